@@ -1,0 +1,1 @@
+//! The hyperplane readout of the stochastic linear RNN.

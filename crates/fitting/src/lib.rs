@@ -1,0 +1,22 @@
+//! What every model's fit shares, on plain matrices whose rows are cases.
+//!
+//! ```
+//! use fitting::{Seed, folds};
+//!
+//! let labels = [0, 0, 1, 1];
+//! let splits = folds::stratified(&labels, 2, Seed(7));
+//! assert!(splits.iter().all(|fold| fold.train.len() == 2 && fold.test.len() == 2));
+//! ```
+
+mod calibration;
+mod error;
+pub mod folds;
+pub mod lbfgs;
+pub mod linalg;
+mod seed;
+mod weights;
+
+pub use calibration::{Calibration, argmax, softmax};
+pub use error::Error;
+pub use seed::{Rng, Seed, normal, normal_matrix};
+pub use weights::case_weights;

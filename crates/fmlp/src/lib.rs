@@ -1,0 +1,1 @@
+//! The projection-based functional MLP.

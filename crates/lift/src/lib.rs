@@ -1,0 +1,1 @@
+//! Sliding functional neurons: a path in, a feature vector out.

@@ -1,0 +1,1 @@
+//! The stochastic linear RNN and its exact Gaussian law.

@@ -1,0 +1,1 @@
+//! Data sets of paths, and their file formats.

@@ -1,0 +1,178 @@
+//! Checks raw observations once, and lays them out as [`Paths`].
+
+use crate::collection::{Series, Span, Stamps, all_finite};
+use crate::{Error, Path, Paths, Times};
+
+/// Builds owned [`Paths`] a case at a time. A refused case leaves the builder as it was.
+#[derive(Clone, Debug)]
+pub struct PathsBuilder {
+    paths: Paths<'static>,
+    repeated_stamps: usize,
+    /// The stamps of the channel being added.
+    stamps: Vec<f64>,
+    /// The latest stamps to be stored, as an offset and a length, for the next channel to share.
+    stored: (usize, usize),
+}
+
+impl PathsBuilder {
+    /// A builder for cases with this many channels.
+    pub fn new(channels: usize) -> Self {
+        let (times, values) = (Vec::new().into(), Vec::new().into());
+        let paths = Paths { channels, spans: Vec::new(), series: Vec::new(), times, values };
+        Self { paths, repeated_stamps: 0, stamps: Vec::new(), stored: (0, 0) }
+    }
+
+    /// Makes room for this many more observations.
+    pub fn reserve(&mut self, observations: usize) {
+        self.paths.values.to_mut().reserve(observations);
+    }
+
+    /// Adds a case without stamps. NaN is a gap.
+    ///
+    /// The longest channel is observed at 0, 1, 2, …, and shorter ones are spread evenly over the same span.
+    pub fn push_even(&mut self, channels: &[&[f64]]) -> Result<(), Error> {
+        self.check_values(channels.iter().copied())?;
+        let duration = channels.iter().map(|values| values.len().saturating_sub(1)).max().unwrap_or(0) as f64;
+        for values in channels {
+            let step = if values.len() > 1 { duration / (values.len() - 1) as f64 } else { 1.0 };
+            if all_finite(values) && values.len().saturating_sub(1) as f64 * step <= duration {
+                self.add_clean(values, Times::Even { step });
+            } else {
+                self.add_sorted(
+                    values.iter().enumerate().map(|(at, &value)| ((at as f64 * step).min(duration), value)),
+                );
+            }
+        }
+        self.paths.spans.push(Span { start: 0.0, duration });
+        Ok(())
+    }
+
+    /// Adds a case from each channel's (stamps, values). NaN values are gaps, whose stamps still extend the case.
+    ///
+    /// Stamps may come in any order. Values at a repeated stamp are averaged.
+    pub fn push_stamped(&mut self, channels: &[(&[f64], &[f64])]) -> Result<(), Error> {
+        self.check_values(channels.iter().map(|(_, values)| *values))?;
+        let case = self.paths.len();
+        let (mut start, mut end) = (f64::INFINITY, f64::NEG_INFINITY);
+        for (channel, (stamps, values)) in channels.iter().enumerate() {
+            if stamps.len() != values.len() {
+                return Err(Error::StampCount { case, channel, stamps: stamps.len(), values: values.len() });
+            }
+            for &value in *stamps {
+                (start, end) = (start.min(value), end.max(value));
+                if !(value.is_finite() && (end - start).is_finite()) {
+                    return Err(Error::Stamp { case, value });
+                }
+            }
+        }
+        for (stamps, values) in channels {
+            let points = stamps.iter().zip(*values).map(|(stamp, &value)| (stamp - start, value));
+            if stamps.is_sorted() {
+                self.add_sorted(points);
+            } else {
+                let mut points: Vec<_> = points.collect();
+                points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                self.add_sorted(points.into_iter());
+            }
+        }
+        let span =
+            if start <= end { Span { start, duration: end - start } } else { Span { start: 0.0, duration: 0.0 } };
+        self.paths.spans.push(span);
+        Ok(())
+    }
+
+    /// Adds a copy of a case from another collection.
+    pub fn push(&mut self, path: Path<'_>) -> Result<(), Error> {
+        self.check_channels(path.channel_count())?;
+        self.copy(path);
+        Ok(())
+    }
+
+    /// Moves the latest case to `start` on the caller's clock, for stamps that were made relative before rounding.
+    pub fn set_start(&mut self, start: f64) {
+        if let Some(span) = self.paths.spans.last_mut() {
+            span.start = start;
+        }
+    }
+
+    /// How many values were averaged into another at the same stamp.
+    pub fn repeated_stamps(&self) -> usize {
+        self.repeated_stamps
+    }
+
+    /// The cases added so far.
+    pub fn paths(&self) -> &Paths<'static> {
+        &self.paths
+    }
+
+    /// The finished collection.
+    pub fn finish(self) -> Paths<'static> {
+        self.paths
+    }
+
+    pub(crate) fn copy(&mut self, path: Path<'_>) {
+        path.channels().for_each(|channel| self.add_clean(channel.values, channel.times));
+        self.paths.spans.push(Span { start: path.start, duration: path.duration });
+    }
+
+    fn check_channels(&self, found: usize) -> Result<(), Error> {
+        let expected = self.paths.channels;
+        if found == expected { Ok(()) } else { Err(Error::Channels { expected, found }) }
+    }
+
+    fn check_values<'v>(&self, channels: impl ExactSizeIterator<Item = &'v [f64]>) -> Result<(), Error> {
+        self.check_channels(channels.len())?;
+        for (channel, values) in channels.enumerate().filter(|(_, values)| !all_finite(values)) {
+            if let Some(point) = values.iter().position(|value| value.is_infinite()) {
+                return Err(Error::Value { case: self.paths.len(), channel, point, value: values[point] });
+            }
+        }
+        Ok(())
+    }
+
+    fn add_clean(&mut self, values: &[f64], times: Times<'_>) {
+        let offset = self.paths.values.len();
+        self.paths.values.to_mut().extend_from_slice(values);
+        self.close_series(offset, times);
+    }
+
+    /// Adds points in time order, dropping gaps and averaging repeats.
+    fn add_sorted(&mut self, points: impl Iterator<Item = (f64, f64)>) {
+        let mut stamps = std::mem::take(&mut self.stamps);
+        stamps.clear();
+        let values = self.paths.values.to_mut();
+        let (offset, mut repeats) = (values.len(), 1.0);
+        for (stamp, value) in points.filter(|(_, value)| !value.is_nan()) {
+            match values.last_mut() {
+                Some(mean) if stamps.last() == Some(&stamp) => {
+                    repeats += 1.0;
+                    *mean += value / repeats - *mean / repeats;
+                    self.repeated_stamps += 1;
+                }
+                _ => {
+                    repeats = 1.0;
+                    stamps.push(stamp);
+                    values.push(value);
+                }
+            }
+        }
+        let step = stamps.get(1).copied().unwrap_or(1.0);
+        let even = stamps.iter().enumerate().all(|(at, &stamp)| stamp == at as f64 * step);
+        self.close_series(offset, if even { Times::Even { step } } else { Times::At(&stamps) });
+        self.stamps = stamps;
+    }
+
+    fn close_series(&mut self, offset: usize, times: Times<'_>) {
+        let stamps = match times {
+            Times::Even { step } => Stamps::Even(step),
+            Times::At(times) => {
+                if self.paths.times[self.stored.0..][..self.stored.1] != *times {
+                    self.stored = (self.paths.times.len(), times.len());
+                    self.paths.times.to_mut().extend_from_slice(times);
+                }
+                Stamps::From(self.stored.0)
+            }
+        };
+        self.paths.series.push(Series { offset, len: self.paths.values.len() - offset, stamps });
+    }
+}
