@@ -13,6 +13,7 @@ mod error;
 pub mod folds;
 pub mod lbfgs;
 pub mod linalg;
+pub mod metrics;
 mod seed;
 mod weights;
 

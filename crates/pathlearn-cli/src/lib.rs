@@ -1,1 +1,3 @@
-//! The pathlearn command.
+//! The `pathlearn` command, and the project's plots.
+
+pub mod plot;

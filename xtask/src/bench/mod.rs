@@ -1,0 +1,39 @@
+//! `cargo xtask bench`: a module a benchmark, each of which prints its figures beside their targets.
+
+mod harness;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use harness::Bench;
+
+type Benchmark = fn(&Bench) -> Result<()>;
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    // One line a benchmark, in the order in which they run.
+];
+
+/// Which benchmarks to run, and on what.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// The benchmarks to run [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(BENCHMARKS.iter().map(|(name, _)| name)))]
+    names: Vec<String>,
+    /// A folder of archive sets, each as NAME/NAME_TRAIN.* and NAME/NAME_TEST.*
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The thread counts at which to compare
+    #[arg(long, value_name = "N,N", value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<usize>,
+}
+
+/// Runs the chosen benchmarks.
+pub fn run(options: &Options) -> Result<()> {
+    let chosen = |name: &str| options.names.is_empty() || options.names.iter().any(|given| given == name);
+    for (name, benchmark) in BENCHMARKS.iter().filter(|(name, _)| chosen(name)) {
+        println!("\n== {name} ==");
+        benchmark(&Bench::new(name, options)?).with_context(|| format!("the benchmark `{name}` failed"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! What every development task shares: running programs, and Python environments.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The root of the workspace.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
+}
+
+/// Cargo's build folder, found from the running program, which lies in one of its profiles.
+pub fn target() -> PathBuf {
+    let program = env::current_exe().ok();
+    program.and_then(|program| Some(program.parent()?.parent()?.to_owned())).unwrap_or_else(|| root().join("target"))
+}
+
+/// A program that cargo built in the folder `profile` (`debug` or `release`).
+pub fn built(profile: &str, name: &str) -> PathBuf {
+    target().join(profile).join(name).with_extension(env::consts::EXE_EXTENSION)
+}
+
+/// Cargo with the given space-separated arguments, at the root.
+pub fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(root()).args(arguments.split_whitespace());
+    // `cargo run` sets these for xtask itself, and build scripts that watch them would run again.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// Runs a command to its end, and fails if it does.
+pub fn run(command: &mut Command) -> Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let shown = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let status = command.status().with_context(|| format!("cannot start `{shown}`"))?;
+    ensure!(status.success(), "`{shown}` failed ({status})");
+    Ok(())
+}
+
+/// A Python interpreter with certain packages.
+#[derive(Clone, Debug)]
+pub struct Python(PathBuf);
+
+impl Python {
+    /// The environment `target/python/<name>`, holding the packages in `xtask/requirements/<name>.txt`.
+    ///
+    /// It is made when it is missing or the list has changed. The variable `XTASK_PYTHON` names an interpreter to use
+    /// in its place, into which none of the list is installed.
+    pub fn environment(name: &str) -> Result<Self> {
+        if let Some(interpreter) = env::var_os("XTASK_PYTHON") {
+            return Ok(Self(interpreter.into()));
+        }
+        let folder = target().join("python").join(name);
+        let python = Self(folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" }));
+        let list = root().join(format!("xtask/requirements/{name}.txt"));
+        let (wanted, installed) = (std::fs::read(&list)?, folder.join("installed.txt"));
+        if !python.0.exists() || std::fs::read(&installed).ok().as_ref() != Some(&wanted) {
+            eprintln!("Making the Python environment {}", folder.display());
+            let system = if cfg!(windows) { "python" } else { "python3" };
+            run(Command::new(system).args(["-m", "venv", "--clear"]).arg(&folder))
+                .context("this task needs Python 3.10 or later, with its venv module")?;
+            run(python.module("pip install --quiet --disable-pip-version-check --requirement").arg(&list))?;
+            std::fs::write(installed, wanted)?;
+        }
+        Ok(python)
+    }
+
+    /// The interpreter, at the root.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.0);
+        command.current_dir(root());
+        command
+    }
+
+    /// `python -m` with the given space-separated arguments.
+    pub fn module(&self, arguments: &str) -> Command {
+        let mut command = self.command();
+        command.arg("-m").args(arguments.split_whitespace());
+        command
+    }
+}
