@@ -83,7 +83,7 @@ impl PathsBuilder {
 
     /// Adds a copy of a case from another collection.
     pub fn push(&mut self, path: Path<'_>) -> Result<(), Error> {
-        self.check_channels(path.channel_count())?;
+        Error::check_channels(self.paths.channels, path.channel_count())?;
         self.copy(path);
         Ok(())
     }
@@ -115,13 +115,8 @@ impl PathsBuilder {
         self.paths.spans.push(Span { start: path.start, duration: path.duration });
     }
 
-    fn check_channels(&self, found: usize) -> Result<(), Error> {
-        let expected = self.paths.channels;
-        if found == expected { Ok(()) } else { Err(Error::Channels { expected, found }) }
-    }
-
     fn check_values<'v>(&self, channels: impl ExactSizeIterator<Item = &'v [f64]>) -> Result<(), Error> {
-        self.check_channels(channels.len())?;
+        Error::check_channels(self.paths.channels, channels.len())?;
         for (channel, values) in channels.enumerate().filter(|(_, values)| !all_finite(values)) {
             if let Some(point) = values.iter().position(|value| value.is_infinite()) {
                 return Err(Error::Value { case: self.paths.len(), channel, point, value: values[point] });
@@ -146,7 +141,7 @@ impl PathsBuilder {
             match values.last_mut() {
                 Some(mean) if stamps.last() == Some(&stamp) => {
                     repeats += 1.0;
-                    *mean += value / repeats - *mean / repeats;
+                    *mean = running_mean(*mean, value, repeats);
                     self.repeated_stamps += 1;
                 }
                 _ => {
@@ -175,4 +170,9 @@ impl PathsBuilder {
         };
         self.paths.series.push(Series { offset, len: self.paths.values.len() - offset, stamps });
     }
+}
+
+/// The mean of `count` values, from the last and the `mean` of the others. It cannot overflow.
+pub(crate) fn running_mean(mean: f64, value: f64, count: f64) -> f64 {
+    mean + (value / count - mean / count)
 }

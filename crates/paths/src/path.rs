@@ -52,17 +52,21 @@ impl Channel<'_> {
 
     /// The path's value at `time`, or `None` for an empty channel. O(log n).
     pub fn value_at(&self, time: f64) -> Option<f64> {
-        let last = self.len().checked_sub(1)?;
         let passed = match self.times {
             Times::Even { step } => ((time / step).floor() + 1.0) as usize,
             Times::At(times) => times.partition_point(|&stamp| stamp <= time),
         };
-        if passed == 0 || passed > last {
-            return Some(self.values[passed.min(last)]);
+        (!self.is_empty()).then(|| self.value_after(passed, time))
+    }
+
+    /// The value at a `time` by which this many observations have `passed`.
+    pub(crate) fn value_after(&self, passed: usize, time: f64) -> f64 {
+        if passed == 0 || passed >= self.len() {
+            return self.values[passed.min(self.len() - 1)];
         }
         let (before, after) = (self.time(passed - 1), self.time(passed));
         let along = (time - before) / (after - before);
-        Some(self.values[passed - 1] * (1.0 - along) + self.values[passed] * along)
+        self.values[passed - 1] * (1.0 - along) + self.values[passed] * along
     }
 }
 
