@@ -13,3 +13,9 @@ pub enum Error {
     #[error("all case weights are zero; give some cases a positive weight")]
     ZeroWeights,
 }
+
+impl Error {
+    pub(crate) fn check_count(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self::Count { what, expected, found }) }
+    }
+}

@@ -14,6 +14,7 @@ pub mod folds;
 pub mod lbfgs;
 pub mod linalg;
 pub mod metrics;
+pub mod ridge;
 mod seed;
 mod weights;
 

@@ -3,6 +3,8 @@
 //! faer's generic kernels are compiled here once, in place of once in each crate that would call them. They run on
 //! one thread, since faer's own threading divides sums by the thread count.
 
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::solvers::Solve;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
@@ -62,7 +64,35 @@ pub fn spectral_norm(a: MatRef<'_, f64>) -> Result<f64, Error> {
 /// The lower-triangular L with L Lᵀ = a. Reads the lower triangle.
 #[inline(never)]
 pub fn cholesky(a: MatRef<'_, f64>) -> Result<Mat<f64>, Error> {
-    Ok(a.llt(Side::Lower).map_err(|_| Error::NotPositive)?.L().to_owned())
+    into_cholesky(a.to_owned())
+}
+
+/// [`cholesky`] in the storage of `a`.
+#[inline(never)]
+pub fn into_cholesky(mut a: Mat<f64>) -> Result<Mat<f64>, Error> {
+    let mut buffer = MemBuffer::new(cholesky_in_place_scratch::<f64>(a.nrows(), Par::Seq, Default::default()));
+    cholesky_in_place(a.as_mut(), Default::default(), Par::Seq, MemStack::new(&mut buffer), Default::default())
+        .map_err(|_| Error::NotPositive)?;
+    (0..a.ncols()).for_each(|column| a.col_as_slice_mut(column)[..column].fill(0.0));
+    Ok(a)
+}
+
+/// L⁻¹, for a lower-triangular L.
+#[inline(never)]
+pub fn invert_lower(lower: MatRef<'_, f64>) -> Mat<f64> {
+    let mut inverse = Mat::zeros(lower.nrows(), lower.nrows());
+    faer::linalg::triangular_inverse::invert_lower_triangular(inverse.as_mut(), lower, Par::Seq);
+    inverse
+}
+
+/// The lower triangle of LᵀL, for a lower-triangular L.
+#[inline(never)]
+pub fn lower_gram(lower: MatRef<'_, f64>) -> Mat<f64> {
+    use faer::linalg::matmul::triangular::BlockStructure::{TriangularLower as Lower, TriangularUpper as Upper};
+    let mut out = Mat::zeros(lower.nrows(), lower.nrows());
+    let (upper, replace) = (lower.transpose(), Accum::Replace);
+    faer::linalg::matmul::triangular::matmul(out.as_mut(), Lower, replace, upper, Upper, lower, Lower, 1.0, Par::Seq);
+    out
 }
 
 /// b ← L⁻¹ b, for a lower-triangular L.

@@ -1,0 +1,70 @@
+//! Ridge solved in cases: O(cases² · features + cases³).
+
+use faer::{Mat, MatMut, MatRef};
+use rayon::prelude::*;
+
+use super::dual::{self, Dual};
+use super::gram::{self, Packed};
+use super::{Group, Readout, Solution, Standardiser, Targets, evidence, penalty};
+use crate::Error;
+
+/// The most cases on which the groups are weighed. Each group needs its own Gram matrix there.
+const WEIGHED: usize = 640;
+
+/// Fits `targets` on `features`, which are overwritten. `groups` cover the columns in order.
+/// More than 640 cases should come in random order.
+pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets) -> Result<Solution, Error> {
+    let width = groups.last().map_or(0, |group| group.columns.end);
+    let (cases, outputs) = (targets.cases(features, width.max(1))?, targets.values.ncols());
+    let standardiser = Standardiser::fit(features, groups)?;
+    features.par_chunks_mut(width).for_each(|row| standardiser.apply(row));
+
+    let weighed = cases.min(WEIGHED);
+    let first = MatRef::from_row_major_slice(&features[..weighed * width], weighed, width);
+    let gram_of = |group: &Group| gram_matrix(first.subcols(group.columns.start, group.columns.len()));
+    let grams: Vec<_> = groups.par_iter().with_max_len(1).map(gram_of).collect();
+    let (shared, power) = evidence::weigh(&grams, groups, &targets.first(weighed))?;
+    let gains: Vec<f64> =
+        groups.iter().zip(&shared).flat_map(|(group, &gain)| group.columns.clone().map(move |_| gain)).collect();
+    let mut factors: Vec<f32> = gains.iter().map(|&gain| gain as f32).collect();
+    let gram = if weighed == cases {
+        evidence::combine(&{ grams }, &shared)
+    } else {
+        drop(grams);
+        factors.iter_mut().for_each(|factor| *factor = factor.sqrt());
+        features.par_chunks_mut(width).for_each(|row| scale(row, &factors));
+        gram_matrix(MatRef::from_row_major_slice(features, cases, width))
+    };
+    let solve = |penalty| dual::solve(&gram, penalty, targets).map(|(dual, _)| (targets.error(&dual.held_out), dual));
+    let (power, Dual { multipliers, intercepts, held_out }) = penalty::search(power - 1, cases, solve)?;
+
+    let features = MatRef::from_row_major_slice(features, cases, width);
+    let multipliers = Mat::from_fn(cases, outputs, |case, output| multipliers[(case, output)] as f32);
+    let mut coefficients = vec![0.0; width * outputs];
+    let strips = gram::strips(MatMut::from_column_major_slice_mut(&mut coefficients, width, outputs), 1024);
+    strips.into_par_iter().for_each(|(first, strip)| {
+        let columns = features.subcols(first, strip.nrows());
+        gram::product(strip, false, columns.transpose(), multipliers.as_ref());
+    });
+    coefficients.chunks_mut(width).for_each(|row| scale(row, &factors));
+    let readout = Readout::new(standardiser, coefficients, intercepts)?;
+    Ok(Solution { readout, penalty: penalty::penalty(power), gains, held_out })
+}
+
+/// About the most bytes that [`fit`] needs, with its features.
+pub fn fit_bytes(cases: usize, groups: &[Group], outputs: usize) -> usize {
+    let (width, weighed) = (groups.last().map_or(0, |group| group.columns.end), cases.min(WEIGHED));
+    let systems = |size: usize| (2 + 16 * if size <= penalty::SMALL { 2 } else { 1 }) * size * size;
+    let weighing = (2 * groups.len() + 8) * weighed * weighed + systems(weighed);
+    4 * width * (cases + outputs + 8) + weighing.max(systems(cases)) + 80 * cases * outputs
+}
+
+fn gram_matrix(features: MatRef<'_, f32>) -> Packed<f32> {
+    let mut gram = Packed::zeros(features.nrows());
+    gram.add_gram(features, usize::MAX);
+    gram
+}
+
+fn scale(row: &mut [f32], factors: &[f32]) {
+    row.iter_mut().zip(factors).for_each(|(value, factor)| *value *= factor);
+}

@@ -1,0 +1,98 @@
+//! Weighing the groups of features by the evidence for each.
+//!
+//! Read as a Gaussian process, the targets' marginal likelihood rises with a group's share where tr(αᵀKα) / tr(PK), for
+//! that group's Gram matrix K, is above the same ratio for the whole. The prior shares take two multiplicative steps
+//! by a power of that ratio. Going on to the maximum costs time and gains no accuracy.
+
+use faer::Mat;
+use pulp::Arch;
+use rayon::prelude::*;
+
+use super::dual::{self, Dual, Precision};
+use super::gram::Packed;
+use super::{Group, Targets, penalty};
+use crate::Error;
+use crate::linalg::product;
+
+const STEPS: usize = 2;
+const POWER: i32 = 6;
+/// The most that one step can change a share.
+const LIMIT: f64 = 30.0;
+/// Sums over Gram matrices go by pieces of this many entries, which stay in cache.
+const PIECE: usize = 2048;
+
+/// The gain of each group's features, and the power of the penalty that suited the prior shares.
+pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) -> Result<(Vec<f64>, i32), Error> {
+    let cases = targets.weights.len();
+    let size = |gram: &Packed<f32>| (0..cases).map(|at| f64::from(gram.values[gram.column(at).start])).sum::<f64>();
+    let sizes: Vec<f64> = grams.iter().map(|gram| size(gram) / cases as f64).collect();
+    // The gains give the whole Gram matrix a mean diagonal of 1. Constant features get none.
+    let normalise = |gains: &mut [f64]| {
+        let total: f64 = gains.iter().zip(&sizes).map(|(gain, size)| gain * size).sum();
+        gains.iter_mut().filter(|gain| **gain > 0.0).for_each(|gain| *gain /= total);
+    };
+    let mut gains: Vec<f64> =
+        groups.iter().zip(&sizes).map(|(group, &size)| if size > 0.0 { group.weight / size } else { 0.0 }).collect();
+    normalise(&mut gains);
+    let mut power = penalty::START;
+    for step in 0..if targets.votes.iter().any(|&vote| vote > 0.0) { STEPS } else { 0 } {
+        let gram = combine(grams, &gains);
+        let solve =
+            |penalty| dual::solve(&gram, penalty, targets).map(|solved| (targets.error(&solved.0.held_out), solved));
+        let (dual, precision);
+        (power, (dual, precision)) =
+            if step == 0 { penalty::search(power, cases, solve)? } else { (power, solve(penalty::penalty(power))?.1) };
+        let traces = traces(grams, &dual, precision);
+        let whole = |side: usize| traces.iter().zip(&gains).map(|(traces, gain)| gain * traces[side]).sum::<f64>();
+        let overall = whole(0) / whole(1);
+        for (gain, [fit, cost]) in gains.iter_mut().zip(traces) {
+            let ratio = fit / cost / overall;
+            *gain *= if ratio.is_finite() { ratio.max(0.0).powi(POWER).clamp(1.0 / LIMIT, LIMIT) } else { 1.0 };
+        }
+        normalise(&mut gains);
+    }
+    Ok((gains, power))
+}
+
+/// Σ gain · Gram matrix.
+pub(super) fn combine(grams: &[Packed<f32>], gains: &[f64]) -> Packed<f32> {
+    let mut sum = Packed::zeros(grams[0].size);
+    sum.values.par_chunks_mut(PIECE).enumerate().for_each(|(piece, sums)| {
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for (gram, &gain) in grams.iter().zip(gains) {
+                    sums.iter_mut()
+                        .zip(&gram.values[piece * PIECE..])
+                        .for_each(|(sum, value)| *sum += gain as f32 * value);
+                }
+            },
+        );
+    });
+    sum
+}
+
+/// Half of tr(αᵀKα) and of tr(PK), for each Gram matrix K.
+fn traces(grams: &[Packed<f32>], dual: &Dual, precision: Precision) -> Vec<[f64; 2]> {
+    let halved = |matrix: Mat<f64>| {
+        let mut values = Vec::with_capacity(grams[0].values.len());
+        for at in 0..matrix.ncols() {
+            values.push(matrix[(at, at)] as f32 / 2.0);
+            values.extend(matrix.col_as_slice(at)[at + 1..].iter().map(|&value| value as f32));
+        }
+        values
+    };
+    let outer = || halved(product(dual.multipliers.as_ref(), dual.multipliers.transpose()));
+    let (outer, precision) = rayon::join(outer, || halved(precision.matrix()));
+    let of_gram = |gram: &Packed<f32>| {
+        let mut traces = [0.0; 2];
+        for ((gram, outer), precision) in
+            gram.values.chunks(PIECE).zip(outer.chunks(PIECE)).zip(precision.chunks(PIECE))
+        {
+            traces[0] += f64::from(super::readout::dot(gram, outer));
+            traces[1] += f64::from(super::readout::dot(gram, precision));
+        }
+        traces
+    };
+    grams.par_iter().map(of_gram).collect()
+}

@@ -1,0 +1,128 @@
+//! Both solvers against the normal equations, solved directly.
+
+use faer::Mat;
+use rand::RngExt;
+
+use super::*;
+use crate::linalg::{product, solve};
+use crate::{Seed, normal};
+
+const WIDTH: usize = 37;
+
+fn groups() -> [Group; 2] {
+    [Group { columns: 0..7, weight: 1.0 }, Group { columns: 7..WIDTH, weight: 1.0 }]
+}
+
+/// Only the first group says anything of the targets.
+fn problem(cases: usize, weighted: bool) -> (Vec<f32>, Targets) {
+    let mut rng = Seed(cases as u64).rng();
+    let features: Vec<f32> =
+        (0..cases * WIDTH).map(|at| (normal(&mut rng) * (1 + at % WIDTH) as f64 + 3.0) as f32).collect();
+    let values =
+        Mat::from_fn(cases, 2, |case, output| f64::from(features[case * WIDTH + output]) + 0.5 * normal(&mut rng));
+    let weights: Vec<f64> = (0..cases).map(|_| if weighted { rng.random_range(0.2..1.8) } else { 1.0 }).collect();
+    (features, Targets { values, votes: weights.clone(), weights })
+}
+
+/// The outputs for `case` of the ridge solution on standardised `rows`, with that case left out or not.
+fn direct(solution: &Solution, rows: &[f32], targets: &Targets, case: usize, left_out: bool) -> Mat<f64> {
+    let cases = targets.weights.len();
+    let entry = |at: usize, column: usize| {
+        solution.gains.get(column).map_or(1.0, |gain| gain.sqrt() * f64::from(rows[at * WIDTH + column]))
+    };
+    let design = Mat::from_fn(cases, WIDTH + 1, entry);
+    let weight = |at: usize| if left_out && at == case { 0.0 } else { targets.weights[at] };
+    let weighted = Mat::from_fn(WIDTH + 1, cases, |column, at| design[(at, column)] * weight(at));
+    let mut system = product(weighted.as_ref(), design.as_ref());
+    (0..WIDTH).for_each(|column| system[(column, column)] += solution.penalty);
+    let coefficients = solve(system.as_ref(), product(weighted.as_ref(), targets.values.as_ref()).as_ref());
+    product(design.subrows(case, 1), coefficients.as_ref())
+}
+
+fn assert_agrees(solution: &Solution, features: &[f32], targets: &Targets, tolerance: f64) {
+    let (mut rows, mut outputs) = (features.to_vec(), vec![0.0; 2 * targets.weights.len()]);
+    solution.readout.apply(&mut rows, &mut outputs);
+    for case in [0, 5, solution.held_out.nrows() - 1] {
+        let (fitted, held_out) =
+            (direct(solution, &rows, targets, case, false), direct(solution, &rows, targets, case, true));
+        for output in 0..2 {
+            assert!((outputs[2 * case + output] - fitted[(0, output)]).abs() < tolerance);
+            assert!((solution.held_out[(case, output)] - held_out[(0, output)]).abs() < tolerance);
+        }
+    }
+}
+
+#[test]
+fn the_solution_in_cases_and_its_leave_one_out_outputs_are_exact() {
+    for (cases, weighted) in [(20, false), (60, true), (801, true)] {
+        let (features, targets) = problem(cases, weighted);
+        assert_agrees(&fit(&mut features.clone(), &groups(), &targets).unwrap(), &features, &targets, 1e-3);
+    }
+}
+
+#[test]
+fn the_evidence_favours_the_group_that_explains_the_targets() {
+    let (mut features, targets) = problem(100, false);
+    let gains = fit(&mut features, &groups(), &targets).unwrap().gains;
+    assert!(7.0 * gains[0] > 0.9, "{gains:?}");
+}
+
+fn reduced(design: &Design, features: &[f32]) -> Vec<f32> {
+    let (mut rows, cases) = (features.to_vec(), features.len() / WIDTH);
+    design.pilot().apply(&mut rows, &mut vec![0.0; 2 * cases]);
+    let mut out = vec![0.0; cases * design.kept().len()];
+    rows.chunks(WIDTH).zip(out.chunks_mut(design.kept().len())).for_each(|(row, out)| reduce(design.kept(), row, out));
+    out
+}
+
+#[test]
+fn the_solution_in_features_agrees_but_for_the_rounding_of_features() {
+    for (size, weighted) in [(WIDTH, false), (12, true)] {
+        let (features, targets) = problem(600, weighted);
+        let design = Design::fit(&mut features[..100 * WIDTH].to_vec(), &groups(), &targets.first(100), size).unwrap();
+        assert_eq!(design.kept()[..2], [0, 1]);
+        let (rows, mut sums) = (reduced(&design, &features), Sums::new(size, 2));
+        sums.add(&mut rows.clone(), &targets).unwrap();
+        let solution = design.solve(sums, &rows[..250 * size], &targets.first(250)).unwrap();
+        // The solver saw each standardised feature rounded to 1/32, so the direct solution is given the same.
+        let standardiser = solution.readout.standardiser();
+        let round = |(at, value): (usize, &f32)| {
+            let (centre, scale) = (standardiser.centres()[at % WIDTH], standardiser.scales()[at % WIDTH]);
+            centre + ((value - centre) * scale * 32.0).round_ties_even() / 32.0 / scale
+        };
+        assert_agrees(&solution, &features.iter().enumerate().map(round).collect::<Vec<_>>(), &targets, 1e-4);
+    }
+}
+
+#[test]
+fn sums_of_features_are_the_same_bits_however_the_cases_are_divided() {
+    let (size, cases) = (400, 700);
+    let mut rng = Seed(1).rng();
+    let rows: Vec<f32> = (0..size * cases).map(|_| f32::from(rng.random_range(250i16..=255))).collect();
+    let sums = |range: std::ops::Range<usize>| {
+        let ones = vec![1.0; range.len()];
+        let targets = Targets {
+            values: Mat::from_fn(range.len(), 1, |at, _| ((range.start + at) % 2) as f64),
+            votes: ones.clone(),
+            weights: ones,
+        };
+        let mut sums = Sums::new(size, 1);
+        sums.add(&mut rows[range.start * size..range.end * size].to_vec(), &targets).unwrap();
+        sums
+    };
+    let mut merged = sums(0..123);
+    merged.merge(&sums(123..cases).into_values()).unwrap();
+    assert!(merged == sums(0..cases));
+    let corner: f64 = rows.chunks(size).map(|row| f64::from(row[0] * row[size - 1])).sum();
+    assert_eq!(merged.into_values()[size - 1], corner);
+}
+
+#[test]
+fn outputs_are_the_same_bits_in_any_batch() {
+    let (features, targets) = problem(19, false);
+    let readout = fit(&mut features.clone(), &groups(), &targets).unwrap().readout;
+    let (mut together, mut alone) = (vec![0.0; 38], vec![0.0; 38]);
+    readout.apply(&mut features.clone(), &mut together);
+    features.clone().chunks_mut(WIDTH).zip(alone.chunks_mut(2)).for_each(|(row, out)| readout.apply(row, out));
+    assert_eq!(together, alone);
+}
