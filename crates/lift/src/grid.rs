@@ -39,7 +39,7 @@ impl Grid {
     /// The cells that keep a case's real pace, within a factor of four of the typical count.
     pub(crate) fn paced_cells(&self, path: Path<'_>) -> usize {
         let ratio = if self.duration > 0.0 { (path.duration() / self.duration).clamp(0.25, 4.0) } else { 1.0 };
-        ((self.cells - 1) as f64 * ratio).round() as usize + 1
+        (((self.cells - 1) as f64 * ratio).round() as usize + 1).min(MAX_CELLS)
     }
 
     /// The map from a channel's values to scaled ones.

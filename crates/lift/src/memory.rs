@@ -23,7 +23,8 @@ pub(crate) struct Run(pub(crate) [[f32; RUN]; STATE]);
 static POLYNOMIALS: LazyLock<Vec<Vec<[f32; STATE + 1]>>> =
     LazyLock::new(|| (0..=MAX_TAPS).map(|taps| if taps > STATE { polynomials(taps) } else { Vec::new() }).collect());
 
-/// Orthonormal on `taps` evenly spaced points, by the three-term recurrence.
+/// Orthonormal on `taps` evenly spaced points, by the three-term recurrence. Only the first half is returned, for a
+/// window folded about its centre, where a middle tap meets itself.
 fn polynomials(taps: usize) -> Vec<[f32; STATE + 1]> {
     let mut basis = vec![vec![1.0 / (taps as f64).sqrt(); taps]];
     for degree in 0..STATE {
@@ -36,7 +37,8 @@ fn polynomials(taps: usize) -> Vec<[f32; STATE + 1]> {
         let length = norm(&next);
         basis.push(next.iter().map(|value| value / length).collect());
     }
-    (0..taps).map(|tap| std::array::from_fn(|degree| basis[degree][tap] as f32)).collect()
+    let share = |tap| if 2 * tap + 1 == taps { 0.5 } else { 1.0 };
+    (0..taps.div_ceil(2)).map(|tap| std::array::from_fn(|degree| (share(tap) * basis[degree][tap]) as f32)).collect()
 }
 
 /// The memories of one bank along one case.
@@ -119,11 +121,10 @@ impl Memory {
             for part in 0..RUN / lanes {
                 let window = &self.padded[index * RUN + part * lanes..][..taps - 1 + lanes];
                 let mut moments = [simd.splat_f32s(0.0); COUNT];
-                for (tap, values) in polynomials[..taps.div_ceil(2)].iter().enumerate() {
-                    let early = S::as_simd_f32s(&window[tap..][..lanes]).0[0];
-                    let late = S::as_simd_f32s(&window[taps - 1 - tap..][..lanes]).0[0];
-                    let even = if 2 * tap + 1 == taps { early } else { simd.add_f32s(early, late) };
-                    let folded = [even, simd.sub_f32s(early, late)];
+                let ends = window.windows(lanes).zip(window.windows(lanes).rev());
+                for (values, (early, late)) in polynomials.iter().zip(ends) {
+                    let (early, late) = (S::as_simd_f32s(early).0[0], S::as_simd_f32s(late).0[0]);
+                    let folded = [simd.add_f32s(early, late), simd.sub_f32s(early, late)];
                     for (at, moment) in moments.iter_mut().enumerate() {
                         *moment =
                             simd.mul_add_e_f32s(simd.splat_f32s(values[FIRST + at]), folded[(FIRST + at) % 2], *moment);
