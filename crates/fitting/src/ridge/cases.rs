@@ -9,10 +9,10 @@ use super::{Group, Readout, Solution, Standardiser, Targets, evidence, penalty};
 use crate::Error;
 
 /// The most cases on which the groups are weighed. Each group needs its own Gram matrix there.
-const WEIGHED: usize = 640;
+const WEIGHED: usize = 1024;
 
 /// Fits `targets` on `features`, which are overwritten. `groups` cover the columns in order.
-/// More than 640 cases should come in random order.
+/// More than 1024 cases should come in random order.
 pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets) -> Result<Solution, Error> {
     let width = groups.last().map_or(0, |group| group.columns.end);
     let (cases, outputs) = (targets.cases(features, width.max(1))?, targets.values.ncols());

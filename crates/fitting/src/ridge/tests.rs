@@ -54,7 +54,7 @@ fn assert_agrees(solution: &Solution, features: &[f32], targets: &Targets, toler
 
 #[test]
 fn the_solution_in_cases_and_its_leave_one_out_outputs_are_exact() {
-    for (cases, weighted) in [(20, false), (60, true), (801, true)] {
+    for (cases, weighted) in [(20, false), (60, true), (1101, true)] {
         let (features, targets) = problem(cases, weighted);
         assert_agrees(&fit(&mut features.clone(), &groups(), &targets).unwrap(), &features, &targets, 1e-3);
     }
