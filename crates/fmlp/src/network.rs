@@ -1,0 +1,114 @@
+//! The perceptron on coordinates.
+
+use faer::{Mat, MatRef};
+use fitting::linalg::dot;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::error::{check_count, check_finite};
+
+/// h(g) = c + Σₗ aₗ T(βₗ₀ + Σₖ βₗₖ πₚ(g)ₖ), with the logistic activation T(x) = 1/(1 + e⁻ˣ) and vectors aₗ and c.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    weights: Mat<f64>,
+    biases: Vec<f64>,
+    outputs: Mat<f64>,
+    offsets: Vec<f64>,
+}
+
+impl Network {
+    /// Checks βₗₖ (a column a unit), βₗ₀, aₗ (a row a unit) and c.
+    pub fn new(weights: Mat<f64>, biases: Vec<f64>, outputs: Mat<f64>, offsets: Vec<f64>) -> Result<Self, Error> {
+        check_count("biases", weights.ncols(), biases.len())?;
+        check_count("rows of output weights", weights.ncols(), outputs.nrows())?;
+        check_count("offsets", outputs.ncols().max(1), offsets.len())?;
+        check_count("outputs", offsets.len(), outputs.ncols())?;
+        let finite = biases.iter().chain(&offsets).all(|value| value.is_finite());
+        check_finite("a weight of the network", finite && weights.is_all_finite() && outputs.is_all_finite())?;
+        Ok(Self { weights, biases, outputs, offsets })
+    }
+
+    /// The coordinates of each unit's weight function, as a column.
+    pub fn weights(&self) -> MatRef<'_, f64> {
+        self.weights.as_ref()
+    }
+
+    /// βₗ₀ of each unit.
+    pub fn biases(&self) -> &[f64] {
+        &self.biases
+    }
+
+    /// aₗ of each unit, as a row.
+    pub fn outputs(&self) -> MatRef<'_, f64> {
+        self.outputs.as_ref()
+    }
+
+    /// c.
+    pub fn offsets(&self) -> &[f64] {
+        &self.offsets
+    }
+
+    /// h for each row of coordinates. A row's result does not depend, in any bit, on the other rows.
+    pub fn evaluate(&self, coordinates: MatRef<'_, f64>) -> Result<Mat<f64>, Error> {
+        check_count("coordinates", self.weights.nrows(), coordinates.ncols())?;
+        let (cases, width) = (coordinates.nrows(), self.offsets.len());
+        let mut values = vec![0.0; cases * width];
+        values.par_chunks_mut(32 * width).enumerate().for_each(|(batch, out)| {
+            let (mut inputs, mut hidden) = (vec![0.0; coordinates.ncols()], self.biases.clone());
+            for (case, out) in (32 * batch..).zip(out.chunks_exact_mut(width)) {
+                inputs.iter_mut().zip(coordinates.row(case).iter()).for_each(|(input, value)| *input = *value);
+                pulp::Arch::new().dispatch(
+                    #[inline(always)]
+                    || self.evaluate_one(&inputs, &mut hidden, out),
+                );
+            }
+        });
+        check_finite("an output of the network", values.iter().all(|value| value.is_finite()))?;
+        Ok(Mat::from_fn(cases, width, |case, output| values[case * width + output]))
+    }
+
+    #[inline(always)]
+    fn evaluate_one(&self, inputs: &[f64], hidden: &mut [f64], out: &mut [f64]) {
+        for (unit, hidden) in hidden.iter_mut().enumerate() {
+            *hidden = self.biases[unit] + dot(self.weights.col_as_slice(unit), inputs);
+        }
+        for hidden in hidden.iter_mut() {
+            *hidden = logistic(*hidden);
+        }
+        for (output, out) in out.iter_mut().enumerate() {
+            *out = self.offsets[output] + dot(self.outputs.col_as_slice(output), hidden);
+        }
+    }
+}
+
+/// 1/(1 + e⁻ˣ).
+#[inline(always)]
+pub(crate) fn logistic(x: f64) -> f64 {
+    1.0 / (1.0 + exp(-x))
+}
+
+/// eˣ with x held within ±200, to 10⁻¹⁴ of its value. It has no branch or call, so loops over it vectorise.
+#[inline(always)]
+pub(crate) fn exp(x: f64) -> f64 {
+    // Adding this rounds to a whole number, and leaves that plus the exponent's bias in the low bits.
+    const ROUND: f64 = (3u64 << 51) as f64 + 1023.0;
+    let x = x.clamp(-200.0, 200.0);
+    let shifted = x * std::f64::consts::LOG2_E + ROUND;
+    let r = x - (shifted - ROUND) * std::f64::consts::LN_2;
+    // The Padé approximant of degree 5.
+    let square = r * r;
+    let even = 30240.0 + square * (3360.0 + square * 30.0);
+    let odd = r * (15120.0 + square * (420.0 + square));
+    (even + odd) / (even - odd) * f64::from_bits(shifted.to_bits() << 52)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn exp_agrees_with_the_standard_library() {
+        for x in (-4000..4000).map(|step| f64::from(step) * 0.0123) {
+            assert!((super::exp(x) / x.exp() - 1.0).abs() < 1e-14, "{x}");
+        }
+        assert!(super::exp(f64::NAN).is_nan() && super::logistic(f64::INFINITY) == 1.0);
+    }
+}

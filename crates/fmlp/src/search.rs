@@ -1,0 +1,224 @@
+//! Chooses a network's inputs, size and penalty by cross-validation, and trains the committee of the best.
+
+use faer::Mat;
+use fitting::folds::{self, Fold};
+use fitting::{Calibration, Seed};
+use rayon::prelude::*;
+
+use crate::training::{Goal, Sample, Trained, design, fit_by_evidence, fit_with_penalty};
+use crate::{Error, Estimator};
+
+/// The most principal components that the search tries.
+pub(crate) const MAX_COMPONENTS: usize = 64;
+/// The search sees at most this many cases, or eight a class if that is more.
+const SEARCH_CASES: usize = 3000;
+
+/// One way to build and train a network.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    /// How many principal components it reads.
+    pub components: usize,
+    /// Whether each is scaled to unit variance. If not, they keep their proportions, and the first has variance 1.
+    pub whitened: bool,
+    /// The number of hidden units.
+    pub units: usize,
+    /// The weight decay of a fit by L-BFGS. `None` is Levenberg–Marquardt, with each input's decay set by the evidence.
+    pub penalty: Option<f64>,
+}
+
+/// A candidate, and how it did on cases that it was not trained on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trial {
+    /// What was tried.
+    pub candidate: Candidate,
+    /// The RMSE in the targets' units, or the log loss after calibration.
+    pub loss: f64,
+}
+
+/// How a fit went.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// Every candidate that was tried, best first.
+    pub trials: Vec<Trial>,
+    /// The candidates that the final networks follow, in turn.
+    pub chosen: Vec<Candidate>,
+    /// The loss of the chosen candidates' mean on held-out cases. It is a little optimistic, as those cases chose them.
+    pub held_out_loss: f64,
+    /// How many folds each trial had.
+    pub folds: usize,
+    /// How many networks are averaged in the model.
+    pub networks: usize,
+    /// How many of them stopped improving before their iterations ran out.
+    pub converged: usize,
+}
+
+/// The training cases, as the search sees them.
+pub(crate) struct Search<'a> {
+    pub(crate) settings: &'a Estimator,
+    /// The principal component scores, a row a case, and each component's deviation.
+    pub(crate) scores: Mat<f64>,
+    pub(crate) deviations: &'a [f64],
+    pub(crate) goal: Goal,
+    pub(crate) weights: Vec<f64>,
+    /// The targets' unit, in which losses are reported.
+    pub(crate) unit: f64,
+}
+
+/// The final networks, each with the gains of its inputs.
+pub(crate) struct Committee {
+    pub(crate) members: Vec<(Vec<f64>, Trained)>,
+    pub(crate) calibration: Option<Calibration>,
+    pub(crate) report: Report,
+}
+
+/// The folds, and the trials so far with their outputs on the folds' test cases, in order.
+struct Progress {
+    folds: Vec<Fold>,
+    goal: Goal,
+    weights: Vec<f64>,
+    trials: Vec<(Trial, Mat<f64>)>,
+}
+
+impl Search<'_> {
+    /// Varies one setting at a time from the best candidate so far.
+    pub(crate) fn run(&self) -> Result<Committee, Error> {
+        let mut progress = self.split();
+        let (cases, outputs) = (progress.folds[0].train.len(), self.goal.outputs());
+        let units = (2 * outputs).clamp(8, 32);
+        let first = |whitened, penalty| Candidate { components: (2 * outputs).max(16), whitened, units, penalty };
+        let penalties = [0.003, 0.1, 3.0].map(Some);
+        let mut opening: Vec<_> =
+            [false, true].into_iter().flat_map(|white| penalties.map(|at| first(white, at))).collect();
+        if matches!(self.goal, Goal::Values(_)) && outputs == 1 && self.weights.len() <= SEARCH_CASES && cases >= 20 {
+            opening.push(Candidate { units: 4, ..first(true, None) });
+        }
+        let best = self.try_all(&mut progress, opening)?;
+        let sizes = if best.penalty.is_some() { [4, 8, 32, MAX_COMPONENTS] } else { [8, 12, 20, 24] };
+        let best = self.try_all(&mut progress, sizes.map(|components| Candidate { components, ..best }))?;
+        let scaled = |factor: f64| Candidate { penalty: best.penalty.map(|penalty| penalty * factor), ..best };
+        let best = self.try_all(&mut progress, [scaled(0.2), scaled(5.0)])?;
+        self.try_all(&mut progress, [best.units / 2, best.units * 2].map(|units| Candidate { units, ..best }))?;
+        self.committee(progress)
+    }
+
+    /// Five folds of a sample, of which fewer are used as it grows.
+    fn split(&self) -> Progress {
+        let (cases, seed) = (self.weights.len(), self.settings.seed.child(0));
+        let strata = match &self.goal {
+            Goal::Classes { labels, .. } => labels.clone(),
+            Goal::Values(_) => vec![0; cases],
+        };
+        let parts = cases.div_ceil(SEARCH_CASES.max(8 * self.goal.outputs()));
+        let sample = folds::stratified(&strata, parts, seed.child(0)).swap_remove(0).test;
+        let mut folds =
+            folds::stratified(&sample.iter().map(|&case| strata[case]).collect::<Vec<_>>(), 5, seed.child(1));
+        folds.truncate((5000 / sample.len()).max(1));
+        for Fold { train, test } in &mut folds {
+            if train.is_empty() {
+                train.clone_from(test);
+            }
+            train.iter_mut().chain(test).for_each(|case| *case = sample[*case]);
+        }
+        let tested: Vec<usize> = folds.iter().flat_map(|fold| fold.test.iter().copied()).collect();
+        let weights = tested.iter().map(|&case| self.weights[case]).collect();
+        Progress { folds, goal: self.goal.select(&tested), weights, trials: Vec::new() }
+    }
+
+    /// Cross-validates the candidates that are new once the caller's settings overrule them, and returns the best so far.
+    fn try_all(
+        &self,
+        progress: &mut Progress,
+        wanted: impl IntoIterator<Item = Candidate>,
+    ) -> Result<Candidate, Error> {
+        let mut candidates = Vec::new();
+        for wanted in wanted {
+            let Estimator { components, units, penalty, .. } = *self.settings;
+            let components = components.unwrap_or(wanted.components).min(self.deviations.len());
+            let (units, penalty) = (units.unwrap_or(wanted.units), penalty.or(wanted.penalty));
+            let candidate = Candidate { components, units, penalty, ..wanted };
+            let tried = progress.trials.iter().any(|(trial, _)| trial.candidate == candidate);
+            if !tried && !candidates.contains(&candidate) && (penalty.is_some() || (components + 2) * units <= 256) {
+                candidates.push(candidate);
+            }
+        }
+        let cross_validate = |candidate: Candidate| {
+            let test_fold = |(index, fold): (usize, &Fold)| {
+                let (gains, network) =
+                    self.train(candidate, &fold.train, self.settings.seed.child(1).child(index as u64), 1);
+                network.outputs(design(self.scores.as_ref(), &fold.test, &gains).as_ref())
+            };
+            let parts: Vec<Mat<f64>> = progress.folds.par_iter().with_max_len(1).enumerate().map(test_fold).collect();
+            let rows: Vec<_> = parts.iter().flat_map(|part| part.row_iter()).collect();
+            let outputs = Mat::from_fn(rows.len(), self.goal.outputs(), |case, j| rows[case][j]);
+            Ok((Trial { candidate, loss: self.judge(progress, &outputs)?.0 }, outputs))
+        };
+        let trials =
+            candidates.into_par_iter().with_max_len(1).map(cross_validate).collect::<Result<Vec<_>, Error>>()?;
+        progress.trials.extend(trials);
+        progress.trials.sort_by(|a, b| a.0.loss.total_cmp(&b.0.loss));
+        Ok(progress.trials[0].0.candidate)
+    }
+
+    /// Trains on all cases, following as many of the best candidates as lowers the held-out loss of their mean.
+    fn committee(&self, progress: Progress) -> Result<Committee, Error> {
+        let cases: Vec<usize> = (0..self.weights.len()).collect();
+        let networks = self.settings.networks.unwrap_or((40_000 / cases.len()).clamp(1, 6) * 2);
+        let judge_mean = |count: usize| {
+            let mean =
+                |case, j| progress.trials[..count].iter().map(|trial| trial.1[(case, j)]).sum::<f64>() / count as f64;
+            Ok((count, self.judge(&progress, &Mat::from_fn(progress.weights.len(), self.goal.outputs(), mean))?))
+        };
+        let means = (1..=progress.trials.len().min(networks).min(4)).into_par_iter().map(judge_mean);
+        let best = means.collect::<Result<Vec<_>, Error>>()?.into_iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        let (count, (held_out_loss, calibration)) = best.ok_or(Error::Empty)?;
+        let trials: Vec<Trial> = progress.trials.iter().map(|(trial, _)| *trial).collect();
+        let chosen: Vec<Candidate> = trials[..count].iter().map(|trial| trial.candidate).collect();
+        let member = |index: usize| {
+            self.train(chosen[index % count], &cases, self.settings.seed.child(2).child(index as u64), 2)
+        };
+        let members: Vec<_> = (0..networks).into_par_iter().with_max_len(1).map(member).collect();
+        let converged = members.iter().filter(|(_, member)| member.converged).count();
+        let report = Report { trials, chosen, held_out_loss, folds: progress.folds.len(), networks, converged };
+        Ok(Committee { members, calibration, report })
+    }
+
+    /// One network, with the gains of its inputs. `effort` multiplies the iterations that it may take.
+    fn train(&self, candidate: Candidate, cases: &[usize], seed: Seed, effort: usize) -> (Vec<f64>, Trained) {
+        let gain = |k: usize| self.deviations[if candidate.whitened { k } else { 0 }].recip();
+        let gains: Vec<f64> = (0..candidate.components).map(gain).collect();
+        let (inputs, weights) =
+            (design(self.scores.as_ref(), cases, &gains), cases.iter().map(|&case| self.weights[case]).collect());
+        let sample = Sample { inputs, goal: self.goal.select(cases), weights };
+        let network = match (&sample.goal, candidate.penalty) {
+            (Goal::Values(targets), None) => {
+                fit_by_evidence(&sample, targets.col_as_slice(0), candidate.units, 20 * effort, seed)
+            }
+            (_, penalty) => fit_with_penalty(&sample, candidate.units, penalty.unwrap_or(0.0), 100 * effort, seed),
+        };
+        (gains, network)
+    }
+
+    /// The loss of held-out outputs, and for classes the calibration that gives it.
+    fn judge(&self, progress: &Progress, outputs: &Mat<f64>) -> Result<(f64, Option<Calibration>), Error> {
+        let weights = &progress.weights;
+        let mean = |loss: &dyn Fn(usize) -> f64| {
+            weights.iter().enumerate().map(|(case, weight)| weight * loss(case)).sum::<f64>()
+                / weights.iter().sum::<f64>()
+        };
+        match &progress.goal {
+            Goal::Values(targets) => {
+                let error = |case| (outputs.row(case) - targets.row(case)).squared_norm_l2() / targets.ncols() as f64;
+                Ok((self.unit * mean(&error).sqrt(), None))
+            }
+            Goal::Classes { labels, .. } => {
+                let calibration = Calibration::fit(outputs.as_ref(), labels, weights)?;
+                let surprise = |case| {
+                    let mut row: Vec<f64> = outputs.row(case).iter().copied().collect();
+                    calibration.apply(&mut row);
+                    fitting::metrics::surprise(row[labels[case]])
+                };
+                Ok((mean(&surprise), Some(calibration)))
+            }
+        }
+    }
+}

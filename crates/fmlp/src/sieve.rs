@@ -1,0 +1,170 @@
+//! The paper's estimator: least squares in the class Hₙₚ of Theorem 4.1.
+
+use faer::{Mat, MatRef};
+use fitting::Seed;
+use fitting::lbfgs::{Ending, Problem};
+use fitting::linalg::{add_scaled, dot, norm};
+use rayon::prelude::*;
+
+use crate::error::{check_count, check_finite, check_positive, check_size};
+use crate::training::{Goal, Objective, SEARCH, Sample, Shape, Trained, design, logarithm, merge};
+use crate::{Error, Network, PrincipalComponents};
+
+/// Least squares over h = Σₗ aₗ T(βₗ₀ + Σₖ βₗₖ πₚ(g)ₖ) with Σ|aₗ| ≤ αₙ for each output, β free and no offset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sieve {
+    /// Lₙ.
+    pub units: usize,
+    /// αₙ.
+    pub bound: f64,
+    /// Whether h fits each target mapped onto [0, 1]. The network then maps back, so its aₗ are times the target's range.
+    pub unit_targets: bool,
+    /// How many random starts are tried, in parallel. The one with the least error is kept.
+    pub restarts: usize,
+    /// The seed of the starts.
+    pub seed: Seed,
+}
+
+/// What [`Sieve::fit`] found.
+#[derive(Clone, Debug)]
+pub struct SieveFit {
+    /// hₙₚ, in the targets' units.
+    pub network: Network,
+    /// Whether its search ended before the iterations ran out.
+    pub converged: bool,
+}
+
+impl Sieve {
+    /// The paper's suggestion for n cases: Lₙ = ⌈ln n⌉ and αₙ = n^(1/8), on targets mapped onto [0, 1].
+    pub fn suggested(cases: usize) -> Self {
+        let n = cases.max(2) as f64;
+        Self { units: n.ln().ceil() as usize, bound: n.powf(0.125), unit_targets: true, restarts: 8, seed: Seed(0) }
+    }
+
+    /// Fits `targets` on `coordinates`, each with a row a case, by L-BFGS.
+    pub fn fit(&self, coordinates: MatRef<'_, f64>, targets: MatRef<'_, f64>) -> Result<SieveFit, Error> {
+        check_size("number of units", self.units)?;
+        check_size("number of restarts", self.restarts)?;
+        check_positive("bound on the output weights", self.bound)?;
+        check_targets(coordinates.nrows(), targets)?;
+        // β is free, so whitening changes the conditioning and not the class.
+        let components = PrincipalComponents::fit(coordinates, None, coordinates.ncols().clamp(1, 4096))?;
+        let gains: Vec<f64> = components.deviations().iter().map(|deviation| deviation.recip()).collect();
+        let range = |column: faer::ColRef<'_, f64>| match (column.min(), column.max()) {
+            (Some(least), Some(most)) if self.unit_targets => (least, most - least),
+            _ => (0.0, 1.0),
+        };
+        let ranges: Vec<(f64, f64)> = targets.col_iter().map(range).collect();
+        let cases: Vec<usize> = (0..targets.nrows()).collect();
+        let inputs = design(components.scores(coordinates)?.as_ref(), &cases, &gains);
+        let sample = Sample { inputs, goal: standardised(targets, &ranges), weights: vec![1.0; cases.len()] };
+        let shape = Shape::of(&sample, self.units);
+        let restart = |index: usize| {
+            let mut problem = Bounded::new(&sample, shape, self.bound);
+            let start = problem.start(self.seed.child(index as u64));
+            let found = SEARCH.minimise(&mut problem, start);
+            problem.unfold(&found.point);
+            (found.value, Trained { shape, point: problem.free, converged: found.ending != Ending::IterationLimit })
+        };
+        let found: Vec<_> = (0..self.restarts).into_par_iter().map(restart).collect();
+        let (_, best) = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Error::Empty)?;
+        let converged = best.converged;
+        Ok(SieveFit { network: merge(&[(gains, best)], &components, &ranges)?, converged })
+    }
+}
+
+pub(crate) fn check_targets(cases: usize, targets: MatRef<'_, f64>) -> Result<(), Error> {
+    check_count("targets", cases, targets.nrows())?;
+    check_finite("a target", targets.is_all_finite())?;
+    if cases == 0 || targets.ncols() == 0 { Err(Error::Empty) } else { Ok(()) }
+}
+
+/// Each column less its centre and over its spread, or 0 where that is 0.
+pub(crate) fn standardised(targets: MatRef<'_, f64>, units: &[(f64, f64)]) -> Goal {
+    let entry = |case, j: usize| if units[j].1 > 0.0 { (targets[(case, j)] - units[j].0) / units[j].1 } else { 0.0 };
+    Goal::Values(Mat::from_fn(targets.nrows(), targets.ncols(), entry))
+}
+
+/// The error over Hₙₚ. Each output has aₗ = α (uₗ² − vₗ²) with (u, v) on the unit sphere, which is exactly Σ|aₗ| ≤ α.
+struct Bounded<'a> {
+    objective: Objective<'a>,
+    shape: Shape,
+    cases: usize,
+    bound: f64,
+    /// The same network in tanh units, and the gradient there.
+    free: Vec<f64>,
+    gradient: Vec<f64>,
+}
+
+impl<'a> Bounded<'a> {
+    fn new(sample: &'a Sample, shape: Shape, bound: f64) -> Self {
+        // The margin absorbs the rounding of the sphere's radius.
+        let bound = bound * (1.0 - 4.0 * (shape.units + 2) as f64 * f64::EPSILON);
+        let (free, cases) = (vec![0.0; shape.parameters()], sample.weights.len());
+        Self { objective: Objective::new(sample, shape), shape, cases, bound, gradient: free.clone(), free }
+    }
+
+    fn start(&mut self, seed: Seed) -> Vec<f64> {
+        let mut point = Shape { outputs: 2 * self.shape.outputs, ..self.shape }.start(seed);
+        point.truncate(self.shape.hidden() + 2 * self.shape.units * self.shape.outputs);
+        self.retract(&mut point);
+        point
+    }
+
+    /// Writes `free`, by a T(2x) = a/2 + a/2 tanh x.
+    fn unfold(&mut self, point: &[f64]) {
+        let (hidden, units) = (self.shape.hidden(), self.shape.units);
+        self.free[..hidden].copy_from_slice(&point[..hidden]);
+        for (column, sphere) in
+            self.free[hidden..].chunks_exact_mut(units + 1).zip(point[hidden..].chunks_exact(2 * units))
+        {
+            for (weight, [u, v]) in column[1..].iter_mut().zip(sphere.as_chunks().0) {
+                *weight = self.bound * (u * u - v * v) / 2.0;
+            }
+            column[0] = column[1..].iter().sum();
+        }
+    }
+}
+
+impl Problem for Bounded<'_> {
+    fn evaluate(&mut self, point: &[f64], gradient: &mut [f64]) -> f64 {
+        let (hidden, units) = (self.shape.hidden(), self.shape.units);
+        self.unfold(point);
+        let error = self.objective.evaluate(&self.free, &mut self.gradient);
+        gradient[..hidden].copy_from_slice(&self.gradient[..hidden]);
+        for (index, (entry, root)) in gradient[hidden..].iter_mut().zip(&point[hidden..]).enumerate() {
+            let column = &self.gradient[hidden + index / (2 * units) * (units + 1)..];
+            let sign = if index % 2 == 0 { 1.0 } else { -1.0 };
+            *entry = sign * self.bound * root * (column[0] + column[1 + index / 2 % units]);
+        }
+        logarithm(error, self.cases, gradient)
+    }
+
+    fn project(&mut self, point: &[f64], direction: &mut [f64]) {
+        let (hidden, size) = (self.shape.hidden(), 2 * self.shape.units);
+        for (direction, sphere) in direction[hidden..].chunks_exact_mut(size).zip(point[hidden..].chunks_exact(size)) {
+            add_scaled(direction, -dot(direction, sphere), sphere);
+        }
+    }
+
+    fn retract(&mut self, point: &mut [f64]) {
+        for sphere in point[self.shape.hidden()..].chunks_exact_mut(2 * self.shape.units) {
+            let radius = norm(sphere);
+            sphere.iter_mut().for_each(|entry| *entry /= radius);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::training::objective::tests::{check_gradient, sample};
+
+    #[test]
+    fn the_bounded_gradient_matches_differences() {
+        let sample = sample(Goal::Values, 2);
+        let mut problem = Bounded::new(&sample, Shape::of(&sample, 3), 1.7);
+        let start = problem.start(Seed(4));
+        check_gradient(|point, gradient| problem.evaluate(point, gradient), &start);
+    }
+}
