@@ -108,6 +108,12 @@ impl<'a> Path<'a> {
         (0..self.channel_count()).map(move |index| path.channel(index))
     }
 
+    /// The most bytes that a copy of this case takes in a collection.
+    pub fn bytes(&self) -> usize {
+        let floats = |channel: Channel<'_>| channel.len() * if matches!(channel.times, Times::At(_)) { 2 } else { 1 };
+        8 * (2 + self.channels().map(|channel| 4 + floats(channel)).sum::<usize>())
+    }
+
     /// The number of observations in the longest channel.
     pub fn length(&self) -> usize {
         self.series.iter().map(|series| series.len).max().unwrap_or(0)
