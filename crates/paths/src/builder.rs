@@ -1,7 +1,7 @@
 //! Checks raw observations once, and lays them out as [`Paths`].
 
 use crate::collection::{Series, Span, Stamps, all_finite};
-use crate::{Error, Path, Paths, Times};
+use crate::{Channel, Error, Path, Paths, Times};
 
 /// Builds owned [`Paths`] a case at a time. A refused case leaves the builder as it was.
 #[derive(Clone, Debug)]
@@ -85,6 +85,34 @@ impl PathsBuilder {
     pub fn push(&mut self, path: Path<'_>) -> Result<(), Error> {
         Error::check_channels(self.paths.channels, path.channel_count())?;
         self.copy(path);
+        Ok(())
+    }
+
+    /// Adds a case from the parts that a [`Path`] shows, for cases that were stored elsewhere. It checks their order.
+    pub fn push_channels(&mut self, start: f64, duration: f64, channels: &[Channel<'_>]) -> Result<(), Error> {
+        Error::check_channels(self.paths.channels, channels.len())?;
+        let case = self.paths.len();
+        for (index, channel) in channels.iter().enumerate() {
+            let values = channel.values;
+            if !all_finite(values) {
+                let point = values.iter().take_while(|value| value.is_finite()).count();
+                return Err(Error::Value { case, channel: index, point, value: values[point] });
+            }
+            let in_order = match channel.times {
+                Times::Even { step } => step > 0.0,
+                Times::At(times) if times.len() == values.len() => times.is_sorted_by(|a, b| a < b),
+                Times::At(times) => {
+                    return Err(Error::StampCount { case, channel: index, stamps: times.len(), values: values.len() });
+                }
+            };
+            let inside = |point: Option<(f64, f64)>| point.is_none_or(|(time, _)| (0.0..=duration).contains(&time));
+            let ends = [channel.points().next(), channel.points().next_back()];
+            if !(in_order && duration >= 0.0 && (start + duration).is_finite() && ends.into_iter().all(inside)) {
+                return Err(Error::Order { case, channel: index });
+            }
+        }
+        channels.iter().for_each(|channel| self.add_clean(channel.values, channel.times));
+        self.paths.spans.push(Span { start, duration });
         Ok(())
     }
 

@@ -1,0 +1,88 @@
+//! Paths with what a file says about them.
+
+use std::borrow::Cow;
+
+use paths::Paths;
+
+use crate::{Stamp, Targets};
+
+/// Cases with their ids, channel names and targets. Each list that is present has one entry a case, or a channel.
+///
+/// `P` is where the numbers are: in memory, or for a [`Source`](crate::Source) perhaps on disk.
+#[derive(Clone, Debug)]
+pub struct Dataset<P = Paths<'static>> {
+    /// The cases, in the order of their first appearance.
+    pub paths: P,
+    /// The names of the cases, if the file has any.
+    pub ids: Option<Vec<String>>,
+    /// The names of the channels, if the file has any.
+    pub channels: Option<Vec<String>>,
+    /// What there is to learn.
+    pub targets: Targets,
+    /// The group of each case, such as its subject.
+    pub groups: Option<Vec<String>>,
+    /// The first stamp of each case without rounding, if the file has stamps.
+    pub starts: Option<Vec<Stamp>>,
+    /// The format, and what each column was taken for, in one line.
+    pub layout: String,
+    /// Whatever was left out, averaged or doubted.
+    pub notes: Vec<String>,
+}
+
+impl<P> Dataset<P> {
+    /// Cases with no names and no targets.
+    pub fn new(paths: P) -> Self {
+        let (layout, notes, targets) = (String::new(), Vec::new(), Targets::Absent);
+        Self { paths, ids: None, channels: None, targets, groups: None, starts: None, layout, notes }
+    }
+
+    /// A case's id, or its position from 0 if there are no ids.
+    pub fn id(&self, case: usize) -> Cow<'_, str> {
+        self.ids.as_ref().map_or_else(|| case.to_string().into(), |ids| ids[case].as_str().into())
+    }
+
+    /// A channel's name, or `dim_0`, `dim_1`, … if there are no names.
+    pub fn channel_name(&self, channel: usize) -> Cow<'_, str> {
+        self.channels.as_ref().map_or_else(|| format!("dim_{channel}").into(), |names| names[channel].as_str().into())
+    }
+
+    /// The same data set with its numbers held another way.
+    pub fn map_paths<Q>(self, convert: impl FnOnce(P) -> Q) -> Dataset<Q> {
+        let Self { paths, ids, channels, targets, groups, starts, layout, notes } = self;
+        Dataset { paths: convert(paths), ids, channels, targets, groups, starts, layout, notes }
+    }
+
+    /// What is known of `cases`, around their `paths`. Each keeps the id that it has in the whole.
+    pub(crate) fn part(&self, cases: &[usize], paths: Paths<'static>) -> Dataset {
+        Dataset {
+            ids: Some(cases.iter().map(|&case| self.id(case).into_owned()).collect()),
+            channels: self.channels.clone(),
+            targets: self.targets.select(cases),
+            groups: self.groups.as_ref().map(|groups| pick(groups, cases)),
+            starts: self.starts.as_ref().map(|starts| pick(starts, cases)),
+            layout: self.layout.clone(),
+            ..Dataset::new(paths)
+        }
+    }
+}
+
+impl Dataset<Paths<'_>> {
+    /// The number of cases.
+    pub fn len(&self) -> usize {
+        self.paths.len()
+    }
+
+    /// Whether there are no cases.
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty()
+    }
+
+    /// A copy of the given cases, in the given order. Each keeps the id that it has in the whole.
+    pub fn select(&self, cases: &[usize]) -> Dataset {
+        self.part(cases, self.paths.select(cases.iter().copied()).into_owned())
+    }
+}
+
+pub(crate) fn pick<T: Clone>(items: &[T], cases: &[usize]) -> Vec<T> {
+    cases.iter().map(|&case| items[case].clone()).collect()
+}

@@ -1,0 +1,119 @@
+//! One error type, which says where, what, and what to do.
+
+use std::{fmt, io};
+
+/// Why a file could not be read or written, shown as `file:line: problem; remedy`.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    file: Option<String>,
+    place: Option<Place>,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("{0}")]
+    System(io::Error),
+    #[error("{problem}; {remedy}")]
+    Content { problem: String, remedy: String },
+}
+
+/// A line of text or a row of a binary table, counted from 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Line(u64),
+    Row(u64),
+}
+
+impl Error {
+    /// What the operating system reported, if the fault is not in the content.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        match &self.0.cause {
+            Cause::System(error) => Some(error.kind()),
+            Cause::Content { .. } => None,
+        }
+    }
+
+    pub(crate) fn new(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::caused_by(Cause::Content { problem: problem.into(), remedy: remedy.into() })
+    }
+
+    pub(crate) fn damaged(what: &str, detail: impl fmt::Display) -> Self {
+        Self::new(format!("the {what} is damaged or cut short ({detail})"), "copy or export it again")
+    }
+
+    /// Sets the place, unless a nearer caller has.
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place.get_or_insert(place);
+        self
+    }
+
+    /// Sets the file, unless a nearer caller has.
+    pub(crate) fn in_file(mut self, file: &std::path::Path) -> Self {
+        let name = || if file == "-" { "<stdin>".into() } else { file.display().to_string() };
+        self.0.file.get_or_insert_with(name);
+        self
+    }
+
+    pub(crate) fn in_column(mut self, name: &str) -> Self {
+        if let Cause::Content { problem, .. } = &mut self.0.cause {
+            *problem = format!("in column {}, {problem}", quote(name));
+        }
+        self
+    }
+
+    fn caused_by(cause: Cause) -> Self {
+        Self(Box::new(Details { file: None, place: None, cause }))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.0.place) {
+            (Some(file), Some(Place::Line(line))) => write!(out, "{file}:{line}: ")?,
+            (Some(file), Some(Place::Row(row))) => write!(out, "{file}: row {row}: ")?,
+            (Some(file), None) => write!(out, "{file}: ")?,
+            (None, Some(Place::Line(row) | Place::Row(row))) => write!(out, "row {row}: ")?,
+            (None, None) => {}
+        }
+        self.0.cause.fmt(out)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Also recovers an [`Error`] that had to travel through [`io::Read`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::caused_by(Cause::System(error)))
+    }
+}
+
+impl From<paths::Error> for Error {
+    fn from(error: paths::Error) -> Self {
+        let message = error.to_string();
+        let (problem, remedy) = message.rsplit_once("; ").unwrap_or((&message, "correct the case"));
+        Self::new(problem, remedy)
+    }
+}
+
+/// A user's text for a message: in quotes, cut short, and with control characters made visible.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The first few of some names, for a message.
+pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(12).map(|name| quote(name.as_ref())).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

@@ -1,0 +1,144 @@
+//! Text without a header: the UCR archive's row a case, and bare lists of labels.
+
+use std::path::Path;
+
+use super::by_line::{Case, is_comment, read_cases};
+use super::has_extension;
+use crate::error::list;
+use crate::store::Collector;
+use crate::table::{Cell, Header, LabelTable, split};
+use crate::targets::Kind;
+use crate::text::{Batch, Lines, Notation, utf8};
+use crate::{Error, ReadOptions};
+
+/// Whether the line found is data. Numbers that rise along it are a grid, unless they do so on the next line too.
+pub(super) fn is_headless(header: &Header, first: &Batch, path: &Path) -> bool {
+    let rows = first_rows(header, first);
+    let notation = Notation { semicolons: true, ..Notation::default() };
+    let is_number = |cell: &Cell<'_>| cell.value(&notation).is_ok();
+    let rises = |row: &Vec<Cell<'_>>| {
+        let numbers = row.iter().map(|cell| cell.value(&notation).unwrap_or(f64::NAN));
+        row.len() > 2 && numbers.is_sorted_by(|a, b| a < b)
+    };
+    let Some(row) = rows.first().filter(|row| header.roles == 0 && !row[0].is_empty()) else { return false };
+    let is_grid = has_extension(path, "csv") && rises(row) && rows.get(1).is_some_and(|next| !rises(next));
+    // A word among numbers is a label if it comes again, or if the file is not called CSV.
+    let is_label = |at: usize| !has_extension(path, "csv") || rows[1..].iter().any(|next| next.get(at) == row.get(at));
+    let words: Vec<usize> = (0..row.len()).filter(|&at| !is_number(&row[at])).collect();
+    match words[..] {
+        [] => !is_grid,
+        _ if row.len() == 1 => true,
+        [at] if at == 0 || at == row.len() - 1 => is_label(at) && !rises(&row[1..].to_vec()) || row.len() == 2,
+        _ => row.len() == 2 && !has_extension(path, "csv"),
+    }
+}
+
+fn first_rows<'a>(header: &Header, first: &'a Batch) -> Vec<Vec<Cell<'a>>> {
+    let lines = first.iter().skip(header.index).filter(|(_, line)| !is_comment(line));
+    lines
+        .filter_map(|(_, line)| cells(line, header.delimiter).ok().filter(|cells| !cells.is_empty()))
+        .take(1000)
+        .collect()
+}
+
+/// The cells of a line, without the empty ones at its end.
+fn cells(line: &[u8], delimiter: u8) -> Result<Vec<Cell<'_>>, Error> {
+    let mut cells = Vec::new();
+    split(utf8(line)?, delimiter, &mut cells)?;
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    Ok(cells)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LabelAt {
+    First,
+    Last,
+    Nowhere,
+}
+
+pub(super) fn read(
+    header: &Header,
+    mut first: Batch,
+    lines: Lines,
+    path: &Path,
+    options: &ReadOptions,
+    collector: &mut Collector,
+) -> Result<(), Error> {
+    let rows = first_rows(header, &first);
+    let mut notation = Notation::new(options, Some(header.delimiter));
+    notation.learn_decimal(rows.iter().flatten().filter_map(Cell::as_text));
+    let at = find_label(&rows, &notation, path, options).map_err(|error| error.at(header.place))?;
+    (collector.targets.kind, collector.targets.notation) = (Kind::Codes.unless_named(options), notation);
+    let place = ["label first", "label last", "no labels"][at as usize];
+    collector.data.layout = format!("UCR text: no header; a row a case; {place}");
+    first.skip(header.index);
+    read_cases(first, lines, collector, |line| {
+        let cells = cells(line, header.delimiter)?;
+        let (label, values) = match (at, &cells[..]) {
+            (_, []) => return Ok(None),
+            (LabelAt::First, [label, values @ ..]) | (LabelAt::Last, [values @ .., label]) => (Some(label), values),
+            (LabelAt::Nowhere, values) => (None, values),
+        };
+        let mut case = Case { label: label.map(|label| label.name().into()), ..Case::default() };
+        case.values.reserve(values.len());
+        for cell in values {
+            case.values.push(cell.value(&notation)?);
+        }
+        case.end_channel()?;
+        case.remove_padding();
+        Ok(Some(case))
+    })
+}
+
+/// The label comes first, unless the first column has fractions, or the file is called CSV and either end would do.
+fn find_label(
+    rows: &[Vec<Cell<'_>>],
+    notation: &Notation,
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<LabelAt, Error> {
+    let is_class =
+        |cell: Option<&Cell<'_>>| cell.is_some_and(|cell| cell.value(notation).ok().is_none_or(|n| n.fract() == 0.0));
+    let (first, last) = (rows.iter().all(|row| is_class(row.first())), rows.iter().all(|row| is_class(row.last())));
+    let ends_in_words = rows.iter().all(|row| row.len() > 1 && row[row.len() - 1].value(notation).is_err());
+    match options.label.as_ref().or(options.target.as_ref()).map(String::as_str) {
+        _ if options.no_labels || options.labels.is_some() => Ok(LabelAt::Nowhere),
+        Some("first") => Ok(LabelAt::First),
+        Some("last") => Ok(LabelAt::Last),
+        None if ends_in_words => Ok(LabelAt::Last),
+        None if options.format.is_some() || first && !(last && has_extension(path, "csv")) => Ok(LabelAt::First),
+        _ => {
+            let start = list(rows.iter().take(1).flatten().take(3).map(Cell::name));
+            let remedy = "pass --label or --target with first or last, or --no-labels; or add a header";
+            Err(Error::new(format!("there is no header to say where the label is (the row starts {start})"), remedy))
+        }
+    }
+}
+
+/// A label a line, or an id and a label. A lone column may have any heading, which shows as one line too many.
+pub(super) fn read_labels(
+    header: &Header,
+    first: Batch,
+    lines: Lines,
+    cases: usize,
+    options: &ReadOptions,
+) -> Result<LabelTable, Error> {
+    let mut labels = LabelTable::default();
+    labels.targets.kind = Kind::Codes.unless_named(options);
+    let paired = header.names.len() == 2 && header.delimiter != b' ';
+    for batch in std::iter::once(Ok(first)).chain(lines.batches()) {
+        for (place, line) in batch?.iter().filter(|(_, line)| !is_comment(line)) {
+            let cells = cells(line, if paired { header.delimiter } else { b'\n' }).map_err(|error| error.at(place))?;
+            let mut names = cells.iter().map(|cell| cell.name().into_owned());
+            if paired {
+                labels.ids.get_or_insert_default().push(names.next().unwrap_or_default());
+            }
+            labels.targets.texts.push((names.next().unwrap_or_default(), place));
+        }
+    }
+    let texts = &mut labels.targets.texts;
+    if !paired && texts.len() == cases + 1 && texts[1..].iter().all(|(text, _)| *text != texts[0].0) {
+        texts.remove(0);
+    }
+    Ok(labels)
+}

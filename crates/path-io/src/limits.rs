@@ -1,0 +1,29 @@
+//! Input past these limits is refused as soon as it is met.
+
+use crate::Error;
+
+/// The bytes in one line of text.
+pub const LINE_BYTES: usize = 128 << 20;
+/// The cells in one row of a table.
+pub const COLUMNS: usize = 4_000_000;
+/// The channels of a data set.
+pub const CHANNELS: usize = 10_000;
+/// How many times its own size a compressed file may unpack to, beyond [`UNPACKED_BYTES`].
+pub const EXPANSION: u64 = 250;
+/// The size that any compressed file may unpack to.
+pub const UNPACKED_BYTES: u64 = 16 << 20;
+
+pub(crate) fn check_channels(channels: usize) -> Result<(), Error> {
+    if channels <= CHANNELS {
+        return Ok(());
+    }
+    let problem = format!("{channels} channels are over the limit of {CHANNELS}");
+    Err(Error::new(problem, "check that time points are not being read as channels, or choose some with --channels"))
+}
+
+pub(crate) fn check_expansion(packed: u64, unpacked: u64, remedy: &str) -> Result<(), Error> {
+    if unpacked <= packed.saturating_mul(EXPANSION).saturating_add(UNPACKED_BYTES) {
+        return Ok(());
+    }
+    Err(Error::new(format!("the data unpack to over {EXPANSION} times their size, which is the limit"), remedy))
+}

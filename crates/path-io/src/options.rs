@@ -1,0 +1,117 @@
+//! What a caller can say about a file that the file does not say itself.
+
+use std::path::PathBuf;
+
+/// How to read a file. The default recognises the format, the layout and the usual column names.
+///
+/// Error messages call each field by its flag: `no_labels` is `--no-labels`.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
+pub struct ReadOptions {
+    /// The format of a text file, where its content leaves doubt
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub format: Option<Format>,
+    /// The layout of a table, where its columns leave doubt
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub layout: Option<Layout>,
+    /// The column that names each case, or several that do so together
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    pub id: Vec<String>,
+    /// The column of time stamps, or a date column and a clock column
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    pub time: Vec<String>,
+    /// The column that names each row's channel
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    pub channel: Option<String>,
+    /// The column of values in a fully long table
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    pub value: Option<String>,
+    /// The column of class labels ("first" or "last" in a file without a header)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", conflicts_with = "target"))]
+    pub label: Option<String>,
+    /// The column of numeric targets ("first" or "last" in a file without a header)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    pub target: Option<String>,
+    /// The column that groups cases, such as the subject
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    pub group: Option<String>,
+    /// The columns to read as channels (in a wide or fully long table, as further channels)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    pub channels: Vec<String>,
+    /// Columns to leave out
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    pub drop: Vec<String>,
+    /// A second file of labels or targets, joined by id, or by order where there are no ids
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    pub labels: Option<PathBuf>,
+    /// Read no labels: a UCR file has values only, and a table's label column is left out
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["label", "target", "labels"]))]
+    pub no_labels: bool,
+    /// Read a long table without ids as a single case
+    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "id"))]
+    pub one_case: bool,
+    /// Cut each recording into cases of this many rows
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS"))]
+    pub window: Option<usize>,
+    /// The rows from the start of one window to the start of the next (by default, the window)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS", requires = "window"))]
+    pub stride: Option<usize>,
+    /// How to read a date such as 01/02/2024
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ORDER"))]
+    pub date_order: Option<DateOrder>,
+    /// The decimal mark; the other one then divides thousands
+    #[cfg_attr(feature = "clap", arg(long, value_name = "MARK"))]
+    pub decimal: Option<Decimal>,
+    /// The character between cells; a space stands for runs of spaces
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHARACTER"))]
+    pub delimiter: Option<char>,
+    /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub encoding: Option<String>,
+}
+
+/// A text format. Parquet and `.npy` are always told by their first bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Format {
+    /// The format of aeon and sktime
+    Ts,
+    /// Weka's format, flat or relational
+    Arff,
+    /// A row a case, label first, with no header
+    Ucr,
+    /// A table with a header
+    Csv,
+}
+
+/// What a row of a table holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Layout {
+    /// One time of one case, with a column a channel
+    Long,
+    /// One value, with its case, channel and time
+    FullyLong,
+    /// One case, with a column a time point
+    Wide,
+}
+
+/// Which of the first two numbers in a date is the day.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum DateOrder {
+    /// 01/02/2024 is in February
+    DayFirst,
+    /// 01/02/2024 is in January
+    MonthFirst,
+}
+
+/// The mark between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Decimal {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}

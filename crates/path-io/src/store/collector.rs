@@ -1,0 +1,156 @@
+//! Receives finished cases from any reader.
+
+use paths::PathsBuilder;
+
+use super::spool::{self, Disk, Kept, Spool};
+use crate::error::Place;
+use crate::targets::RawTargets;
+use crate::{Dataset, Error, Source, Stamp, limits};
+
+/// What a file says about one case besides its numbers.
+#[derive(Clone)]
+pub(crate) struct About {
+    pub place: Place,
+    pub id: Option<String>,
+    pub label: Option<String>,
+    pub group: Option<String>,
+}
+
+impl About {
+    pub fn labelled(place: Place, label: Option<String>) -> Self {
+        Self { place, id: None, label, group: None }
+    }
+}
+
+pub(crate) struct Collector {
+    /// Everything but the numbers and the targets.
+    pub data: Dataset<()>,
+    pub targets: RawTargets,
+    /// The bytes of numbers that may be held.
+    pub budget: usize,
+    /// The least and the most points of the cases without stamps, gaps included.
+    pub lengths: (usize, usize),
+    builder: PathsBuilder,
+    held: usize,
+    disk: Option<Disk>,
+    cases: usize,
+    repeated_stamps: usize,
+    unobserved: usize,
+}
+
+impl Collector {
+    pub fn new(budget: usize) -> Self {
+        let (data, targets, builder) = (Dataset::new(()), RawTargets::default(), PathsBuilder::new(0));
+        Self {
+            data,
+            targets,
+            budget,
+            lengths: (usize::MAX, 0),
+            builder,
+            held: 0,
+            disk: None,
+            cases: 0,
+            repeated_stamps: 0,
+            unobserved: 0,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cases
+    }
+
+    pub fn channel_count(&self) -> usize {
+        self.builder.paths().channel_count()
+    }
+
+    /// Adds a note, unless it is there already.
+    pub fn note(&mut self, note: String) {
+        if !self.data.notes.contains(&note) {
+            self.data.notes.push(note);
+        }
+    }
+
+    /// Adds a case without stamps.
+    pub fn even(&mut self, channels: &[&[f64]], about: About) -> Result<(), Error> {
+        self.add(channels.len(), about, |builder| builder.push_even(channels))?;
+        let length = channels.iter().map(|values| values.len()).max().unwrap_or(0);
+        self.lengths = (self.lengths.0.min(length), self.lengths.1.max(length));
+        self.data.starts.iter_mut().for_each(|starts| starts.push(Stamp::default()));
+        Ok(())
+    }
+
+    /// Adds a case whose stamps count from `whole` on the file's clock.
+    pub fn stamped(&mut self, channels: &[(&[f64], &[f64])], whole: i64, about: About) -> Result<(), Error> {
+        let (mut start, before) = (Stamp { whole, part: 0.0 }, self.cases);
+        self.add(channels.len(), about, |builder| {
+            builder.push_stamped(channels)?;
+            start.part = builder.paths().get(builder.paths().len() - 1).start();
+            builder.set_start(start.value());
+            Ok(())
+        })?;
+        self.data.starts.get_or_insert_with(|| vec![Stamp::default(); before]).push(start);
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        channels: usize,
+        About { place, id, label, group }: About,
+        push: impl FnOnce(&mut PathsBuilder) -> Result<(), paths::Error>,
+    ) -> Result<(), Error> {
+        if self.cases == 0 {
+            limits::check_channels(channels).map_err(|error| error.at(place))?;
+            self.builder = PathsBuilder::new(channels);
+        }
+        push(&mut self.builder).map_err(|error| Error::from(error).at(place))?;
+        let path = self.builder.paths().get(self.builder.paths().len() - 1);
+        self.cases += 1;
+        self.held += spool::bytes(path);
+        self.unobserved += usize::from(path.length() == 0);
+        self.targets.texts.extend(label.map(|label| (label, place)));
+        for (list, item) in [(&mut self.data.ids, id), (&mut self.data.groups, group)] {
+            if let Some(item) = item {
+                list.get_or_insert_default().push(item);
+            }
+        }
+        let limit = if self.disk.is_some() { self.budget.min(1 << 20) } else { self.budget };
+        if self.held > limit { self.spill() } else { Ok(()) }
+    }
+
+    fn spill(&mut self) -> Result<(), Error> {
+        let channels = self.channel_count();
+        let full = std::mem::replace(&mut self.builder, PathsBuilder::new(channels));
+        self.repeated_stamps += full.repeated_stamps();
+        self.held = 0;
+        match &mut self.disk {
+            Some(disk) => disk,
+            none => none.insert(Disk::new(channels)?),
+        }
+        .append(full.paths())
+    }
+
+    pub fn finish(mut self) -> Result<Source, Error> {
+        if self.cases == 0 {
+            return Err(Error::new("there are no cases", "check that the data were saved whole"));
+        }
+        if self.unobserved == self.cases {
+            let problem = format!("no case has a value (read as {})", self.data.layout);
+            return Err(Error::new(problem, "check the delimiter and the columns"));
+        }
+        if self.disk.is_some() {
+            self.spill()?;
+        }
+        match self.repeated_stamps + self.builder.repeated_stamps() {
+            0 => {}
+            count => self.note(format!("values at a repeated time stamp were averaged ({count} in all)")),
+        }
+        if self.unobserved > 0 {
+            self.note(format!("{} of the cases have no values at all", self.unobserved));
+        }
+        if !self.targets.texts.is_empty() {
+            self.data.targets = self.targets.finish()?;
+        }
+        let kept = self.disk.map_or_else(|| Kept::Memory(self.builder.finish()), Kept::Disk);
+        Ok(self.data.map_paths(|()| Spool(kept)))
+    }
+}

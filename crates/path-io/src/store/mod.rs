@@ -1,0 +1,14 @@
+//! Where cases are kept: in memory while they fit, and in a temporary file after that.
+
+mod collector;
+mod regroup;
+mod scratch;
+mod source;
+mod spool;
+
+pub use source::Source;
+pub use spool::Spool;
+pub(crate) use {
+    collector::{About, Collector},
+    regroup::Regroup,
+};

@@ -1,0 +1,87 @@
+//! A data set that need not fit in memory.
+
+use std::path::Path;
+
+use super::spool::{self, Kept, Spool};
+use crate::{Dataset, Error, ReadOptions, formats};
+
+/// A file that has been parsed once, and whose cases can be loaded in any order, any number of times.
+///
+/// Ids, targets and groups are those of the whole file and stay in memory, at about 200 bytes a case.
+pub type Source = Dataset<Spool>;
+
+impl Source {
+    /// Reads a file, a folder or standard input (`-`), holding about `memory` bytes of its numbers at most.
+    ///
+    /// What does not fit goes to a file in the system's temporary folder. One case must fit.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions, memory: usize) -> Result<Self, Error> {
+        formats::read(path.as_ref(), options, memory).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// The number of cases.
+    pub fn len(&self) -> usize {
+        match &self.paths.0 {
+            Kept::Memory(paths) => paths.len(),
+            Kept::Disk(disk) => disk.offsets.len() - 1,
+        }
+    }
+
+    /// Whether there are no cases.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of channels in every case.
+    pub fn channel_count(&self) -> usize {
+        match &self.paths.0 {
+            Kept::Memory(paths) => paths.channel_count(),
+            Kept::Disk(disk) => disk.channels,
+        }
+    }
+
+    /// The most memory that a case's numbers take once loaded. It does not depend on where they are kept.
+    pub fn bytes(&self, case: usize) -> usize {
+        match &self.paths.0 {
+            Kept::Memory(paths) => spool::bytes(paths.get(case)),
+            Kept::Disk(disk) => disk.bytes(case),
+        }
+    }
+
+    /// A copy of the given cases, in the given order. Each keeps the id that it has in the whole.
+    pub fn load(&self, cases: impl IntoIterator<Item = usize>) -> Result<Dataset, Error> {
+        let cases: Vec<usize> = cases.into_iter().collect();
+        let paths = match &self.paths.0 {
+            Kept::Memory(paths) => paths.select(cases.iter().copied()).into_owned(),
+            Kept::Disk(disk) => disk.load(&cases)?,
+        };
+        Ok(self.part(&cases, paths))
+    }
+
+    /// Every case in order, in chunks of at most `bytes` or of a single case.
+    pub fn chunks(&self, bytes: usize) -> impl Iterator<Item = Result<Dataset, Error>> {
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let (start, mut size) = (end, 0);
+            while end < self.len() && (end == start || size + self.bytes(end) <= bytes) {
+                size += self.bytes(end);
+                end += 1;
+            }
+            (start < end).then(|| self.load(start..end))
+        })
+    }
+
+    /// Every case, in memory.
+    pub fn into_dataset(mut self) -> Result<Dataset, Error> {
+        let paths = match &mut self.paths.0 {
+            Kept::Memory(paths) => std::mem::replace(paths, paths::PathsBuilder::new(0).finish()),
+            Kept::Disk(disk) => disk.load(&Vec::from_iter(0..disk.offsets.len() - 1))?,
+        };
+        Ok(self.map_paths(|_| paths))
+    }
+}
+
+impl From<Dataset> for Source {
+    fn from(dataset: Dataset) -> Self {
+        dataset.map_paths(|paths| Spool(Kept::Memory(paths)))
+    }
+}

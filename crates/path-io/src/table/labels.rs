@@ -1,0 +1,112 @@
+//! A second table that gives each case's label.
+
+use std::collections::HashMap;
+
+use super::names::Role;
+use super::roles::Columns;
+use super::{Cell, Table, pipeline};
+use crate::error::{list, quote};
+use crate::targets::{Kind, RawTargets};
+use crate::{Dataset, Error, ReadOptions};
+
+#[derive(Default)]
+pub(crate) struct LabelTable {
+    pub ids: Option<Vec<String>>,
+    pub targets: RawTargets,
+    pub groups: Option<Vec<String>>,
+}
+
+impl LabelTable {
+    pub fn read(table: Table<'_>, options: &ReadOptions) -> Result<Self, Error> {
+        let mut columns = Columns::new(&table)?;
+        let is_here = |name: &&String| table.names.iter().any(|here| here.eq_ignore_ascii_case(name));
+        let group = columns.named("group", options.group.iter().filter(is_here))?.pop();
+        let mut id = columns.named("id", options.id.iter().filter(is_here))?;
+        let flag = if options.target.is_some() { "target" } else { "label" };
+        let named = columns.named(flag, options.target.as_ref().or(options.label.as_ref()))?.pop();
+        let mut label = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
+        if id.is_empty() {
+            id.extend(columns.take_id()?);
+        }
+        label = label.or_else(|| Some((columns.take_usual(Role::Label, 1, |_, _| true)?, Kind::Labels)));
+        let mut unused: Vec<usize> =
+            columns.unused().filter(|&at| !(table.names[at].is_empty() && columns.counts_rows(at))).collect();
+        if id.is_empty() && unused.len() == 2 - usize::from(label.is_some()) {
+            id.push(unused.remove(0));
+        }
+        let Some((label, kind)) = label.or(unused.first().filter(|_| unused.len() == 1).map(|&at| (at, Kind::Unknown)))
+        else {
+            let problem = format!("none of {} has a usual name for labels", list(&table.names));
+            return Err(Error::new(problem, "name the column with --label or --target"));
+        };
+        let notation = columns.notation(&[], &[label], &table, options);
+        let mut labels = Self {
+            ids: (!id.is_empty()).then(Vec::new),
+            targets: RawTargets { kind: kind.unless_named(options), notation, texts: Vec::new() },
+            groups: group.map(|_| Vec::new()),
+        };
+        pipeline(table.first, table.rest, |rows| {
+            for index in 0..rows.len() {
+                let mut cells = Vec::new();
+                let Some(place) = rows.row(index, &mut cells)? else { continue };
+                let join =
+                    |columns: &[usize]| columns.iter().map(|&at| Cell::name(&cells[at])).collect::<Vec<_>>().join("/");
+                labels.targets.texts.push((join(&[label]), place));
+                labels.ids.iter_mut().for_each(|ids| ids.push(join(&id)));
+                labels.groups.iter_mut().for_each(|groups| groups.push(join(group.as_slice())));
+            }
+            Ok(())
+        })?;
+        Ok(labels)
+    }
+
+    /// The targets of the `cases` of a data set, which also gets the groups. Ids join them, or else their order.
+    pub fn join(self, data: &mut Dataset<()>, cases: usize) -> Result<RawTargets, Error> {
+        let Self { ids, mut targets, groups } = self;
+        let rows: Vec<usize> = match (&ids, &data.ids) {
+            (Some(ids), Some(wanted)) => rows_of(wanted, ids, &targets)?,
+            (Some(ids), None)
+                if cases != ids.len() || ids.iter().all(|id| id.parse().is_ok_and(|at: usize| at < cases)) =>
+            {
+                rows_of(&Vec::from_iter((0..cases).map(|case| case.to_string())), ids, &targets)?
+            }
+            _ if targets.texts.len() == cases => {
+                data.notes.push(
+                    "labels were matched to cases by their order, as only ids on both sides can join them".into(),
+                );
+                (0..cases).collect()
+            }
+            _ => {
+                let problem = format!("there are {} labels for {cases} cases", targets.texts.len());
+                return Err(Error::new(problem, "give one label a case, or an id column in both files"));
+            }
+        };
+        targets.texts = crate::dataset::pick(&targets.texts, &rows);
+        data.groups = groups.map(|groups| crate::dataset::pick(&groups, &rows)).or(data.groups.take());
+        Ok(targets)
+    }
+}
+
+/// The row of each wanted id. A file's name stands for its id, and a recording's id for its windows.
+fn rows_of(wanted: &[String], ids: &[String], targets: &RawTargets) -> Result<Vec<usize>, Error> {
+    let mut rows = HashMap::new();
+    for (row, id) in ids.iter().enumerate() {
+        let first = *rows.entry(id.as_str()).or_insert(row);
+        let ((known, _), (found, place)) = (&targets.texts[first], &targets.texts[row]);
+        if known != found {
+            let problem = format!("case {} has the label {} and also {}", quote(id), quote(known), quote(found));
+            return Err(Error::new(problem, "a case has one label: correct it").at(*place));
+        }
+    }
+    for (row, id) in ids.iter().enumerate() {
+        rows.entry(crate::formats::without_extension(id).unwrap_or(id)).or_insert(row);
+    }
+    let row = |id: &String| {
+        let (recording, name) = id.rsplit_once('/').unwrap_or((id, id));
+        [id, recording, name].iter().find_map(|id| rows.get(id).copied()).ok_or_else(|| {
+            let problem = format!("there is no label for case {}; the ids here are {}", quote(id), list(ids));
+            Error::new(problem, "add it, spelt as in the data")
+        })
+    };
+    wanted.iter().map(row).collect()
+}

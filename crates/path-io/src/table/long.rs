@@ -1,0 +1,257 @@
+//! Long and fully long tables: gathers each case's rows, then builds the cases in the order that they first appeared.
+
+use std::collections::HashMap;
+
+use super::pieces::{Piece, Run};
+use super::windows::Windows;
+use super::{Plan, Table};
+use crate::error::{list, quote};
+use crate::store::{About, Collector, Regroup};
+use crate::targets::Kind;
+use crate::text::unpadded;
+use crate::{Error, Layout, ReadOptions, Stamp, limits};
+
+/// Distinct texts, numbered in the order that they came.
+#[derive(Default)]
+pub(super) struct Names {
+    pub list: Vec<String>,
+    index: HashMap<String, usize>,
+    latest: usize,
+}
+
+impl Names {
+    pub fn number(&mut self, name: &str) -> usize {
+        if self.list.get(self.latest).is_none_or(|latest| latest != name) {
+            self.latest = self.index.get(name).copied().unwrap_or_else(|| {
+                self.index.insert(name.into(), self.list.len());
+                self.list.push(name.into());
+                self.list.len() - 1
+            });
+        }
+        self.latest
+    }
+}
+
+/// A case, or a recording that is to be cut into cases.
+pub(super) struct Case {
+    pub about: About,
+    /// The stamp of its first row, whose whole part the stored times count from.
+    pub origin: Option<Stamp>,
+    /// Its rows are stored as a time and this many values. With `None` they are a time, a channel and a value.
+    pub width: Option<usize>,
+    rows: usize,
+    latest: f64,
+    pub is_sorted: bool,
+}
+
+pub(crate) struct Long {
+    ids: Names,
+    channels: Names,
+    cases: Vec<Case>,
+    rows: Regroup,
+    windows: Option<Windows>,
+    has_ids: bool,
+}
+
+impl Long {
+    pub fn new(options: &ReadOptions, budget: usize) -> Result<Self, Error> {
+        let (ids, channels, windows) = (Names::default(), Names::default(), Windows::new(options)?);
+        Ok(Self { ids, channels, cases: Vec::new(), rows: Regroup::new(budget / 2), windows, has_ids: false })
+    }
+
+    /// Adds a table's rows. With an `id`, they are all of that case.
+    pub fn add(&mut self, table: Table<'_>, plan: &Plan, id: Option<&str>) -> Result<(), Error> {
+        if self.windows.is_some() && plan.layout != Layout::Long {
+            return Err(Error::new(
+                "windows are cut from a table with a column a channel",
+                "convert it to long CSV first",
+            ));
+        }
+        if plan.layout == Layout::Wide && (plan.id.is_empty() || plan.points.channels.len() > 1) {
+            let problem = "a table with a row a channel needs an id column and one run of time points";
+            return Err(Error::new(problem, "name the ids with --id, or leave the channel column out with --drop"));
+        }
+        self.has_ids |= id.is_some() || !plan.id.is_empty();
+        let named = match plan.layout {
+            Layout::Long => &plan.values[..],
+            Layout::FullyLong => &plan.values[1..],
+            Layout::Wide => &plan.values[plan.points.columns.len()..],
+        };
+        let channels: Vec<usize> = named.iter().map(|&column| self.channels.number(&plan.names[column])).collect();
+        plan.each_piece(table, |piece| {
+            piece.runs.iter().try_for_each(|run| {
+                let added = self.case_of(run, &piece, plan, id).and_then(|case| match plan.layout {
+                    Layout::Long => self.add_rows(case, run, &piece, plan, &channels),
+                    _ => self.add_observations(case, run, &piece, plan, &channels),
+                });
+                added.map_err(|error| error.at(run.place))
+            })
+        })
+    }
+
+    /// Finds or starts the run's case, and checks its label and group against the case's other rows.
+    fn case_of(&mut self, run: &Run<'_>, piece: &Piece<'_>, plan: &Plan, id: Option<&str>) -> Result<usize, Error> {
+        let id = id.unwrap_or(&run.id);
+        let number = self.ids.number(id);
+        if number == self.cases.len() {
+            let (label, group) = (plan.label.map(|_| String::new()), plan.group.map(|_| String::new()));
+            let about = About { place: run.place, id: None, label, group };
+            let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
+            let origin = piece.stamps.get(run.rows.start).or(grid.and_then(|stamps| stamps.first())).copied();
+            let width = (plan.layout == Layout::Long).then_some(self.channels.list.len());
+            self.cases.push(Case { about, origin, width, rows: 0, latest: f64::NEG_INFINITY, is_sorted: true });
+        }
+        let About { label, group, .. } = &mut self.cases[number].about;
+        let label = label.as_mut().filter(|_| self.windows.is_none());
+        for (known, found, role) in [(label, &run.label, "label"), (group.as_mut(), &run.group, "group")] {
+            let Some(known) = known.filter(|known| !found.is_empty() && *known != found) else { continue };
+            let numbers =
+                [known.as_str(), found].map(|text| plan.notation.finite(text).filter(|_| plan.kind != Kind::Labels));
+            if known.is_empty() {
+                *known = found.to_string();
+            } else if numbers[0].is_none() || numbers[0] != numbers[1] {
+                let problem = format!("case {} has the {role} {} and also {}", quote(id), quote(known), quote(found));
+                let remedy = format!("a case has one {role}: correct it, check --id, or cut a recording with --window");
+                return Err(Error::new(problem, remedy));
+            }
+        }
+        Ok(number)
+    }
+
+    fn add_rows(
+        &mut self,
+        number: usize,
+        run: &Run<'_>,
+        piece: &Piece<'_>,
+        plan: &Plan,
+        channels: &[usize],
+    ) -> Result<(), Error> {
+        let case = &mut self.cases[number];
+        let label = self.windows.as_mut().map(|windows| windows.code(&run.label, plan)).transpose()?;
+        let size = 1 + case.width.unwrap_or(0) + usize::from(label.is_some());
+        self.rows.extend(number, run.rows.len() * size, |floats| {
+            for row in run.rows.clone() {
+                let time = case.origin.map_or(case.rows as f64, |origin| piece.stamps[row].offset(origin));
+                case.is_sorted &= case.latest <= time;
+                (case.rows, case.latest) = (case.rows + 1, time);
+                let start = floats.len();
+                floats.resize(start + size, f64::NAN);
+                floats[start + size - 1] = label.unwrap_or(f64::NAN);
+                floats[start] = time;
+                for (channel, value) in channels.iter().zip(&piece.values[row * channels.len()..]) {
+                    floats[start + 1 + channel] = *value;
+                }
+            }
+        })
+    }
+
+    /// For tables whose rows name their channel. Without stamps, the time is NaN.
+    fn add_observations(
+        &mut self,
+        number: usize,
+        run: &Run<'_>,
+        piece: &Piece<'_>,
+        plan: &Plan,
+        others: &[usize],
+    ) -> Result<(), Error> {
+        let channel = self.channels.number(&run.channel) as f64;
+        limits::check_channels(self.channels.list.len())?;
+        let (case, width) = (&mut self.cases[number], plan.values.len());
+        let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
+        case.rows += run.rows.len() * width;
+        self.rows.extend(number, 3 * run.rows.len() * width, |floats| {
+            for row in run.rows.clone() {
+                let (own, extra) = piece.values[row * width..][..width].split_at(width - others.len());
+                let own = if plan.layout == Layout::Wide && grid.is_none() { &own[..unpadded([own])] } else { own };
+                let time = |point: usize| {
+                    let stamp = grid.map_or(piece.stamps.get(row), |grid| grid.get(point));
+                    stamp.zip(case.origin).map_or(f64::NAN, |(stamp, origin)| stamp.offset(origin))
+                };
+                floats.extend(own.iter().enumerate().flat_map(|(point, &value)| [time(point), channel, value]));
+                floats.extend(others.iter().zip(extra).flat_map(|(&other, &value)| [time(0), other as f64, value]));
+            }
+        })
+    }
+
+    /// Gives a case that was added whole the label of its folder, if it has none.
+    pub fn label_latest(&mut self, label: &str) {
+        if let Some(case) = self.cases.last_mut() {
+            case.about.label.get_or_insert_with(|| label.into());
+        }
+    }
+
+    pub fn finish(mut self, collector: &mut Collector) -> Result<(), Error> {
+        let (names, rows) = (self.channels.list, self.cases.iter().map(|case| case.rows as u64).sum::<u64>());
+        let unobserved = 32 * self.cases.len() as u64 * names.len() as u64;
+        if self.cases.iter().any(|case| case.width.is_none()) {
+            limits::check_expansion(24 * rows, unobserved, "check that --channel names the column of channels")?;
+        }
+        collector.budget /= 2;
+        let labelled = self.cases.iter().any(|case| case.about.label.is_some());
+        let mut builder = Builder { channels: vec![Default::default(); names.len()], varies: vec![false; names.len()] };
+        for (number, (mut case, id)) in self.cases.into_iter().zip(self.ids.list).enumerate() {
+            case.about.id = self.has_ids.then_some(id);
+            case.about.label = case.about.label.or(labelled.then(String::new));
+            if let Some(windows) = &mut self.windows {
+                windows.cut(&case, number, &mut self.rows, &mut builder, collector)?;
+                continue;
+            }
+            self.rows.drain(number, |floats| Ok(builder.extend(&floats, case.width, 0)))?;
+            builder.finish(case.origin, case.about, collector)?;
+        }
+        self.windows.map_or(Ok(()), |windows| windows.report(collector))?;
+        let constant: Vec<&String> =
+            names.iter().zip(builder.varies).filter_map(|(name, varies)| (!varies).then_some(name)).collect();
+        if rows == collector.len() as u64 && rows > 1 {
+            collector.note(
+                "every case has a single row; if the id column only numbers the rows, name another with --id".into(),
+            );
+        } else if !constant.is_empty() && constant.len() < names.len() {
+            let remedy = "use --drop or --group for any that is an id or gives the label away";
+            collector.note(format!("read as channels, though constant within each case: {}; {remedy}", list(constant)));
+        }
+        collector.data.channels = Some(names);
+        Ok(())
+    }
+}
+
+/// Turns stored rows into one case at a time.
+pub(super) struct Builder {
+    /// The stamps and values of each channel.
+    channels: Vec<(Vec<f64>, Vec<f64>)>,
+    /// Whether each channel has ever changed within a case.
+    varies: Vec<bool>,
+}
+
+impl Builder {
+    /// Adds rows as [`Case::width`] describes them, each followed by `skip` other floats.
+    pub fn extend(&mut self, floats: &[f64], width: Option<usize>, skip: usize) {
+        let Some(width) = width else {
+            for &[time, channel, value] in floats.as_chunks().0 {
+                let (stamps, values) = &mut self.channels[channel as usize];
+                stamps.push(time);
+                values.push(value);
+            }
+            return;
+        };
+        let rows = floats.chunks_exact(1 + width + skip);
+        for (channel, (stamps, values)) in self.channels[..width].iter_mut().enumerate() {
+            stamps.extend(rows.clone().map(|row| row[0]));
+            values.extend(rows.clone().map(|row| row[1 + channel]));
+        }
+    }
+
+    pub fn finish(&mut self, origin: Option<Stamp>, about: About, collector: &mut Collector) -> Result<(), Error> {
+        for ((_, values), varies) in self.channels.iter().zip(&mut self.varies).filter(|(_, varies)| !**varies) {
+            let mut observed = values.iter().filter(|value| !value.is_nan());
+            *varies = observed.next().is_some_and(|first| observed.any(|value| value != first));
+        }
+        let channels = self.channels.iter().map(|(stamps, values)| (&stamps[..], &values[..]));
+        match origin {
+            Some(origin) => collector.stamped(&channels.collect::<Vec<_>>(), origin.whole, about)?,
+            None => collector.even(&channels.map(|(_, values)| values).collect::<Vec<_>>(), about)?,
+        }
+        self.channels.iter_mut().for_each(|(stamps, values)| _ = (stamps.clear(), values.clear()));
+        Ok(())
+    }
+}

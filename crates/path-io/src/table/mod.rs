@@ -1,0 +1,96 @@
+//! Tables, whether they come from CSV, Parquet or memory: a [`Table`] of cells, a [`Plan`] for its columns, and a
+//! reader for each layout.
+
+mod cell;
+mod columns;
+mod delimited;
+mod header;
+mod labels;
+mod long;
+mod names;
+mod pieces;
+mod plan;
+mod points;
+mod roles;
+mod stream;
+mod wide;
+mod windows;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::Place;
+use crate::store::Collector;
+use crate::{Error, Layout, ReadOptions};
+pub use columns::Column;
+pub use stream::{Row, RowReader};
+pub(crate) use {
+    cell::Cell,
+    columns::ColumnRows,
+    delimited::split,
+    header::{Header, find_header},
+    labels::LabelTable,
+    long::Long,
+    plan::Plan,
+};
+
+/// Some consecutive rows of a table.
+pub(crate) trait Rows: Send + Sync {
+    fn len(&self) -> usize;
+
+    /// Appends a cell for each column, or returns `None` for a row that holds no data.
+    fn row<'a>(&'a self, index: usize, cells: &mut Vec<Cell<'a>>) -> Result<Option<Place>, Error>;
+}
+
+pub(crate) type Batches<'a> = Box<dyn Iterator<Item = Result<Box<dyn Rows + 'a>, Error>> + Send + 'a>;
+
+pub(crate) struct Table<'a> {
+    pub format: &'static str,
+    pub names: Vec<String>,
+    pub header: Option<Place>,
+    pub delimiter: Option<u8>,
+    /// The rows that the plan is made from.
+    pub first: Box<dyn Rows + 'a>,
+    pub rest: Batches<'a>,
+}
+
+impl Table<'_> {
+    pub fn read(self, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
+        let plan = Plan::new(&self, options)?;
+        plan.announce(self.format, collector);
+        if plan.layout == Layout::Wide {
+            return wide::read(self, &plan, collector);
+        }
+        let mut long = Long::new(options, collector.budget)?;
+        long.add(self, &plan, None)?;
+        long.finish(collector)
+    }
+}
+
+/// Takes each batch in turn while the next one is being read.
+pub(crate) fn pipeline<B: Send + Sync>(
+    first: B,
+    mut rest: impl Iterator<Item = Result<B, Error>> + Send,
+    mut take: impl FnMut(&B) -> Result<(), Error> + Send,
+) -> Result<(), Error> {
+    let mut current = Some(first);
+    while let Some(batch) = current {
+        let (taken, next) = rayon::join(|| take(&batch), || rest.next());
+        taken?;
+        current = next.transpose()?;
+    }
+    Ok(())
+}
+
+/// Parses `0..len` in a few ranges at once. The results, and so the first error, come in order.
+pub(crate) fn in_pieces<T: Send>(len: usize, parse: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    let size = len.div_ceil(8).max(1);
+    (0..len.div_ceil(size)).into_par_iter().map(|piece| parse(piece * size..len.min((piece + 1) * size))).collect()
+}
+
+pub(crate) fn first_repeat(names: &[String]) -> Option<&String> {
+    let mut seen = HashSet::new();
+    names.iter().find(|name| !seen.insert(*name))
+}

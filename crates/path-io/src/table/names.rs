@@ -1,0 +1,85 @@
+//! The usual names of columns.
+
+use super::Cell;
+use crate::Stamp;
+use crate::text::Notation;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Id,
+    Time,
+    Channel,
+    Value,
+    Label,
+    Target,
+    /// A count of rows, which says nothing about the data.
+    Index,
+}
+
+impl Role {
+    /// The names that mean this role and nothing else, best first; then those that do so when none of these is there.
+    fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::Id => [
+                "id caseid case seriesid series uniqueid instanceid instance instances itemid sequenceid sequence \
+                 recordingid recording recordid tsid curveid curve pathid trajectoryid trajectory trackid",
+                "sample trial run session subject patient participant user person record file filename name",
+            ],
+            Self::Time => [
+                "time timestamp datetime date timepoint timepoints timeindex timeidx timestep times stamp ds elapsed \
+                 elapsedtime zeit datum zeitstempel tiempo fecha",
+                "t ts step seconds sec secs ms millis minutes hours hour days day week month year mjd epoch frame \
+                 tick wavelength wavenumber sample readingid measurementnumber temps",
+            ],
+            Self::Channel => [
+                "channel variable channelname variablename channelid dimid",
+                "dim dimension sensor signal feature parameter kind metric band passband measure var",
+            ],
+            Self::Value => ["value values val", ""],
+            Self::Label => [
+                "label class labels classlabel classval classvals classname classid labelid",
+                "activity gesture category outcome diagnosis species classe klasse",
+            ],
+            Self::Target => ["target targets", "y response"],
+            Self::Index => ["index indexlevel0 unnamed0 level0 row rowid rownr rownumber rowindex idx", ""],
+        }
+    }
+
+    /// Where a name stands among the sure names (`tier` 0) or the possible ones (1).
+    pub fn rank(self, name: &str, tier: usize) -> Option<usize> {
+        let key = key(name, self == Self::Time);
+        let is_id = || ["_id", " id", ".id", "-id", "Id", "ID"].iter().any(|end| name.ends_with(end));
+        let listed = self.names()[tier].split_ascii_whitespace().position(|usual| usual == key);
+        listed.or_else(|| (self == Self::Id && tier == 1 && is_id()).then_some(usize::MAX))
+    }
+}
+
+/// Whether the name means the role and nothing else.
+pub(super) fn is(role: Role, name: &str) -> bool {
+    !name.starts_with(|first: char| first.is_ascii_digit()) && role.rank(name, 0).is_some()
+}
+
+/// The letters and digits of a name in lower case, without a unit such as "(s)" or, for a time, "_ms".
+fn key(name: &str, is_time: bool) -> String {
+    let name = name.split(['(', '[']).next().unwrap_or(name).to_lowercase();
+    let units = ["s", "sec", "secs", "seconds", "ms", "us", "ns", "min", "minutes", "h", "hours", "days", "utc"];
+    let bare = name.rsplit_once(['_', ' ', '/', '.']).filter(|(_, unit)| is_time && units.contains(unit));
+    bare.map_or(name.as_str(), |(bare, _)| bare).chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// The channel and stamp that a wide table's column stands for: "850", "850 nm", "2024-03-01", "t0" or "x_12".
+pub(super) fn point(name: &str) -> Option<(&str, Stamp)> {
+    if !name.contains(|digit: char| digit.is_ascii_digit()) {
+        return None;
+    }
+    let notation = Notation { semicolons: true, ..Notation::default() };
+    let bare = name.trim_end_matches(|unit: char| unit.is_alphabetic() || unit == ' ');
+    if let Ok(stamp) = Cell::Text(bare).stamp(&notation) {
+        return Some(("", stamp));
+    }
+    let prefix = name.trim_end_matches(|digit: char| digit.is_ascii_digit() || digit == '.');
+    let number = name[prefix.len()..].trim_start_matches('.').parse().ok().filter(|number: &f64| number.is_finite())?;
+    // Lags such as "t-3" count backwards.
+    let sign = if prefix.eq_ignore_ascii_case("t-") { -1.0 } else { 1.0 };
+    Some((prefix.trim_end_matches(['_', ' ', '-', ':']), Stamp::from_float(sign * number)))
+}

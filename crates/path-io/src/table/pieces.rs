@@ -1,0 +1,89 @@
+//! Parses rows by a plan. This is the part of reading a table that threads share.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Cell, Plan, Rows, Table, in_pieces, pipeline};
+use crate::error::Place;
+use crate::{Error, Layout, Stamp};
+
+/// Parsed rows: a stamp for each if the table has them, and a value for each of the plan's value columns.
+#[derive(Default)]
+pub(super) struct Piece<'a> {
+    pub runs: Vec<Run<'a>>,
+    pub stamps: Vec<Stamp>,
+    pub values: Vec<f64>,
+}
+
+/// Consecutive rows with the same id, channel, label and group. A wide table's rows are runs of one.
+pub(super) struct Run<'a> {
+    pub place: Place,
+    pub rows: Range<usize>,
+    pub id: Cow<'a, str>,
+    pub channel: Cow<'a, str>,
+    pub label: Cow<'a, str>,
+    pub group: Cow<'a, str>,
+}
+
+impl Plan {
+    /// Hands over every piece of the table, in order.
+    pub(super) fn each_piece(
+        &self,
+        table: Table<'_>,
+        mut take: impl FnMut(Piece<'_>) -> Result<(), Error> + Send,
+    ) -> Result<(), Error> {
+        pipeline(table.first, table.rest, |rows| {
+            in_pieces(rows.len(), |range| self.parse(&**rows, range)).into_iter().try_for_each(|piece| take(piece?))
+        })
+    }
+
+    pub(super) fn parse<'a>(&self, rows: &'a dyn Rows, range: Range<usize>) -> Result<Piece<'a>, Error> {
+        let keys: Vec<usize> =
+            self.id.iter().chain(&self.channel).chain(&self.label).chain(&self.group).copied().collect();
+        let (mut piece, mut cells, mut before, mut count) = (Piece::default(), Vec::new(), Vec::new(), 0);
+        piece.values.reserve(range.len() * self.values.len().min(64));
+        for index in range {
+            cells.clear();
+            let Some(place) = rows.row(index, &mut cells)? else { continue };
+            self.parse_numbers(&cells, &mut piece).map_err(|error| error.at(place))?;
+            count += 1;
+            match piece.runs.last_mut() {
+                Some(run) if self.layout != Layout::Wide && keys.iter().all(|&key| cells[key] == before[key]) => {
+                    run.rows.end = count;
+                }
+                _ => piece.runs.push(self.run(&cells, place, count - 1).map_err(|error| error.at(place))?),
+            }
+            std::mem::swap(&mut cells, &mut before);
+        }
+        Ok(piece)
+    }
+
+    fn parse_numbers(&self, cells: &[Cell<'_>], piece: &mut Piece<'_>) -> Result<(), Error> {
+        let mut stamp = Stamp::default();
+        for &column in &self.time {
+            let part = cells[column].stamp(&self.notation).map_err(|error| error.in_column(&self.names[column]))?;
+            stamp = Stamp { whole: stamp.whole.saturating_add(part.whole), part: stamp.part + part.part };
+        }
+        if !self.time.is_empty() {
+            piece.stamps.push(stamp);
+        }
+        for &column in &self.values {
+            let value = cells[column].value(&self.notation).map_err(|error| error.in_column(&self.names[column]))?;
+            piece.values.push(value);
+        }
+        Ok(())
+    }
+
+    fn run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize) -> Result<Run<'a>, Error> {
+        if let Some(&column) = self.id.iter().chain(&self.channel).find(|&&column| cells[column].is_empty()) {
+            return Err(Error::new("the cell is empty", "fill it in on every row").in_column(&self.names[column]));
+        }
+        let name = |column: Option<usize>| column.map_or(Cow::Borrowed(""), |column| cells[column].name());
+        let id = match self.id[..] {
+            [column] => cells[column].name(),
+            _ => self.id.iter().map(|&column| cells[column].name()).collect::<Vec<_>>().join("/").into(),
+        };
+        let (channel, label, group) = (name(self.channel), name(self.label), name(self.group));
+        Ok(Run { place, rows: row..row + 1, id, channel, label, group })
+    }
+}

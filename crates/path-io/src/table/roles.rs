@@ -1,0 +1,176 @@
+//! Gives columns their roles, from the caller's options, the usual names and the first rows.
+
+use std::collections::HashSet;
+
+use super::names::Role;
+use super::{Cell, Table};
+use crate::error::{list, quote};
+use crate::targets::Kind;
+use crate::text::{Notation, is_gap, normalise};
+use crate::{Error, ReadOptions};
+
+/// The columns of a table, with its first rows and which columns have no role yet.
+pub(super) struct Columns<'a> {
+    pub names: &'a [String],
+    cells: Vec<Cell<'a>>,
+    pub free: Vec<bool>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(table: &'a Table<'_>) -> Result<Self, Error> {
+        let (mut cells, mut row) = (Vec::new(), Vec::new());
+        for index in 0..table.first.len() {
+            row.clear();
+            if table.first.row(index, &mut row)?.is_some() {
+                cells.extend_from_slice(&row);
+            }
+        }
+        if cells.is_empty() {
+            let problem = format!("there are no rows under the header {}", list(&table.names));
+            return Err(Error::new(problem, "check that the data were saved whole"));
+        }
+        Ok(Self { names: &table.names, cells, free: vec![true; table.names.len()] })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.len() / self.names.len()
+    }
+
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = Cell<'a>> + Clone + use<'_, 'a> {
+        self.cells[column..].iter().step_by(self.names.len()).copied()
+    }
+
+    /// The cells that are not gaps.
+    pub fn filled(&self, column: usize) -> impl Iterator<Item = Cell<'a>> + Clone + use<'_, 'a> {
+        self.cells(column).filter(|cell| !cell.as_text().is_some_and(is_gap))
+    }
+
+    pub fn unused(&self) -> impl Iterator<Item = usize> + Clone + use<'_, 'a> {
+        (0..self.names.len()).filter(|&column| self.free[column])
+    }
+
+    pub fn list(&self, columns: impl IntoIterator<Item = usize>) -> String {
+        list(columns.into_iter().map(|column| &self.names[column]))
+    }
+
+    pub fn take(&mut self, column: usize) -> usize {
+        self.free[column] = false;
+        column
+    }
+
+    /// The columns that an option names. An exact match comes before one in another letter case.
+    pub fn named<'n>(&mut self, flag: &str, wanted: impl IntoIterator<Item = &'n String>) -> Result<Vec<usize>, Error> {
+        let find = |wanted: &String| {
+            let wanted = normalise(wanted.trim().into());
+            let similar = || self.names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase());
+            self.names.iter().position(|name| *name == wanted).or_else(similar).ok_or_else(|| {
+                let problem = format!("there is no column {} for --{flag}", quote(&wanted));
+                Error::new(problem, format!("name one of {}", list(self.names)))
+            })
+        };
+        let found: Vec<usize> = wanted.into_iter().map(find).collect::<Result<_, _>>()?;
+        Ok(found.into_iter().map(|column| self.take(column)).collect())
+    }
+
+    /// The free columns with a sure name (`tier` 0) or a possible name (1) for the role, best first.
+    pub fn usual(&self, role: Role, tier: usize) -> Vec<usize> {
+        let worded = self.unused().filter(|&column| !self.names[column].starts_with(|c: char| c.is_ascii_digit()));
+        let mut ranked: Vec<_> = worded.filter_map(|at| Some((role.rank(&self.names[at], tier)?, at))).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, column)| column).collect()
+    }
+
+    /// Takes the best column for the role that passes the test.
+    pub fn take_usual(&mut self, role: Role, tier: usize, test: impl Fn(&Self, usize) -> bool) -> Option<usize> {
+        self.usual(role, tier).into_iter().find(|&column| test(self, column)).map(|column| self.take(column))
+    }
+
+    /// Takes the column of labels or targets that has a sure name.
+    pub fn take_label(&mut self) -> Result<Option<(usize, Kind)>, Error> {
+        let (labels, targets) = (self.usual(Role::Label, 0), self.usual(Role::Target, 0));
+        if let (Some(&label), Some(&target)) = (labels.first(), targets.first()) {
+            let problem = format!("both {} could be what is to be learnt", self.list([label, target]));
+            return Err(Error::new(problem, "choose one with --label or --target"));
+        }
+        let found = labels.first().map(|&at| (at, Kind::Labels)).or(targets.first().map(|&at| (at, Kind::Unknown)));
+        Ok(found.map(|(column, kind)| (self.take(column), kind)))
+    }
+
+    /// Takes the column of ids. Several that could each be it are refused: the wrong one would merge cases.
+    pub fn take_id(&mut self) -> Result<Option<usize>, Error> {
+        if let Some(column) = self.take_usual(Role::Id, 0, |_, _| true) {
+            return Ok(Some(column));
+        }
+        let mut possible = self.usual(Role::Id, 1);
+        possible.retain(|&column| self.usual(Role::Index, 0).iter().all(|&index| index != column));
+        if let [only] = possible[..] {
+            return Ok(Some(self.take(only)));
+        }
+        if possible.is_empty() {
+            return Ok(None);
+        }
+        let together: Vec<&str> = possible.iter().map(|&column| self.names[column].as_str()).collect();
+        let remedy = format!("name one with --id, or all that it takes, as in --id {}", together.join(","));
+        Err(Error::new(format!("any of {} could name the cases", self.list(possible)), remedy))
+    }
+
+    /// Takes the stamps: a column with a sure name, or a column of dates with one of times of day.
+    pub fn take_time(&mut self) -> Vec<usize> {
+        let sure = self.usual(Role::Time, 0);
+        let first = |column: usize| self.filled(column).next().filter(Cell::is_date).map(|cell| (cell, cell.name()));
+        let is_clock = |column: &&usize| {
+            let within_a_day = |cell: Cell<'_>| cell.stamp(&Notation::default()).is_ok_and(|at| at.value() < 86_400.0);
+            first(**column).is_some() && self.filled(**column).all(within_a_day)
+        };
+        let is_day =
+            |column: &&usize| !is_clock(column) && first(**column).is_some_and(|(_, text)| !text.contains(':'));
+        let time = match (sure.iter().find(is_day), sure.iter().find(is_clock)) {
+            (Some(&day), Some(&clock)) => vec![day, clock],
+            _ => sure.into_iter().take(1).collect(),
+        };
+        time.into_iter().map(|column| self.take(column)).collect()
+    }
+
+    /// Whether the column holds words or dates, and nothing that was meant as a number.
+    pub fn is_text(&self, column: usize) -> bool {
+        self.filled(column).next().is_some() && !self.filled(column).any(|cell| cell.resembles_number())
+    }
+
+    /// Whether the column numbers the rows from 0 or 1.
+    pub fn counts_rows(&self, column: usize) -> bool {
+        let counts_from =
+            |start| self.cells(column).zip(start..).all(|(cell, row): (_, u64)| cell.name() == row.to_string());
+        counts_from(0) || counts_from(1)
+    }
+
+    /// Whether two rows agree in all these columns.
+    pub fn repeats(&self, columns: &[usize]) -> bool {
+        let mut seen = HashSet::new();
+        let key = |row: &[Cell<'a>]| columns.iter().map(|&column| row[column].name()).collect::<Vec<_>>();
+        !columns.is_empty() && self.cells.chunks(self.names.len()).any(|row| !seen.insert(key(row)))
+    }
+
+    /// Whether the column goes up from each row to the next of the same case, as stamps do.
+    pub fn rises(&self, column: usize, id: &[usize]) -> bool {
+        let rows = || self.cells.chunks(self.names.len());
+        let value = |row: &[Cell<'_>]| row[column].value(&Notation::default()).unwrap_or(f64::NAN);
+        let mut pairs = rows().zip(rows().skip(1)).filter(|(a, b)| id.iter().all(|&at| a[at] == b[at])).peekable();
+        pairs.peek().is_some() && pairs.all(|(before, after)| value(before) < value(after))
+    }
+
+    /// How the given columns write their numbers and dates.
+    pub fn notation(&self, time: &[usize], numbers: &[usize], table: &Table<'_>, options: &ReadOptions) -> Notation {
+        let texts = |columns: &[usize]| -> Vec<&str> {
+            columns.iter().flat_map(|&column| self.cells(column)).filter_map(|cell| cell.as_text()).collect()
+        };
+        let mut notation = Notation::new(options, table.delimiter);
+        notation.learn_decimal(texts(&[time, numbers].concat()).into_iter());
+        notation.learn_dates(texts(time).into_iter());
+        if let [column] = *time {
+            let is_compact = |cell: Cell<'_>| !cell.is_date() && Notation::is_date(&cell.name(), true);
+            notation.compact_dates =
+                self.names[column].to_lowercase().contains("dat") && self.cells(column).all(is_compact);
+        }
+        notation
+    }
+}

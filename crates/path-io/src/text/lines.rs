@@ -1,0 +1,163 @@
+//! Numbered lines of text, singly or in batches.
+
+use std::io::{BufRead, BufReader};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::{memchr, memchr2};
+
+use super::Bytes;
+use crate::error::{Place, quote};
+use crate::{Error, ReadOptions, limits};
+
+/// Lines that are not blank. A quoted cell with line breaks in it stays within one line.
+#[derive(Default)]
+pub(crate) struct Batch {
+    text: Vec<u8>,
+    /// The number, start and end of each line.
+    lines: Vec<(u64, usize, usize)>,
+}
+
+impl Batch {
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn get(&self, index: usize) -> (Place, &[u8]) {
+        let (number, start, end) = self.lines[index];
+        (Place::Line(number), &self.text[start..end])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Place, &[u8])> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Forgets the first `count` lines.
+    pub fn skip(&mut self, count: usize) {
+        self.lines.drain(..count);
+    }
+}
+
+/// Reads lines that end in LF, CRLF or CR, and never asks for input past the line that it returns.
+pub(crate) struct Lines {
+    reader: BufReader<Bytes>,
+    number: u64,
+    after_return: bool,
+}
+
+impl Lines {
+    /// Large enough to share among threads, and small enough to stay in cache.
+    const BATCH_BYTES: usize = 1 << 19;
+
+    pub fn new(bytes: Bytes, options: &ReadOptions) -> Result<Self, Error> {
+        let named = |name: &String| {
+            let unknown = || format!("the encoding {} is not known", quote(name));
+            Encoding::for_label(name.as_bytes())
+                .ok_or_else(|| Error::new(unknown(), "use a name such as windows-1252, latin1 or shift_jis"))
+        };
+        let encoding = options.encoding.as_ref().map(named).transpose()?;
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
+        let reader = BufReader::with_capacity(1 << 16, Box::new(decoder.build(bytes)) as Bytes);
+        Ok(Self { reader, number: 0, after_return: false })
+    }
+
+    /// The next lines, or none at the end. A few long lines are let in, so that a header comes with some data.
+    pub fn batch(&mut self) -> Result<Batch, Error> {
+        let mut batch = Batch::default();
+        let full = |batch: &Batch| batch.text.len() >= Self::BATCH_BYTES * if batch.len() < 8 { 32 } else { 1 };
+        while !full(&batch) && self.push_line(&mut batch)? {}
+        Ok(batch)
+    }
+
+    /// Every batch that is left.
+    pub fn batches(mut self) -> impl Iterator<Item = Result<Batch, Error>> + Send {
+        std::iter::from_fn(move || self.batch().map(|batch| (batch.len() > 0).then_some(batch)).transpose())
+    }
+
+    /// Adds the next line to `batch`, or returns false at the end.
+    pub fn push_line(&mut self, batch: &mut Batch) -> Result<bool, Error> {
+        let (text, start) = (&mut batch.text, batch.lines.last().map_or(0, |line| line.2));
+        while text[start..].trim_ascii_start().is_empty() {
+            text.truncate(start);
+            if !self.read_line(text, start).map_err(|error| error.at(Place::Line(self.number + 1)))? {
+                return Ok(false);
+            }
+        }
+        let (number, mut scanned) = (self.number, start);
+        let is_table_row = !matches!(text[start], b'#' | b'%' | b'@');
+        let mut open = is_table_row && ends_in_quotes(&text[start..], false);
+        while open {
+            text.push(b'\n');
+            scanned = scanned.max(text.len());
+            if !self.read_line(text, start).map_err(|error| error.at(Place::Line(number)))? {
+                let problem = format!("a quote is never closed in {}", quote(&String::from_utf8_lossy(&text[start..])));
+                return Err(Error::new(problem, "close it, or remove it").at(Place::Line(number)));
+            }
+            open = ends_in_quotes(&text[scanned..], true);
+        }
+        batch.lines.push((number, start, text.len()));
+        Ok(true)
+    }
+
+    /// Appends up to the next line break, for a line that began at `start`.
+    fn read_line(&mut self, text: &mut Vec<u8>, start: usize) -> Result<bool, Error> {
+        let before = text.len();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let Some(&first) = buffer.first() else {
+                self.number += 1;
+                return Ok(text.len() > before);
+            };
+            if std::mem::take(&mut self.after_return) && first == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = memchr2(b'\n', b'\r', buffer);
+            let part = &buffer[..end.unwrap_or(buffer.len())];
+            if text.len() - start + part.len() > limits::LINE_BYTES {
+                let problem = format!("the line is longer than the limit of {} MiB", limits::LINE_BYTES >> 20);
+                return Err(Error::new(problem, "close any open quote, or store so long a case as a long table"));
+            }
+            text.extend_from_slice(part);
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = part.len() + usize::from(end.is_some());
+            self.reader.consume(used);
+            if end.is_some() {
+                self.number += 1;
+                return Ok(true);
+            }
+        }
+    }
+}
+
+/// Whether a cell's quotes are open at the end of `text`. Only a quote at the start of a cell opens them.
+fn ends_in_quotes(mut text: &[u8], mut open: bool) -> bool {
+    let mut at_start = !open;
+    loop {
+        let Some(at) = (if open { closing_quote(text) } else { memchr(b'"', text) }) else { return open };
+        let before = text[..at].iter().rfind(|&&byte| byte != b' ');
+        open = !open && before.map_or(at_start, |byte| b",;\t|".contains(byte));
+        (text, at_start) = (&text[at + 1..], false);
+    }
+}
+
+/// The first quote that is not doubled.
+pub(crate) fn closing_quote(text: &[u8]) -> Option<usize> {
+    let mut from = 0;
+    loop {
+        let at = from + memchr(b'"', &text[from..])?;
+        if text.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        from = at + 2;
+    }
+}
+
+pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, Error> {
+    str::from_utf8(bytes).map_err(|error| {
+        let near = &bytes[error.valid_up_to().saturating_sub(20)..bytes.len().min(error.valid_up_to() + 20)];
+        let problem = format!("the text {} is not UTF-8", quote(&String::from_utf8_lossy(near)));
+        Error::new(problem, "save the file as UTF-8, or name its encoding, as in --encoding windows-1252")
+    })
+}

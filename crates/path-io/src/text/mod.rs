@@ -1,0 +1,17 @@
+//! From bytes to lines, and from text to numbers, stamps and names.
+
+mod dates;
+mod escape;
+mod input;
+mod lines;
+mod number;
+mod stamp;
+
+pub use escape::{escape, unescape};
+pub use stamp::Stamp;
+pub(crate) use {
+    escape::normalise,
+    input::{Bytes, Input},
+    lines::{Batch, Lines, closing_quote, utf8},
+    number::{Notation, is_gap, push_values, unpadded},
+};

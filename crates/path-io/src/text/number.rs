@@ -1,0 +1,127 @@
+//! Numbers as people write them.
+
+use super::utf8;
+use crate::error::quote;
+use crate::{DateOrder, Decimal, Error, ReadOptions};
+
+/// How one file writes its numbers and dates. What is not settled is told from each cell, or refused.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Notation {
+    pub decimal: Option<Decimal>,
+    /// Semicolons divide the cells, which is done where the comma is the decimal mark.
+    pub semicolons: bool,
+    pub date_order: Option<DateOrder>,
+    /// 20240301 is a date.
+    pub compact_dates: bool,
+}
+
+impl Notation {
+    pub fn new(options: &ReadOptions, delimiter: Option<u8>) -> Self {
+        let (decimal, date_order) = (options.decimal, options.date_order);
+        Self { decimal, date_order, semicolons: delimiter == Some(b';'), compact_dates: false }
+    }
+
+    /// Settles the decimal mark, if some of the cells can be read with one mark only and none with the other only.
+    pub fn learn_decimal<'a>(&mut self, cells: impl Iterator<Item = &'a str> + Clone) {
+        let unusual = |cell: &str| fast_float2::parse::<f64, _>(cell).is_err() && only_mark(cell).is_some();
+        if self.decimal.is_none() && cells.clone().any(|cell| cell.contains(',') || unusual(cell)) {
+            let mut marks = cells.filter_map(only_mark);
+            self.decimal = marks.next().filter(|&first| marks.all(|mark| mark == first));
+        }
+    }
+
+    /// A finite number, or NaN for a gap.
+    #[inline]
+    pub fn number(&self, text: &str) -> Result<f64, Error> {
+        match fast_float2::parse::<f64, _>(text) {
+            Ok(number) if !number.is_infinite() && self.decimal != Some(Decimal::Comma) => Ok(number),
+            _ if text.is_empty() => Ok(f64::NAN),
+            _ => self.unusual_number(text),
+        }
+    }
+
+    pub fn finite(&self, text: &str) -> Option<f64> {
+        self.number(text).ok().filter(|number| number.is_finite())
+    }
+
+    fn unusual_number(&self, text: &str) -> Result<f64, Error> {
+        let refuse = |problem: &str, remedy: &str| Err(Error::new(format!("{} {problem}", quote(text)), remedy));
+        let mark = self.decimal.or_else(|| only_mark(text)).or(self.semicolons.then_some(Decimal::Comma));
+        match parse(text, mark.unwrap_or(Decimal::Point)) {
+            Some(number) if number.is_infinite() => refuse("is not finite", "use a finite number, or NaN for a gap"),
+            Some(_) if mark.is_none() && text.contains(',') => {
+                refuse("could have a decimal comma or a thousands separator", "pass --decimal comma or --decimal point")
+            }
+            Some(number) => Ok(number),
+            None if is_gap(text) => Ok(f64::NAN),
+            None if only_mark(text).is_some() => {
+                refuse("has another decimal mark than the rest of the file", "use one mark, and name it with --decimal")
+            }
+            None => refuse("is not a number", "correct it, or write NaN for a gap"),
+        }
+    }
+}
+
+/// Whether the text stands for a missing value.
+pub(crate) fn is_gap(text: &str) -> bool {
+    ["", "?", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"].iter().any(|gap| gap.eq_ignore_ascii_case(text))
+}
+
+fn only_mark(text: &str) -> Option<Decimal> {
+    match (parse(text, Decimal::Point), parse(text, Decimal::Comma)) {
+        (Some(_), None) => Some(Decimal::Point),
+        (None, Some(_)) => Some(Decimal::Comma),
+        _ => None,
+    }
+}
+
+/// Reads a number whose whole part may be in groups of three.
+fn parse(text: &str, mark: Decimal) -> Option<f64> {
+    let (mark, other) = if mark == Decimal::Point { ('.', ',') } else { (',', '.') };
+    let (mut plain, mut len) = ([0; 64], 0);
+    // The digits since the last thousands separator, if there has been one.
+    let (mut group, mut in_whole_part) = (None, true);
+    for character in text.chars() {
+        if character == other || matches!(character, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’') {
+            let first = matches!(plain[..len], [b'+' | b'-', b'1'..=b'9', ..] | [b'1'..=b'9', ..])
+                && plain[..len].iter().filter(|byte| byte.is_ascii_digit()).count() <= 3;
+            if !in_whole_part || !group.map_or(first, |digits| digits == 3) {
+                return None;
+            }
+            group = Some(0);
+            continue;
+        }
+        in_whole_part &= character.is_ascii_digit() || len == 0 && character != mark;
+        group = group.map(|digits| digits + usize::from(in_whole_part));
+        *plain.get_mut(len)? = match character {
+            '−' => b'-',
+            _ if character == mark => b'.',
+            _ => u8::try_from(character).ok()?,
+        };
+        len += 1;
+    }
+    fast_float2::parse(&plain[..len]).ok().filter(|_| group.is_none_or(|digits| digits == 3))
+}
+
+/// Appends the numbers of a list divided by commas.
+pub(crate) fn push_values(list: &[u8], values: &mut Vec<f64>) -> Result<(), Error> {
+    let mut rest = list.trim_ascii();
+    while !rest.is_empty() {
+        let (value, end) = match fast_float2::parse_partial::<f64, _>(rest) {
+            Ok((value, end)) if !value.is_infinite() && rest.get(end).is_none_or(|&next| next == b',') => (value, end),
+            _ => {
+                let end = memchr::memchr(b',', rest).unwrap_or(rest.len());
+                (Notation::default().number(utf8(&rest[..end])?.trim().trim_matches(['\'', '"']))?, end)
+            }
+        };
+        values.push(value);
+        rest = rest.get(end + 1..).unwrap_or_default();
+    }
+    Ok(())
+}
+
+/// The length that is left when the gaps at the end of all channels are taken for padding.
+pub(crate) fn unpadded<'a>(channels: impl IntoIterator<Item = &'a [f64]>) -> usize {
+    let length = |values: &[f64]| values.iter().rposition(|value| !value.is_nan()).map_or(0, |last| last + 1);
+    channels.into_iter().map(length).max().unwrap_or(0)
+}

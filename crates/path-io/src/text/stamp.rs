@@ -1,0 +1,109 @@
+//! Time stamps that keep their precision far from zero.
+
+use std::fmt;
+
+use super::{Notation, dates, is_gap};
+use crate::Error;
+use crate::error::quote;
+
+/// A number as a file gave it, or a date as Unix seconds. Epoch stamps keep every nanosecond.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stamp {
+    /// Zero for small stamps, which `part` holds well enough.
+    pub(crate) whole: i64,
+    pub(crate) part: f64,
+}
+
+/// Stamps of these sizes are split. The difference of two whole parts cannot overflow.
+const LARGE: std::ops::Range<f64> = 1e6..4e18;
+
+impl Stamp {
+    /// The time since `origin`. With a case's first stamp as the origin, it is the time that a reader gives the path.
+    pub fn since(self, origin: Self) -> f64 {
+        self.offset(origin) - origin.part
+    }
+
+    /// The nearest float.
+    pub fn value(self) -> f64 {
+        self.whole as f64 + self.part
+    }
+
+    /// The time since the whole part of `origin`.
+    pub(crate) fn offset(self, origin: Self) -> f64 {
+        self.whole.saturating_sub(origin.whole) as f64 + self.part
+    }
+
+    /// The stamp `time` later, in a case of this duration. It undoes the rounding in [`Self::since`] where it can.
+    pub(crate) fn after(self, time: f64, duration: f64) -> Self {
+        let sum = self.part + time;
+        if self.part == 0.0 {
+            return Self { part: sum, ..self };
+        }
+        let size = self.part.abs() + if self.whole == 0 { time } else { duration };
+        let scale = 10f64.powi((14.0 - size.log10().floor()).clamp(0.0, 22.0) as i32);
+        let short = (sum * scale).round() / scale;
+        let same = short - self.part == time || self.whole != 0 && (short - sum).abs() <= 2.0 * f64::EPSILON * size;
+        let part = if same { short } else { sum };
+        if self.whole == 0 || !(-LARGE.end..0.0).contains(&part) {
+            return Self { part, ..self };
+        }
+        let fraction = part - part.floor();
+        Self { whole: self.whole + part.floor() as i64, part: (fraction * scale).round() / scale }
+    }
+
+    pub(crate) fn from_float(number: f64) -> Self {
+        let whole = if LARGE.contains(&number.abs()) { number.trunc() } else { 0.0 };
+        Self { whole: whole as i64, part: number - whole }
+    }
+
+    pub(crate) fn from_integer(whole: i64) -> Self {
+        if LARGE.contains(&(whole as f64).abs()) { Self { whole, part: 0.0 } } else { Self::from_float(whole as f64) }
+    }
+
+    pub(crate) fn from_ticks(ticks: i64, per_second: i64) -> Self {
+        Self { whole: ticks.div_euclid(per_second), part: ticks.rem_euclid(per_second) as f64 / per_second as f64 }
+    }
+
+    /// Reads a number, a date, a time of day, or a date with its time.
+    pub(crate) fn parse(text: &str, notation: &Notation) -> Result<Self, Error> {
+        if notation.compact_dates || dates::resembles(text) {
+            return dates::parse(text, notation);
+        }
+        let number = match notation.number(text) {
+            Ok(number) if number.is_finite() => number,
+            Err(error) if text.contains(',') && !text.contains(char::is_alphabetic) => return Err(error),
+            _ if is_gap(text) => return Err(Self::missing(text)),
+            _ => return dates::parse(text, notation),
+        };
+        let rounded = Self::from_float(number);
+        if rounded.whole == 0 {
+            return Ok(rounded);
+        }
+        let (whole, fraction) = text.split_at(text.find(['.', ',']).unwrap_or(text.len()));
+        Ok(match (whole.parse::<i64>(), dates::fraction(fraction)) {
+            (Ok(whole), Some(part)) if whole.abs_diff(rounded.whole) < 1024 => {
+                Self { whole, part: part.copysign(number) }
+            }
+            _ => rounded,
+        })
+    }
+
+    pub(crate) fn missing(text: &str) -> Error {
+        Error::new(format!("the time stamp is missing (found {})", quote(text)), "fill it in, or remove the row")
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whole = i128::from(self.whole) + self.part as i128;
+        if self.whole == 0 || self.part.abs() >= LARGE.end {
+            write!(out, "{}", self.value())
+        } else if self.part.fract() == 0.0 {
+            write!(out, "{whole}")
+        } else if whole >= 0 && self.part > 0.0 {
+            write!(out, "{whole}{}", self.part.to_string().trim_start_matches(|digit| digit != '.'))
+        } else {
+            write!(out, "{}", self.value())
+        }
+    }
+}
