@@ -1,4 +1,4 @@
-//! The kinds of neuron. Leaving out any one of them costs accuracy on resampled splits of the benchmark sets.
+//! The kinds of neuron. `docs/models.md` says what each is worth.
 
 use crate::Source;
 

@@ -4,7 +4,7 @@ use paths::{Channel, Path, Paths, Scaling, Times};
 
 use crate::Error;
 
-/// The fewest cells: a case with fewer observations is interpolated up to this.
+/// The fewest cells: a case with fewer observations is interpolated.
 pub(crate) const MIN_CELLS: usize = 16;
 /// The most cells: a case with more observations is averaged down to this.
 pub(crate) const MAX_CELLS: usize = 1 << MAX_LEVEL;
@@ -15,7 +15,7 @@ const REACH: f64 = 1e6;
 /// How a case of any length and stamps becomes evenly spaced, scaled values. It is fixed at the fit.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
-    /// The cells of a case of typical duration: the median length in training.
+    /// The cells of a case of typical duration: the median length in training, within limits.
     pub cells: usize,
     /// The median duration in training.
     pub duration: f64,
@@ -28,7 +28,9 @@ impl Grid {
         let median = |mut values: Vec<f64>| *values.select_nth_unstable_by(paths.len() / 2, f64::total_cmp).1;
         let length = median(paths.iter().map(|path| path.length() as f64).collect());
         let duration = median(paths.iter().map(|path| path.duration()).collect());
-        Ok(Self { cells: (length as usize).clamp(MIN_CELLS, MAX_CELLS), duration, scaling: Scaling::fit(paths) })
+        // Short cases get a whole number of cells between observations, so that the grid passes through each one.
+        let steps = (length as usize).clamp(2, MAX_CELLS) - 1;
+        Ok(Self { cells: (MIN_CELLS - 1).next_multiple_of(steps) + 1, duration, scaling: Scaling::fit(paths) })
     }
 
     /// The number of channels.
