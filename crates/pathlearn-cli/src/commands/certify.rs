@@ -1,0 +1,63 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pathlearn::Model;
+
+use crate::console::Console;
+use crate::data::{Matching, Reading};
+use crate::summary::{Facts, number, print_json};
+
+/// Bound a model's error rate on new cases, from cases that its fit never saw
+#[derive(clap::Args)]
+#[command(after_help = "\
+Cases that the model was trained on are refused.
+
+Examples:
+  pathlearn certify walks.safetensors held_out.csv --confidence 0.99
+  pathlearn certify fat.safetensors held_out.csv --tolerance 1.5")]
+pub(crate) struct Certify {
+    /// A saved model
+    model: PathBuf,
+    /// The held-out cases, with labels or targets
+    data: PathBuf,
+    /// The probability with which the bound holds
+    #[arg(long, value_name = "LEVEL", default_value_t = 0.95, value_parser = super::level)]
+    confidence: f64,
+    /// For a regressor: how far a prediction may miss before it counts as an error
+    #[arg(long, value_name = "X")]
+    tolerance: Option<f64>,
+    /// Leave out cases that the model was trained on, in place of refusing them
+    #[arg(long)]
+    skip_seen: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    matching: Matching,
+}
+
+impl Certify {
+    pub fn run(self, console: Console) -> Result<()> {
+        let model = Model::load(&self.model)?;
+        let data = self.reading.open(&self.data, console)?;
+        let held = data.suited_to(&model, self.matching)?.hold_out(self.skip_seen)?;
+        let certificate = held.certify(self.confidence, self.tolerance)?;
+        if self.json {
+            return Ok(print_json(&certificate)?);
+        }
+        Facts::default().with_fields(&certificate).print()?;
+        let error =
+            self.tolerance.map_or("misclassifies".into(), |tolerance| format!("misses by more than {tolerance} on"));
+        Ok(writeln!(
+            std::io::stdout(),
+            "\nWith confidence {}, the model {error} a share of at most {} of new cases.\n\
+             This assumes that these cases and new ones are independent draws from one source, and that these played \
+             no part in choosing the model.",
+            self.confidence,
+            number((certificate.holdout_bound * 1e4).ceil() / 1e4),
+        )?)
+    }
+}

@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use pathlearn::path_io::{self, Targets};
+use pathlearn::{Target, Task};
+
+use crate::console::Console;
+use crate::data::{Data, Reading, check_output};
+
+/// Rewrite data as .ts or as long CSV
+#[derive(clap::Args)]
+#[command(after_help = "\
+Long CSV has the columns id, time, the channels, and label or target. Dates become Unix seconds, and gaps empty cells.
+
+Examples:
+  pathlearn convert GunPoint_TRAIN.arff gunpoint.csv
+  pathlearn convert recording.csv windows.ts.gz --window 128")]
+pub(crate) struct Convert {
+    /// The data
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write: .csv or .ts, with .gz to compress it, or - for CSV on standard output
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Whether the targets are written as labels or as numbers, where the file leaves doubt
+    #[arg(long)]
+    task: Option<Task>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Convert {
+    pub fn run(self, console: Console) -> Result<()> {
+        check_output(Some(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
+        let Data { source, name, .. } = self.reading.open(&self.input, console)?;
+        let mut data = source.into_dataset()?;
+        if self.task.is_some() {
+            data.targets = match Target::from_file(&data.targets, self.task).context(name)? {
+                Target::Classes { names, indices } => {
+                    Targets::Labels(indices.iter().map(|&at| names[at].clone()).collect())
+                }
+                Target::Values(values) => Targets::Numbers(values),
+            };
+        }
+        let _progress = console.progress("writing", None);
+        Ok(path_io::write(&self.output, &data)?)
+    }
+}

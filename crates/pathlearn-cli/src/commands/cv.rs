@@ -1,0 +1,105 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use pathlearn::{CrossValidation, Evaluation, Split, Target, cross_validate};
+
+use super::fit::Training;
+use crate::console::Console;
+use crate::data::{Data, Reading, check_output, count};
+use crate::figures;
+use crate::predictions::{Table, output, row};
+use crate::summary::{self, Facts, number, print_json, print_section};
+
+/// Estimate performance by cross-validation, stratified or grouped by a column
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each fold is a whole fit of its own: nothing is scaled, tuned or calibrated across folds.
+
+Examples:
+  pathlearn cv walks.csv
+  pathlearn cv walks.csv --group subject --folds 10 -o held_out.csv")]
+pub(crate) struct Cv {
+    /// The cases, with labels or targets
+    data: PathBuf,
+    /// The number of folds
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(2..))]
+    folds: u32,
+    /// Write each case's prediction by the fit that did not see it
+    #[arg(short, long, value_name = "FILE.csv")]
+    output: Option<PathBuf>,
+    /// Draw confusion and calibration, or predictions and errors
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Cv {
+    pub fn run(self, console: Console) -> Result<()> {
+        let inputs = || [&self.data].into_iter().chain(&self.reading.options.labels);
+        check_output(self.output.as_ref(), inputs())?;
+        check_output(self.plot.as_ref(), inputs())?;
+        let (Data { source, name, .. }, target) = self.training.open(&self.data, &self.reading, console)?;
+        let data = source.into_dataset()?;
+        let split = Split { folds: self.folds as usize, groups: data.groups.as_deref() };
+
+        let progress = console.progress("fitting folds", Some(split.folds));
+        let advance = |folds: usize| {
+            progress.set_length(folds as u64);
+            progress.inc(1);
+        };
+        let CrossValidation { predictions, pooled, folds } =
+            cross_validate(&data, &target, &self.training.settings, split, advance).context(name)?;
+        drop(progress);
+        let (dealt, unit) = match (split.groups, &target) {
+            (Some(_), _) => ("grouped", "groups"),
+            (None, Target::Classes { .. }) => ("stratified", "cases"),
+            (None, Target::Values(_)) => ("shuffled", "cases"),
+        };
+        if folds.len() < split.folds {
+            console.warn(format_args!("there are {unit} for only {}", count(folds.len(), "fold")));
+        }
+
+        self.plot.iter().try_for_each(|plot| figures::evaluation(&pooled).save(plot))?;
+        if self.output.is_some() {
+            output(self.output.as_ref(), |out| {
+                let classes = if let Target::Classes { names, .. } = &target { Some(&names[..]) } else { None };
+                let mut table = Table::new(out, classes);
+                table.header(&["id"], &[])?;
+                for case in 0..data.len() {
+                    table.text(&data.id(case))?.prediction(&row(&predictions, case))?.end_row()?;
+                }
+                Ok(table.flush()?)
+            })?;
+        }
+        Ok(self.print(
+            Facts::default().with("model", self.training.settings.kind).with("split", dealt),
+            &pooled,
+            &folds,
+        )?)
+    }
+
+    fn print(&self, facts: Facts, pooled: &Evaluation, folds: &[Evaluation]) -> std::io::Result<()> {
+        if self.json {
+            let brief = |fold: &Evaluation| {
+                let facts = Facts::default().with("cases", fold.cases());
+                fold.figures().into_iter().fold(facts, |facts, (name, figure)| facts.with(name, figure))
+            };
+            return print_json(&facts.with_fields(pooled).with("folds", Vec::from_iter(folds.iter().map(brief))));
+        }
+        summary::with_figures(facts, "", pooled).print()?;
+        let names = pooled.figures().into_iter().map(|(name, _)| name.replace('_', " ")).collect::<Vec<_>>();
+        let row = |(fold, at): (&Evaluation, usize)| {
+            let figures = fold.figures().into_iter().map(|(_, figure)| number(figure));
+            [at.to_string(), fold.cases().to_string()].into_iter().chain(figures).collect()
+        };
+        let header: Vec<&str> = ["fold", "cases"].into_iter().chain(names.iter().map(String::as_str)).collect();
+        print_section(&header, folds.iter().zip(1..).map(row), 1)?;
+        summary::print_classes(pooled)
+    }
+}

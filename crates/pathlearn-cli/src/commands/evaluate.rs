@@ -1,0 +1,47 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pathlearn::Model;
+
+use crate::console::Console;
+use crate::data::{Matching, Reading, check_output};
+use crate::figures;
+use crate::summary::{self, Facts, print_json};
+
+/// Compare a model's predictions with known labels or targets
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pathlearn evaluate walks.safetensors test.csv
+  pathlearn evaluate walks.safetensors test.csv --json --plot results.svg")]
+pub(crate) struct Evaluate {
+    /// A saved model
+    model: PathBuf,
+    /// The cases, with labels or targets
+    data: PathBuf,
+    /// Draw confusion and calibration, or predictions and errors
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    matching: Matching,
+}
+
+impl Evaluate {
+    pub fn run(self, console: Console) -> Result<()> {
+        check_output(self.plot.as_ref(), [&self.model, &self.data].into_iter().chain(&self.reading.options.labels))?;
+        let model = Model::load(&self.model)?;
+        let data = self.reading.open(&self.data, console)?;
+        let evaluation = data.suited_to(&model, self.matching)?.evaluate()?;
+        self.plot.iter().try_for_each(|plot| figures::evaluation(&evaluation).save(plot))?;
+        if self.json {
+            return Ok(print_json(&evaluation)?);
+        }
+        summary::with_figures(Facts::default(), "", &evaluation).print()?;
+        Ok(summary::print_classes(&evaluation)?)
+    }
+}

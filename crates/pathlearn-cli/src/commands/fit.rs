@@ -1,0 +1,97 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use pathlearn::{Model, Settings, Target, Task};
+
+use crate::console::Console;
+use crate::data::{Data, Matching, Reading, check_output};
+use crate::summary::{self, print_json};
+
+/// Train a model, and save or test it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pathlearn fit train.ts --test test.ts
+  pathlearn fit walks.csv --id walk --time seconds --label activity -o walks.safetensors
+  pathlearn fit spectra.csv --target fat --model fmlp -o fat.safetensors
+  pathlearn fit recording.csv --window 128 --stride 64 --balanced -o windows.safetensors")]
+pub(crate) struct Fit {
+    /// The training cases, with labels or targets
+    train: PathBuf,
+    /// Where to save the model
+    #[arg(short, long, value_name = "MODEL")]
+    output: Option<PathBuf>,
+    /// Labelled cases on which to evaluate the model
+    #[arg(long, value_name = "DATA")]
+    test: Option<PathBuf>,
+    /// The test cases' own file of labels [default: that of --labels]
+    #[arg(long, value_name = "FILE", requires = "test")]
+    test_labels: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    matching: Matching,
+}
+
+/// What to fit.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub(super) struct Training {
+    /// What to predict, where the file leaves doubt
+    #[arg(long)]
+    task: Option<Task>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+impl Training {
+    /// Reads the training file, once the settings are known to be sound.
+    pub fn open(&self, path: &std::path::Path, reading: &Reading, console: Console) -> Result<(Data, Target)> {
+        self.settings.check()?;
+        let data = reading.open(path, console)?;
+        let target = Target::from_file(&data.source.targets, self.task).with_context(|| data.name.clone())?;
+        if let Target::Classes { names, indices } = &target
+            && names.len() > 10.max(indices.len() / 2)
+        {
+            let (name, classes, cases) = (&data.name, names.len(), indices.len());
+            console.warn(format_args!("{name}: {classes} classes in {cases} cases; check the label column, or --task"));
+        }
+        Ok((data, target))
+    }
+}
+
+impl Fit {
+    pub fn run(self, console: Console) -> Result<()> {
+        let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
+        check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
+        let (Data { source, name, .. }, target) = self.training.open(&self.train, &self.reading, console)?;
+        let for_test = self.reading.with_labels(self.test_labels.as_ref());
+        let test = self.test.as_ref().map(|test| for_test.open(test, console)).transpose()?;
+        if let Some(test) = &test {
+            Target::from_file(&test.source.targets, Some(target.task())).with_context(|| test.name.clone())?;
+        }
+
+        let progress = console.progress("fitting", None);
+        let model = Model::fit(&source.into_dataset()?, &target, None, &self.training.settings).context(name)?;
+        drop(progress);
+        let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate()).transpose()?;
+        match &self.output {
+            Some(path) => model.save(path).map(|()| console.note(format_args!("saved {}", path.display())))?,
+            None if evaluation.is_none() => console.note("the model was not saved; add -o MODEL to keep it"),
+            None => {}
+        }
+
+        let facts = summary::model(&model);
+        Ok(match evaluation {
+            Some(evaluation) if self.json => print_json(&facts.with("test", evaluation)),
+            Some(evaluation) => summary::with_figures(facts, "test_", &evaluation).print(),
+            None if self.json => print_json(&facts),
+            None => facts.print(),
+        }?)
+    }
+}

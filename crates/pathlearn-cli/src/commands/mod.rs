@@ -1,0 +1,64 @@
+//! A module a command: its arguments, its help and what it does.
+
+mod certify;
+mod convert;
+mod cv;
+mod evaluate;
+mod explain;
+mod fit;
+mod inspect;
+mod predict;
+mod stream;
+
+use std::io::Write;
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Fit(fit::Fit),
+    Predict(predict::Predict),
+    Evaluate(evaluate::Evaluate),
+    Cv(cv::Cv),
+    Certify(certify::Certify),
+    Explain(explain::Explain),
+    Stream(stream::Stream),
+    Inspect(inspect::Inspect),
+    Convert(convert::Convert),
+    /// Print the completion script for a shell
+    #[command(after_help = "Example:\n  source <(pathlearn completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn run(self, console: Console) -> Result<()> {
+        match self {
+            Self::Fit(command) => command.run(console),
+            Self::Predict(command) => command.run(console),
+            Self::Evaluate(command) => command.run(console),
+            Self::Cv(command) => command.run(console),
+            Self::Certify(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
+            Self::Stream(command) => command.run(console),
+            Self::Inspect(command) => command.run(console),
+            Self::Convert(command) => command.run(console),
+            Self::Completions { shell } => {
+                // clap_complete panics if it cannot write, as on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "pathlearn", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}
+
+/// Parses a confidence or a coverage.
+fn level(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|level| *level > 0.0 && *level < 1.0).ok_or("give a number between 0 and 1, such as 0.95")
+}

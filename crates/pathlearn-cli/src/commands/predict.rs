@@ -1,0 +1,118 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pathlearn::fitting::Seed;
+use pathlearn::{Conformal, Model};
+
+use crate::console::Console;
+use crate::data::{Job, Matching, Reading, check_output};
+use crate::predictions::{Table, output, row};
+
+/// Predict each case, as CSV: id, prediction and a p_<label> column a class
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pathlearn predict walks.safetensors new.csv > predictions.csv
+  pathlearn predict walks.safetensors new.csv --coverage 0.9 --calibration held_out.csv
+  pathlearn predict walks.safetensors huge.parquet --max-memory 2GB -o predictions.csv")]
+pub(crate) struct Predict {
+    /// A saved model
+    model: PathBuf,
+    /// The cases; any labels are ignored
+    data: PathBuf,
+    /// Write to this file, whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Add the label set, or the interval, that holds the truth with this probability
+    #[arg(long, value_name = "LEVEL", value_parser = super::level, requires = "calibration")]
+    coverage: Option<f64>,
+    /// Labelled cases that the fit never saw, which size the sets or intervals
+    #[arg(long, value_name = "DATA", requires = "coverage")]
+    calibration: Option<PathBuf>,
+    /// The calibration cases' own file of labels
+    #[arg(long, value_name = "FILE", requires = "calibration")]
+    calibration_labels: Option<PathBuf>,
+    /// Leave out calibration cases that the model was trained on, in place of refusing them
+    #[arg(long, requires = "calibration")]
+    skip_seen: bool,
+    /// Give the class from one noisy run of the stochastic RNN, with no probabilities
+    #[arg(long, conflicts_with = "coverage")]
+    stochastic: bool,
+    /// The seed of that noise [default: 0]
+    #[arg(long, value_name = "N", requires = "stochastic")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    matching: Matching,
+}
+
+impl Predict {
+    pub fn run(self, console: Console) -> Result<()> {
+        let inputs = [&self.model, &self.data].into_iter().chain(&self.calibration).chain(&self.calibration_labels);
+        check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
+        let model = Model::load(&self.model)?;
+        let conformal = self.conformal(&model, console)?;
+        let data = self.reading.open(&self.data, console)?;
+        let job = data.suited_to(&model, self.matching)?;
+        output(self.output.as_ref(), |out| {
+            let mut table = Table::new(out, model.classes());
+            if self.stochastic {
+                sample(&job, &model, Seed(self.seed.unwrap_or(0)), &mut table)?;
+            } else {
+                predict(&job, &model, conformal.as_ref(), &mut table)?;
+            }
+            Ok(table.flush()?)
+        })
+    }
+
+    fn conformal(&self, model: &Model, console: Console) -> Result<Option<Conformal>> {
+        let Some((path, coverage)) = self.calibration.as_ref().zip(self.coverage) else { return Ok(None) };
+        let mut reading = self.reading.with_labels(self.calibration_labels.as_ref());
+        reading.options.no_labels = false;
+        let data = reading.open(path, console)?;
+        let job = data.suited_to(model, self.matching)?;
+        job.named(job.hold_out(self.skip_seen)?.conformal(coverage)).map(Some)
+    }
+}
+
+/// The header waits for the first predictions, so that a failure there leaves no output.
+fn predict(job: &Job<'_>, model: &Model, conformal: Option<&Conformal>, table: &mut Table<'_>) -> Result<()> {
+    let mut header: Option<&[&str]> = Some(match (conformal, model.classes()) {
+        (Some(_), Some(_)) => &["set"],
+        (Some(_), None) => &["lower", "upper"],
+        (None, _) => &[],
+    });
+    job.each_chunk(|chunk| {
+        let predictions = job.predict(chunk)?;
+        header.take().map_or(Ok(()), |after| table.header(&["id"], after))?;
+        for case in 0..chunk.len() {
+            let row = row(&predictions, case);
+            table.text(&chunk.id(case))?.prediction(&row)?;
+            match (conformal, model.classes()) {
+                (Some(conformal), Some(classes)) => {
+                    let member = |class: usize| classes[class].replace('\\', r"\\").replace('|', r"\|");
+                    table.text(&conformal.set(&row).into_iter().map(member).collect::<Vec<_>>().join("|"))?
+                }
+                (Some(conformal), None) => table.numbers(&<[f64; 2]>::from(conformal.interval(row[0])))?,
+                (None, _) => table,
+            }
+            .end_row()?;
+        }
+        Ok(())
+    })
+}
+
+fn sample(job: &Job<'_>, model: &Model, seed: Seed, table: &mut Table<'_>) -> Result<()> {
+    let mut first = true;
+    job.each_chunk(|chunk| {
+        let classes = model.sample(job.cases(chunk), seed)?;
+        if std::mem::take(&mut first) {
+            table.texts(&["id", "prediction"])?.end_row()?;
+        }
+        for (case, class) in classes.into_iter().enumerate() {
+            table.texts(&[&chunk.id(case), &model.classes().unwrap_or_default()[class]])?.end_row()?;
+        }
+        Ok(())
+    })
+}

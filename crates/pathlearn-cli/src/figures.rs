@@ -1,0 +1,102 @@
+//! The figures that the commands draw.
+
+use pathlearn::{ClassResults, Evaluation, Explanation, Model, ValueResults};
+
+use crate::data::count;
+use crate::plot::{Figure, Panel};
+use crate::summary::number;
+
+/// The most points of a scatter plot, and the most channels of an explanation, that are drawn.
+const MOST_POINTS: usize = 5000;
+const MOST_CHANNELS: usize = 6;
+
+/// Confusion and calibration, or predictions and errors against the truth.
+pub(crate) fn evaluation(evaluation: &Evaluation) -> Figure {
+    let ((figure, value), cases) = (evaluation.headline(), evaluation.cases());
+    let (panels, side) = match evaluation {
+        Evaluation::Classes(results) => (
+            [confusion(results), calibration(results, cases)],
+            (26.0 * results.labels().len() as f64).clamp(300.0, 640.0),
+        ),
+        Evaluation::Values(results) => (regression(results), 340.0),
+    };
+    Figure::new(format!("{figure} {} on {}", number(value), count(cases, "case")), panels).panel_size(side, side)
+}
+
+fn confusion(results: &ClassResults) -> Panel {
+    let (labels, confusion) = (results.labels(), results.confusion());
+    let supports: Vec<usize> = (0..labels.len()).map(|class| confusion.support(class)).collect();
+    Panel::new("Confusion", "predicted class", "true class").heat_map(labels, labels, |truth, given| {
+        match confusion.row(truth)[given] {
+            0 => (0.0, String::new()),
+            cases => {
+                let strength = 0.12 + 0.88 * cases as f64 / supports[truth] as f64;
+                (if truth == given { strength } else { -strength }, cases.to_string())
+            }
+        }
+    })
+}
+
+fn calibration(results: &ClassResults, cases: usize) -> Panel {
+    let curve = results.reliability((cases / 15).clamp(2, 10));
+    let from = (curve.iter().map(|(stated, met)| stated.min(*met)).fold(0.8, f64::min) * 10.0).floor() / 10.0 - 0.02;
+    Panel::new("Calibration", "probability given to the predicted class", "share of predictions that were right")
+        .x_range(from, 1.02)
+        .y_range(from, 1.02)
+        .dashed("", [(0.0, 0.0), (1.0, 1.0)])
+        .line("equal groups of cases", curve.iter().copied())
+        .points("equal groups of cases", curve)
+}
+
+fn regression(ValueResults { truth, predicted }: &ValueResults) -> [Panel; 2] {
+    let pairs = || truth.iter().copied().zip(predicted.iter().copied()).step_by(truth.len().div_ceil(MOST_POINTS));
+    let ends = |values: &[f64]| [0.0, 1.0].map(|level| pathlearn::fitting::metrics::quantile(values, level));
+    [
+        Panel::new("Predictions", "true value", "predicted value")
+            .dashed("", ends(truth).map(|end| (end, end)))
+            .points("cases", pairs()),
+        Panel::new("Errors", "predicted value", "true value less predicted")
+            .dashed("", ends(predicted).map(|end| (end, 0.0)))
+            .points("cases", pairs().map(|(truth, predicted)| (predicted, truth - predicted))),
+    ]
+}
+
+/// What an explanation says, in a line.
+pub(crate) fn verdict(model: &Model, id: &str, explanation: &Explanation) -> String {
+    let prediction = number(explanation.prediction);
+    match model.classes().zip(explanation.classes) {
+        Some((names, (class, rival))) => {
+            format!("Case {id}: {:?} (probability {prediction}) against {:?}", names[class], names[rival])
+        }
+        None => format!("Case {id}: predicted {prediction}"),
+    }
+}
+
+/// The strongest channels, each over the tint of its stretches' contributions.
+pub(crate) fn explanation(model: &Model, id: &str, explanation: &Explanation) -> Figure {
+    let Explanation { leading, edges, contributions, by_channel, .. } = explanation;
+    let path = explanation.path.get(0);
+    // Ticks as large as Unix time cannot be read.
+    let (origin, time) = if path.start().abs() < 1e7 { (path.start(), "time") } else { (0.0, "time since the start") };
+    let key = if model.classes().is_some() {
+        "blue speaks for the class, orange against"
+    } else {
+        "blue raises the value, orange lowers it"
+    };
+    let (shown, largest) = (leading.len().min(MOST_CHANNELS), contributions.norm_max().max(f64::MIN_POSITIVE));
+    let panel = |(row, &channel): (usize, &usize)| {
+        let title = format!("{} (contribution {})", model.channels().name(channel), number(by_channel[channel]));
+        let stretch = |at: usize| (origin + edges[at], origin + edges[at + 1], contributions[(row, at)] / largest);
+        let series = path.channel(channel);
+        let points = || series.points().map(|(time, value)| (origin + time, value));
+        Panel::new(title, if row + 1 == shown { format!("{time} ({key})") } else { String::new() }, "")
+            .x_range(origin, origin + path.duration())
+            .shade((0..edges.len() - 1).map(stretch))
+            .line("", points())
+            .points("", points().filter(|_| series.len() <= 60))
+    };
+    let panels = leading.iter().take(shown).enumerate().map(panel);
+    Figure::new(verdict(model, id, explanation), panels)
+        .columns(1)
+        .panel_size(720.0, if shown > 2 { 100.0 } else { 220.0 })
+}

@@ -1,0 +1,102 @@
+//! Tables of predictions as CSV, in which a user's text stays text.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pathlearn::fitting::argmax;
+use pathlearn::path_io::{escape, write_atomically};
+
+/// Runs `write` on standard output, or on a file that appears only if it succeeds.
+pub(crate) fn output(path: Option<&PathBuf>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return write(&mut io::stdout().lock()) };
+    let mut failure = None;
+    let written = write_atomically(path, |out| {
+        failure = write(out).err();
+        if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+    });
+    match failure {
+        Some(error) if error.is::<io::Error>() => Err(error.context(path.display().to_string())),
+        Some(error) => Err(error),
+        None => Ok(written?),
+    }
+}
+
+/// A CSV table, written a cell at a time.
+pub(crate) struct Table<'a> {
+    writer: csv::Writer<&'a mut dyn Write>,
+    /// The labels of the columns of probabilities.
+    classes: Option<&'a [String]>,
+    digits: Vec<u8>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(out: &'a mut dyn Write, classes: Option<&'a [String]>) -> Self {
+        Self {
+            writer: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
+            classes,
+            digits: Vec::new(),
+        }
+    }
+
+    /// The names of the columns that [`Self::prediction`] fills, between the given ones.
+    pub fn header(&mut self, before: &[&str], after: &[&str]) -> io::Result<()> {
+        self.texts(before)?.text("prediction")?;
+        for label in self.classes.unwrap_or_default() {
+            self.text(&format!("p_{label}"))?;
+        }
+        self.texts(after)?.end_row()
+    }
+
+    /// The most probable class and every probability, or the predicted value.
+    pub fn prediction(&mut self, row: &[f64]) -> io::Result<&mut Self> {
+        if let Some(classes) = self.classes {
+            self.text(&classes[argmax(row.iter().copied())])?;
+        }
+        self.numbers(row)
+    }
+
+    pub fn text(&mut self, text: &str) -> io::Result<&mut Self> {
+        self.writer.write_field(&*escape(text)).map_err(cause)?;
+        Ok(self)
+    }
+
+    pub fn texts(&mut self, texts: &[&str]) -> io::Result<&mut Self> {
+        texts.iter().try_fold(self, |table, text| table.text(text))
+    }
+
+    /// Each in the fewest digits that read back as the same number.
+    pub fn numbers(&mut self, numbers: &[f64]) -> io::Result<&mut Self> {
+        for number in numbers {
+            self.digits.clear();
+            if number.is_finite() {
+                serde_json::to_writer(&mut self.digits, number)?
+            } else {
+                write!(self.digits, "{number}")?
+            }
+            self.writer.write_field(&self.digits).map_err(cause)?;
+        }
+        Ok(self)
+    }
+
+    pub fn end_row(&mut self) -> io::Result<()> {
+        self.writer.write_record(None::<&[u8]>).map_err(cause)
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// The csv crate's own conversion would hide the kind of the error, and with it a closed pipe.
+fn cause(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => io::Error::other(error),
+    }
+}
+
+/// A row of a matrix of predictions.
+pub(crate) fn row(predictions: &pathlearn::Mat<f64>, case: usize) -> Vec<f64> {
+    predictions.row(case).iter().copied().collect()
+}

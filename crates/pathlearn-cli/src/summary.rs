@@ -1,0 +1,165 @@
+//! Results for people to read, or as JSON.
+
+use std::io::{self, Write};
+
+use pathlearn::path_io::escape;
+use pathlearn::{Evaluation, Model, Settings};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::console::printable;
+
+/// The most classes whose confusion matrix is printed whole. Past it, the commonest confusions are listed.
+const WIDEST_MATRIX: usize = 20;
+
+/// Named values in a fixed order: aligned lines as text, and an object as JSON.
+#[derive(Default)]
+pub(crate) struct Facts(Vec<(String, Value)>);
+
+impl Facts {
+    pub fn with(mut self, name: impl Into<String>, value: impl Serialize) -> Self {
+        self.0.push((name.into(), json!(value)));
+        self
+    }
+
+    /// Adds each field of a struct or map, in the order of their names.
+    pub fn with_fields(mut self, fields: impl Serialize) -> Self {
+        self.0.extend(json!(fields).as_object().cloned().unwrap_or_default());
+        self
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        let stated = self.0.iter().filter(|(_, value)| !value.is_null() && *value != json!([]));
+        print_table(stated.map(|(name, value)| vec![name.replace('_', " "), words(value)]).collect(), 2)
+    }
+}
+
+impl Serialize for Facts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}
+
+/// Aligned columns, of which the first `left` are set to the left and the others to the right.
+pub(crate) fn print_table(rows: Vec<Vec<String>>, left: usize) -> io::Result<()> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let mut out = io::BufWriter::new(io::stdout());
+    for row in &rows {
+        let cell = |(column, (text, width)): (usize, (&String, &usize))| {
+            let padding = " ".repeat(width - text.chars().count());
+            if column < left { format!("{text}{padding}") } else { format!("{padding}{text}") }
+        };
+        writeln!(out, "{}", row.iter().zip(&widths).enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    out.flush()
+}
+
+/// As [`print_table`], after an empty line.
+pub(crate) fn print_section(
+    header: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+    left: usize,
+) -> io::Result<()> {
+    writeln!(io::stdout())?;
+    print_table([header.iter().map(|name| name.to_string()).collect()].into_iter().chain(rows).collect(), left)
+}
+
+/// A user's text, safe in a terminal and when pasted into a spreadsheet.
+pub(crate) fn text(text: &str) -> String {
+    printable(&escape(text))
+}
+
+/// Four decimals or four significant digits, whichever says more.
+pub(crate) fn number(value: f64) -> String {
+    match value.abs() {
+        size if size.is_nan() => "n/a".into(),
+        0.0 | 0.1..1e3 => format!("{value:.4}"),
+        1e3..1e9 => format!("{value:.1}"),
+        size @ 1e-3..0.1 => format!("{value:.0$}", (3.0 - size.log10().floor()) as usize),
+        _ => format!("{value:.3e}"),
+    }
+}
+
+/// As [`number`], unless the exact value is shorter.
+pub(crate) fn brief(value: f64) -> String {
+    std::cmp::min_by_key(value.to_string(), number(value), String::len)
+}
+
+fn words(value: &Value) -> String {
+    match value {
+        Value::String(string) => text(string),
+        Value::Number(float) if float.is_f64() => brief(float.as_f64().unwrap_or(f64::NAN)),
+        Value::Bool(truth) => if *truth { "yes" } else { "no" }.into(),
+        Value::Array(items) => {
+            let more = if items.len() > 12 { format!(" and {} more", items.len() - 12) } else { String::new() };
+            items.iter().take(12).map(words).collect::<Vec<_>>().join(", ") + &more
+        }
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, value)| format!("{} {}", name.replace('_', " "), words(value)))
+            .collect::<Vec<_>>()
+            .join(", "),
+        other => other.to_string(),
+    }
+}
+
+/// What a model is, and how its fit went.
+pub(crate) fn model(model: &Model) -> Facts {
+    let (settings, report, channels) = (model.settings(), model.report(), model.channels());
+    let (Value::Object(mut given), defaults) = (json!(settings), json!(Settings::new(settings.kind))) else {
+        unreachable!("the settings are a struct")
+    };
+    given.retain(|name, value| name == "seed" || *value != defaults[name]);
+    Facts::default()
+        .with("model", settings.kind)
+        .with("task", model.task().to_string())
+        .with("settings", given)
+        .with("training_cases", report.cases)
+        .with("channels", channels.count())
+        .with("channel_names", channels.names())
+        .with("classes", model.classes())
+        .with_fields(&report.figures)
+        .with("likely_mislabelled", Vec::from_iter(report.suspects.iter().map(|suspect| &suspect.id)))
+}
+
+/// The number of cases and the overall figures, each under `prefix` and its name.
+pub(crate) fn with_figures(facts: Facts, prefix: &str, evaluation: &Evaluation) -> Facts {
+    let facts = facts.with(format!("{prefix}cases"), evaluation.cases());
+    evaluation
+        .figures()
+        .into_iter()
+        .fold(facts, |facts, (name, figure)| facts.with(format!("{prefix}{name}"), number(figure)))
+}
+
+/// The figures of each class, and the confusion matrix.
+pub(crate) fn print_classes(evaluation: &Evaluation) -> io::Result<()> {
+    let Evaluation::Classes(results) = evaluation else { return Ok(()) };
+    let (labels, confusion) = (Vec::from_iter(results.labels().iter().map(|label| text(label))), results.confusion());
+    let classes = 0..labels.len();
+    let of_class = |class: usize| {
+        let shares = [confusion.precision(class), confusion.recall(class), confusion.f1(class)];
+        let shares = shares.map(|share| if share.is_nan() { number(share) } else { format!("{share:.4}") });
+        [labels[class].clone(), confusion.support(class).to_string()].into_iter().chain(shares).collect()
+    };
+    print_section(&["class", "cases", "precision", "recall", "f1"], classes.clone().map(of_class), 1)?;
+
+    if labels.len() <= WIDEST_MATRIX {
+        let header: Vec<&str> = ["true \\ predicted"].into_iter().chain(labels.iter().map(String::as_str)).collect();
+        let row =
+            |class: usize| [labels[class].clone()].into_iter().chain(confusion.row(class).iter().map(usize::to_string));
+        return print_section(&header, classes.map(|class| row(class).collect()), 1);
+    }
+    let pairs = classes.clone().flat_map(|truth| classes.clone().map(move |given| (truth, given)));
+    let mut errors: Vec<_> =
+        pairs.filter(|&(truth, given)| truth != given && confusion.row(truth)[given] > 0).collect();
+    errors.sort_by_key(|&(truth, given)| std::cmp::Reverse(confusion.row(truth)[given]));
+    let row = |&(truth, given): &(usize, usize)| {
+        vec![labels[truth].clone(), labels[given].clone(), confusion.row(truth)[given].to_string()]
+    };
+    print_section(&["true", "most often taken for", "cases"], errors.iter().take(WIDEST_MATRIX).map(row), 2)
+}

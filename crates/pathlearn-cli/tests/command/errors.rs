@@ -1,0 +1,71 @@
+//! Bad input gives a clear error, and leaves what was there.
+
+use crate::*;
+
+#[test]
+fn a_failed_fit_leaves_the_old_model() {
+    let (folder, walks) = (Folder::new(), walks(1, 6));
+    folder.write("model", "the old model");
+    folder.write("empty.csv", "");
+    folder.write("infinite.csv", walks.clone() + "@9,0,inf,1,-1\n");
+    folder.write("one.csv", walks.replace("=1+1", "-1").replace("<b>", "-1"));
+    folder.write("bare.csv", with_cells(&walks, |cells| cells.truncate(4)));
+    folder.write("narrow.csv", with_cells(&walks, |cells| drop(cells.remove(3))));
+    let files = folder.files();
+    for (arguments, code, words) in [
+        ("empty.csv", 1, &["empty.csv"][..]),
+        ("absent.csv", 1, &["absent.csv"]),
+        ("infinite.csv", 1, &["infinite.csv:74", "inf"]),
+        ("one.csv", 1, &["one.csv", r#"only one class ("-1")"#]),
+        ("bare.csv", 1, &["bare.csv", "--label"]),
+        ("train.csv --test bare.csv", 1, &["bare.csv", "--label"]),
+        ("train.csv --test narrow.csv", 1, &["narrow.csv", r#"needs the channel "y""#]),
+        ("train.csv --task regression", 1, &["train.csv", "regression"]),
+        ("train.csv --model rnn --noise -1", 2, &["--noise cannot be -1"]),
+        ("train.csv --model rnn --noise NaN", 2, &["--noise cannot be NaN"]),
+        ("train.csv --noise 1", 2, &["lifted", "--noise"]),
+        ("train.csv --effort 0", 2, &["--effort"]),
+        ("train.csv --threads 0", 2, &["--threads"]),
+        ("train.csv --max-memory lots", 2, &["--max-memory", "2GB"]),
+        ("train.csv --model forest", 2, &["forest", "lifted"]),
+    ] {
+        folder.refuses(&format!("fit {arguments} -o model"), code, words);
+        assert_eq!((folder.read("model"), folder.files()), ("the old model".into(), files.clone()));
+    }
+    folder.refuses("fit train.csv -o ./train.csv", 1, &["would replace an input"]);
+    folder.refuses("fit train.csv -o nowhere/model", 1, &["nowhere/model", "folder"]);
+}
+
+#[test]
+fn a_failed_prediction_leaves_the_old_output() {
+    let (folder, walks) = (Folder::fitted("rnn"), walks(2, 21));
+    let model = std::fs::read(folder.path("model")).unwrap();
+    folder.write("out.csv", "the old predictions");
+    folder.write("cut.safetensors", &model[..model.len() - 100]);
+    folder.write("renamed.csv", walks.replace(",y,", ",Y,"));
+    folder.write("one.ts", "@classLabel true a\n@data\n1,2,3:a\n");
+    folder.write("huge.csv", walks + "@99,0,1e300,1,-1\n");
+    folder.write("large", &model);
+    let large = std::fs::File::options().write(true).open(folder.path("large")).unwrap();
+    large.set_len(pathlearn::MAX_MODEL_BYTES as u64 + 1).unwrap();
+    let files = folder.files();
+    for (arguments, words) in [
+        ("cut.safetensors test.csv", &["cut.safetensors", "damaged", "cut short"][..]),
+        ("large test.csv", &["large", "limit of 512 MiB"]),
+        ("test.csv model", &["test.csv", "not a pathlearn model"]),
+        ("model model", &["this is a model"]),
+        ("model renamed.csv", &["renamed.csv", r#"needs the channel "y""#, r#""Y""#]),
+        ("model one.ts", &["one.ts", "takes 2 channels"]),
+        ("model huge.csv", &["huge.csv", "1e300"]),
+    ] {
+        folder.refuses(&format!("predict {arguments} -o out.csv"), 1, words);
+        assert_eq!((folder.read("out.csv"), folder.files()), ("the old predictions".into(), files.clone()));
+    }
+}
+
+#[test]
+fn reordered_columns_are_matched_by_name() {
+    let folder = Folder::fitted("rnn");
+    folder.write("swapped.csv", with_cells(&walks(2, 21), |cells| cells.reverse()));
+    assert_eq!(folder.run("predict model swapped.csv"), folder.run("predict model test.csv"));
+}

@@ -1,0 +1,138 @@
+use std::io;
+use std::path::PathBuf;
+
+use crate::{Kind, Memory, Task};
+
+/// Why a model could not be fitted, used, saved or loaded.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("there are no cases; give at least one")]
+    NoCases,
+    #[error("no case has any observed value; check which columns were read as channels")]
+    NoObservations,
+    #[error("expected {expected} {what}, found {found}")]
+    Count { what: &'static str, expected: usize, found: usize },
+
+    #[error("the cases have no labels or targets; name their column with --label or --target, or give --labels FILE")]
+    NoTargets,
+    #[error("the targets could be class labels or numbers; choose with --task classification or --task regression")]
+    WhichTask,
+    #[error("the targets cannot be used for {task}; check the label or target column, and --task")]
+    WrongTask { task: Task },
+    #[error("only one class ({label:?}) has training cases; a classifier needs at least two")]
+    OneClass { label: String },
+    #[error("there are more than {limit} different labels, which is the limit; for numbers, use --task regression")]
+    ManyClasses { limit: usize },
+    #[error("case {case} has the class index {index}, but there are {classes} classes")]
+    ClassIndex { case: usize, index: usize, classes: usize },
+    #[error("{label:?} is not one of the classes, which are {known}")]
+    UnknownClass { label: String, known: String },
+    #[error("case {case} has the target {value}; targets must be finite")]
+    TargetValue { case: usize, value: f64 },
+
+    #[error("the {what} {name:?} occurs twice; give each its own name")]
+    Repeated { what: &'static str, name: String },
+    #[error("the model takes {expected} channels, and these cases have {found}; give the channels it was trained on")]
+    ChannelCount { expected: usize, found: usize },
+    #[error(
+        "the model needs the channel {missing}, and these cases have {found}; rename or add it, \
+         or pass --allow-missing if it was never observed"
+    )]
+    MissingChannels { missing: String, found: String },
+
+    #[error("{name} cannot be {value}; {remedy}")]
+    Setting { name: &'static str, value: String, remedy: &'static str },
+    #[error("the {kind} model has no setting {name}; leave it out, or choose another --model")]
+    UnusedSetting { kind: Kind, name: &'static str },
+    #[error("the {kind} model does not offer {what}; choose --model {instead}")]
+    Unsupported { kind: Kind, what: &'static str, instead: &'static str },
+    #[error("this fit needs about {needed} of memory, and {allowed} is allowed; raise --max-memory or lower --effort")]
+    Memory { needed: Memory, allowed: Memory },
+    #[error("case {case:?} has values too extreme for the model to score; check its units against the training cases")]
+    Overflow { case: String },
+
+    #[error(
+        "the model was trained on {count} of these cases, first {case:?}, which would void the guarantee; \
+         use cases that the fit never saw, or pass --skip-seen to leave these out"
+    )]
+    Seen { count: usize, case: String },
+    #[error(
+        "a coverage of {coverage} needs at least {needed} calibration cases, and few with unknown labels; give more, or lower it"
+    )]
+    FewCases { coverage: f64, needed: usize },
+    #[error("cross-validation needs at least two {what}, and there is one")]
+    OneFold { what: &'static str },
+    #[error("fold {fold}: {cause}")]
+    Fold { fold: usize, cause: Box<Error> },
+    #[error("case {case:?} has no rows yet; push one first")]
+    NoRows { case: String },
+    #[error("case {case:?}: the row is earlier than the one before it; send each case's rows in time order")]
+    OutOfOrder { case: String },
+    #[error("case {case:?}: {value} is not a usable time or value; use a finite number, or NaN for a gap in a value")]
+    RowValue { case: String, value: f64 },
+
+    #[error("not a pathlearn model file; give a file that `pathlearn fit -o` wrote")]
+    NotAModel,
+    #[error("the model file is damaged ({reason}); copy it again from its source, or fit the model again")]
+    Damaged { reason: String },
+    #[error(
+        "the model file has the newer format version {found}, and this release reads up to {known}; upgrade pathlearn"
+    )]
+    Newer { found: u64, known: u64 },
+    #[error("the {what} is larger than the limit of {} MiB; fit a smaller model", limit >> 20)]
+    TooLarge { what: &'static str, limit: usize },
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: Box<Error> },
+
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Data(#[from] path_io::Error),
+    #[error(transparent)]
+    Paths(#[from] paths::Error),
+    #[error(transparent)]
+    Fitting(#[from] fitting::Error),
+    #[error(transparent)]
+    Lift(#[from] lift::Error),
+    #[error(transparent)]
+    Fmlp(#[from] fmlp::Error),
+    #[error(transparent)]
+    Network(#[from] linsde::Error),
+}
+
+impl Error {
+    /// The kind of the operating system's error, if one was the cause.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        match self {
+            Self::Io(error) => Some(error.kind()),
+            Self::Data(error) => error.io_kind(),
+            Self::File { cause, .. } => cause.io_kind(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn damaged(reason: impl ToString) -> Self {
+        Self::Damaged { reason: reason.to_string() }
+    }
+
+    pub(crate) fn check_count(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self::Count { what, expected, found }) }
+    }
+
+    pub(crate) fn check_distinct(what: &'static str, names: &[String]) -> Result<(), Self> {
+        let mut known = std::collections::HashSet::new();
+        let repeated = names.iter().find(|name| !known.insert(*name));
+        repeated.map_or(Ok(()), |name| Err(Self::Repeated { what, name: name.clone() }))
+    }
+}
+
+/// The first few names, quoted, for a message.
+pub fn listing(names: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let first: Vec<String> = names.by_ref().take(8).map(|name| format!("{:?}", name.as_ref())).collect();
+    match names.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}

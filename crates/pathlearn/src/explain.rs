@@ -1,0 +1,169 @@
+//! Which channels and which stretches of time drove a prediction, found by occlusion.
+
+use faer::Mat;
+use paths::{Channel, Path, Paths, PathsBuilder};
+use rayon::prelude::*;
+
+use crate::evaluation::deficit;
+use crate::target::class_of;
+use crate::{Cases, Error, Model};
+
+/// The most stretches of a case, and the fewest observations that each should hold.
+const STRETCHES: usize = 24;
+const STRETCH_POINTS: usize = 3;
+/// The most channels that are divided into stretches. Each costs [`STRETCHES`] predictions.
+const LEADING: usize = 32;
+/// The points on each typical curve, and the most cases that it averages.
+const CURVE_POINTS: usize = 64;
+const CURVE_CASES: usize = 128;
+
+/// How much of one case's output each part of it accounts for.
+///
+/// A part's contribution is how far the output falls when that part alone is replaced by the training cases' mean
+/// curve. The output is the predicted value, or the log odds of a class against its strongest rival. For the linear
+/// models, the contributions add up to the case's lead over the mean curve.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    /// The class that is explained and its rival, or `None` for a regressor.
+    pub classes: Option<(usize, usize)>,
+    /// The probability of that class, or the predicted value.
+    pub prediction: f64,
+    /// The contribution of each of the model's channels as a whole.
+    pub by_channel: Vec<f64>,
+    /// The observed channels, strongest first and 32 at most.
+    pub leading: Vec<usize>,
+    /// Where the stretches meet, in time since the start of the case.
+    pub edges: Vec<f64>,
+    /// A row for each of `leading`, and a column a stretch.
+    pub contributions: Mat<f64>,
+    /// The case alone, with the model's channels.
+    pub path: Paths<'static>,
+}
+
+/// A row a channel: its mean over training cases, at even steps through each case's span.
+#[derive(Clone, Debug)]
+pub(crate) struct Typical(pub Mat<f64>);
+
+impl Typical {
+    pub fn fit(paths: &Paths<'_>) -> Self {
+        let curve = |channel: usize| {
+            let observed: Vec<Path> = paths.iter().filter(|path| !path.channel(channel).is_empty()).collect();
+            let (count, mut curve) = (observed.len().min(CURVE_CASES), [0.0; CURVE_POINTS]);
+            for taken in 0..count {
+                // A stride that is prime and larger than any data set visits no case twice, and follows no pattern.
+                let path = observed[(taken as u64 * 4_294_967_311 % observed.len() as u64) as usize];
+                let (series, step) = (path.channel(channel), path.duration() / (CURVE_POINTS - 1) as f64);
+                for (point, mean) in curve.iter_mut().enumerate() {
+                    *mean += series.value_at(point as f64 * step).unwrap_or(0.0) / count as f64;
+                }
+            }
+            curve.map(|mean| mean.clamp(f64::MIN, f64::MAX))
+        };
+        let curves: Vec<_> = (0..paths.channel_count()).into_par_iter().map(curve).collect();
+        Self(Mat::from_fn(curves.len(), CURVE_POINTS, |channel, point| curves[channel][point]))
+    }
+
+    pub fn check(&self, channels: usize) -> Result<(), Error> {
+        Error::check_count("mean curves", channels, self.0.nrows())?;
+        Error::check_count("points on a mean curve", CURVE_POINTS, self.0.ncols())?;
+        if self.0.is_all_finite() { Ok(()) } else { Err(fitting::Error::NotFinite { what: "a mean curve" }.into()) }
+    }
+
+    /// The case, with each value of `channel` moved to the mean curve by `weight(share of the case's span)`.
+    fn occlude(&self, path: Path<'_>, channel: usize, weight: impl Fn(f64) -> f64) -> Result<Paths<'static>, Error> {
+        let values: Vec<f64> = self.0.row(channel).iter().copied().collect();
+        let curve = Channel { times: paths::Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 }, values: &values };
+        let blend = |(time, value): (f64, f64)| {
+            let share = if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
+            (time, value * (1.0 - weight(share)) + curve.value_at(share).unwrap_or(value) * weight(share))
+        };
+        let column = |(at, series): (usize, Channel)| -> (Vec<f64>, Vec<f64>) {
+            let points = series.points().map(|point| if at == channel { blend(point) } else { point });
+            // Gaps at both ends keep the case's span.
+            [(0.0, f64::NAN)].into_iter().chain(points).chain([(path.duration(), f64::NAN)]).unzip()
+        };
+        let columns: Vec<_> = path.channels().enumerate().map(column).collect();
+        let mut builder = PathsBuilder::new(columns.len());
+        builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
+        Ok(builder.finish())
+    }
+}
+
+impl Model {
+    /// Explains the prediction for the case at position `case`, or how it stands to the class with the given `label`.
+    ///
+    /// It costs one prediction for each channel, and 24 more for each of the leading ones.
+    pub fn explain<'a>(
+        &self,
+        cases: impl Into<Cases<'a>>,
+        case: usize,
+        label: Option<&str>,
+    ) -> Result<Explanation, Error> {
+        let cases = cases.into();
+        if case >= cases.paths.len() {
+            return Err(Error::Setting { name: "--case", value: case.to_string(), remedy: "there is no such case" });
+        }
+        let alone = self.channels.align(cases)?.select([case]).into_owned();
+        let path = alone.get(0);
+        let predict = |paths: &Paths<'_>| -> Result<Vec<f64>, Error> {
+            Ok(self.publish(self.fitted.predict(paths)?, 0.0, |_| cases.id(case))?.row(0).iter().copied().collect())
+        };
+        let whole = predict(&alone)?;
+        let classes = self.contest(&whole, label)?;
+        let output = |row: &[f64]| classes.map_or(row[0], |(class, rival)| -deficit(row[class], row[rival]));
+        let fall = |channel: usize, weight: &dyn Fn(f64) -> f64| -> Result<f64, Error> {
+            if path.channel(channel).is_empty() {
+                return Ok(0.0);
+            }
+            Ok(output(&whole) - output(&predict(&self.typical.occlude(path, channel, weight)?)?))
+        };
+
+        let by_channel = (0..path.channel_count()).into_par_iter().map(|channel| fall(channel, &|_| 1.0));
+        let by_channel: Vec<f64> = by_channel.collect::<Result<_, _>>()?;
+        let mut leading: Vec<usize> = (0..by_channel.len()).filter(|&at| !path.channel(at).is_empty()).collect();
+        leading.sort_by(|&a, &b| by_channel[b].abs().total_cmp(&by_channel[a].abs()));
+        leading.truncate(LEADING);
+
+        let count = (path.length() / STRETCH_POINTS).clamp(1, STRETCHES);
+        let part = |at: usize| fall(leading[at / count], &|share| membership(share, at % count, count));
+        let parts: Vec<f64> = (0..leading.len() * count).into_par_iter().map(part).collect::<Result<_, _>>()?;
+        Ok(Explanation {
+            classes,
+            prediction: whole[classes.map_or(0, |(class, _)| class)],
+            by_channel,
+            edges: (0..=count).map(|edge| path.duration() * edge as f64 / count as f64).collect(),
+            contributions: Mat::from_fn(leading.len(), count, |row, stretch| parts[row * count + stretch]),
+            leading,
+            path: alone,
+        })
+    }
+
+    /// The class to explain, and the most probable of the others.
+    fn contest(&self, probabilities: &[f64], label: Option<&str>) -> Result<Option<(usize, usize)>, Error> {
+        let class = match (self.classes(), label) {
+            (Some(names), Some(label)) => class_of(names, label)?,
+            (Some(_), None) => fitting::argmax(probabilities.iter().copied()),
+            (None, Some(label)) => {
+                return Err(Error::Setting {
+                    name: "--class",
+                    value: label.into(),
+                    remedy: "a regressor has no classes",
+                });
+            }
+            (None, None) => return Ok(None),
+        };
+        let others = probabilities.iter().enumerate().map(|(at, &p)| if at == class { -1.0 } else { p });
+        Ok(Some((class, fitting::argmax(others))))
+    }
+}
+
+/// How far the point at `share` of the span belongs to one of `count` stretches. Neighbours fade into each other over
+/// half a stretch, so that occlusion adds no sharp step, and a point's memberships add up to 1.
+fn membership(share: f64, stretch: usize, count: usize) -> f64 {
+    let past = |edge: usize| match edge {
+        0 => 1.0,
+        _ if edge == count => 0.0,
+        _ => (0.5 + 2.0 * (share * count as f64 - edge as f64)).clamp(0.0, 1.0),
+    };
+    past(stretch) - past(stretch + 1)
+}

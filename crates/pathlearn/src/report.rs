@@ -1,0 +1,49 @@
+//! How a fit went.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::training::Training;
+
+/// What a fit saw, what it chose and how it ended. The model file keeps it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    /// The number of training cases with a positive weight.
+    pub cases: usize,
+    /// The figures of this kind of model, by name. `docs/command.md` lists them.
+    pub figures: Map<String, Value>,
+    /// The training cases most likely to be mislabelled, worst first.
+    pub suspects: Vec<Suspect>,
+}
+
+/// A training case that the other cases contradict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suspect {
+    /// Its position among the training cases.
+    pub case: usize,
+    /// Its id.
+    pub id: String,
+}
+
+/// What one kind's fit has to say. Its cases are those that took part.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub figures: Map<String, Value>,
+    pub suspects: Vec<usize>,
+}
+
+impl Findings {
+    /// Adds a figure, unless it is `None` or not finite.
+    pub fn with(mut self, name: &str, figure: impl Serialize) -> Self {
+        let figure = serde_json::json!(figure);
+        self.figures.extend((!figure.is_null()).then(|| (name.into(), figure)));
+        self
+    }
+
+    /// The report, in the caller's cases.
+    pub fn report(self, training: &Training, id: impl Fn(usize) -> String) -> Report {
+        let suspects = self.suspects.iter().map(|&at| training.cases[at]).map(|case| Suspect { case, id: id(case) });
+        Report { cases: training.cases.len(), suspects: suspects.collect(), figures: self.figures }
+    }
+}
