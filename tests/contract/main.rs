@@ -6,6 +6,7 @@ mod fixtures;
 mod guarantees;
 mod invariance;
 mod model_file;
+mod stored;
 mod stream;
 
 use std::sync::{Arc, LazyLock};

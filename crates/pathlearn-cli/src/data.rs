@@ -54,9 +54,9 @@ impl Reading {
     pub fn open_silently(&self, path: &Path, console: Console) -> Result<Data> {
         let name = name_of(path);
         ensure!(!Model::is_file(path), "{name}: this is a model, where data is expected; check the order of the files");
-        let (memory, _progress) = (self.memory().0, console.progress("reading", None));
-        let source = Source::open(path, &self.options, memory / 4)?;
-        Ok(Data { source, name, chunk: CHUNK.min(memory / 16), console })
+        let (memory, _progress) = (self.memory(), console.progress("reading", None));
+        let source = Source::open(path, &self.options, memory.for_file())?;
+        Ok(Data { source, name, chunk: CHUNK.min(memory.0 / 16), console })
     }
 }
 

@@ -47,7 +47,9 @@ pub enum Error {
     UnusedSetting { kind: Kind, name: &'static str },
     #[error("the {kind} model does not offer {what}; choose --model {instead}")]
     Unsupported { kind: Kind, what: &'static str, instead: &'static str },
-    #[error("this fit needs about {needed} of memory, and {allowed} is allowed; raise --max-memory or lower --effort")]
+    #[error(
+        "this fit needs about {needed} of memory, and {allowed} is allowed; raise --max-memory, or use the lifted model at a lower --effort"
+    )]
     Memory { needed: Memory, allowed: Memory },
     #[error("case {case:?} has values too extreme for the model to score; check its units against the training cases")]
     Overflow { case: String },

@@ -45,13 +45,18 @@ pub struct Explanation {
 pub(crate) struct Typical(pub Mat<f64>);
 
 impl Typical {
+    /// The order in which to sample the training cases for [`Self::fit`].
+    pub fn order(cases: usize) -> Vec<usize> {
+        // A stride that is prime and larger than any data set visits no case twice, and follows no pattern.
+        (0..cases as u64).map(|taken| (taken * 4_294_967_311 % cases as u64) as usize).collect()
+    }
+
     pub fn fit(paths: &Paths<'_>) -> Self {
         let curve = |channel: usize| {
-            let observed: Vec<Path> = paths.iter().filter(|path| !path.channel(channel).is_empty()).collect();
-            let (count, mut curve) = (observed.len().min(CURVE_CASES), [0.0; CURVE_POINTS]);
-            for taken in 0..count {
-                // A stride that is prime and larger than any data set visits no case twice, and follows no pattern.
-                let path = observed[(taken as u64 * 4_294_967_311 % observed.len() as u64) as usize];
+            let observed: Vec<Path> =
+                paths.iter().filter(|path| !path.channel(channel).is_empty()).take(CURVE_CASES).collect();
+            let (count, mut curve) = (observed.len(), [0.0; CURVE_POINTS]);
+            for path in observed {
                 let (series, step) = (path.channel(channel), path.duration() / (CURVE_POINTS - 1) as f64);
                 for (point, mean) in curve.iter_mut().enumerate() {
                     *mean += series.value_at(point as f64 * step).unwrap_or(0.0) / count as f64;

@@ -28,7 +28,7 @@ impl FromIterator<u64> for Fingerprints {
 }
 
 /// The fingerprint of each case. Model files hold these, so the function can never change.
-pub(crate) fn fingerprints(paths: &Paths<'_>) -> Vec<u64> {
+pub fn fingerprints(paths: &Paths<'_>) -> Vec<u64> {
     let cases = (0..paths.len()).into_par_iter().with_min_len(16);
     cases.map_init(Vec::new, |bytes, case| fingerprint(paths.get(case), bytes)).collect()
 }

@@ -29,6 +29,19 @@ impl Default for Memory {
     }
 }
 
+impl Memory {
+    /// The bytes that one open file may keep in memory. A job has at most two, and a fit has the rest.
+    pub fn for_file(self) -> usize {
+        self.0 / 8
+    }
+
+    /// Refuses a fit that needs `bytes` of its own, beside the program and what is known of each case.
+    pub(crate) fn check_fit(self, bytes: usize, cases: usize) -> Result<(), Error> {
+        let needed = Self((bytes + 300 * cases + 20_000_000).div_ceil(3) * 4);
+        if needed <= self { Ok(()) } else { Err(Error::Memory { needed, allowed: self }) }
+    }
+}
+
 impl FromStr for Memory {
     type Err = Error;
 

@@ -1,15 +1,14 @@
 //! A fitted model of any kind, with all that it needs to read new cases.
 
-use std::borrow::Cow;
-
 use faer::Mat;
 use fitting::Seed;
 
 use crate::explain::Typical;
-use crate::fingerprint::{Fingerprints, fingerprints};
+use crate::fingerprint::Fingerprints;
 use crate::kinds::Fitted;
+use crate::store::{Subset, sample};
 use crate::training::{Classes, Training};
-use crate::{Cases, Channels, Error, Report, Settings, Target, Task};
+use crate::{Cases, Channels, Error, Memory, Report, Settings, Store, Target, Task};
 
 /// A fitted classifier or regressor. It never changes, and works on rayon's current pool of threads.
 ///
@@ -35,19 +34,31 @@ impl Model {
     ) -> Result<Self, Error> {
         let cases = cases.into();
         cases.check()?;
-        let channels = Channels::new(cases.paths.channel_count(), cases.channels)?;
-        let training = Training::new(cases.paths.len(), target, weights, settings)?;
-        let paths = if training.cases.len() == cases.paths.len() {
-            Cow::Borrowed(cases.paths)
-        } else {
-            Cow::Owned(cases.paths.select(training.cases.iter().copied()))
+        Self::fit_stored(&cases, target, weights, settings, None)
+    }
+
+    /// As [`Self::fit`], on cases that are loaded as needed, such as a [`path_io::Source`]. The lifted model holds only
+    /// a few thousand at a time. A fit that would need more than `memory` is refused before it starts.
+    pub fn fit_stored(
+        whole: &dyn Store,
+        target: &Target,
+        weights: Option<&[f64]>,
+        settings: &Settings,
+        memory: Option<Memory>,
+    ) -> Result<Self, Error> {
+        let training = Training::new(whole.cases(), target, weights, settings)?;
+        let subset = Subset(whole, &training.cases);
+        let store = if subset.cases() == whole.cases() { whole } else { &subset };
+        let (channels, typical) = {
+            let sample = sample(store, &Typical::order(store.cases()))?;
+            if sample.observations() == 0 {
+                return Err(Error::NoObservations);
+            }
+            (Channels::new(sample.channel_count(), whole.channel_names())?, Typical::fit(&sample))
         };
-        if paths.observations() == 0 {
-            return Err(Error::NoObservations);
-        }
-        let (fitted, findings) = Fitted::fit(&paths, &training, settings)?;
-        let report = findings.report(&training, |case| cases.id(case));
-        let (seen, typical) = (fingerprints(&paths).into_iter().collect(), Typical::fit(&paths));
+        let (fitted, findings) = Fitted::fit(store, &training, settings, memory)?;
+        let report = findings.report(&training, |case| whole.id(case));
+        let seen = store.fingerprints()?.into_iter().collect();
         Self { settings: settings.clone(), channels, classes: training.classes, fitted, report, seen, typical }
             .checked()
     }

@@ -50,11 +50,15 @@ impl Source {
     /// A copy of the given cases, in the given order. Each keeps the id that it has in the whole.
     pub fn load(&self, cases: impl IntoIterator<Item = usize>) -> Result<Dataset, Error> {
         let cases: Vec<usize> = cases.into_iter().collect();
-        let paths = match &self.paths.0 {
-            Kept::Memory(paths) => paths.select(cases.iter().copied()).into_owned(),
-            Kept::Disk(disk) => disk.load(&cases)?,
-        };
-        Ok(self.part(&cases, paths))
+        Ok(self.part(&cases, self.load_paths(&cases)?.into_owned()))
+    }
+
+    /// Only the paths of the given cases, borrowed if they are in memory.
+    pub fn load_paths(&self, cases: &[usize]) -> Result<paths::Paths<'_>, Error> {
+        match &self.paths.0 {
+            Kept::Memory(paths) => Ok(paths.select(cases.iter().copied())),
+            Kept::Disk(disk) => disk.load(cases),
+        }
     }
 
     /// Every case in order, in chunks of at most `bytes` or of a single case.

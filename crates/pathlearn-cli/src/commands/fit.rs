@@ -77,8 +77,9 @@ impl Fit {
         }
 
         let progress = console.progress("fitting", None);
-        let model = Model::fit(&source.into_dataset()?, &target, None, &self.training.settings).context(name)?;
-        drop(progress);
+        let memory = Some(self.reading.memory());
+        let model = Model::fit_stored(&source, &target, None, &self.training.settings, memory).context(name)?;
+        drop((progress, source));
         let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate()).transpose()?;
         match &self.output {
             Some(path) => model.save(path).map(|()| console.note(format_args!("saved {}", path.display())))?,

@@ -13,8 +13,9 @@ use paths::{Clock, Paths, Scaling};
 use crate::archive::Archive;
 use crate::lifted::{self, Lifted};
 use crate::report::Findings;
+use crate::store::sizes;
 use crate::training::Training;
-use crate::{Error, Kind, Memory, Settings};
+use crate::{Error, Kind, Memory, Settings, Store};
 
 /// The most observations that are held scaled at once in a prediction.
 const BLOCK: usize = 1 << 20;
@@ -27,20 +28,29 @@ pub(crate) enum Fitted {
 }
 
 impl Fitted {
-    /// `paths` holds the cases that take part in `training`, and no others.
-    pub fn fit(paths: &Paths<'_>, training: &Training, settings: &Settings) -> Result<(Self, Findings), Error> {
-        match settings.kind {
-            Kind::Lifted => Self::fit_lifted(paths, training, settings, None),
-            Kind::Rnn | Kind::Svm => {
-                Linear::fit(paths, training, settings).map(|(model, findings)| (Self::Linear(model.into()), findings))
-            }
-            Kind::Fmlp => Functional::fit(paths, training, settings)
-                .map(|(model, findings)| (Self::Functional(model.into()), findings)),
+    /// `store` holds the cases that take part in `training`, and no others.
+    pub fn fit(
+        store: &dyn Store,
+        training: &Training,
+        settings: &Settings,
+        memory: Option<Memory>,
+    ) -> Result<(Self, Findings), Error> {
+        if settings.kind == Kind::Lifted {
+            return Self::fit_lifted(store, training, settings, memory);
+        }
+        // The other kinds hold every case, a scaled copy, and moments that are seldom larger than two more.
+        memory.map_or(Ok(()), |memory| memory.check_fit(4 * sizes(store).0, store.cases()))?;
+        let paths = store.load(&Vec::from_iter(0..store.cases()))?;
+        if settings.kind == Kind::Fmlp {
+            Functional::fit(&paths, training, settings)
+                .map(|(model, findings)| (Self::Functional(model.into()), findings))
+        } else {
+            Linear::fit(&paths, training, settings).map(|(model, findings)| (Self::Linear(model.into()), findings))
         }
     }
 
-    pub fn fit_lifted(
-        store: &dyn lifted::Store,
+    fn fit_lifted(
+        store: &dyn Store,
         training: &Training,
         settings: &Settings,
         memory: Option<Memory>,

@@ -17,7 +17,9 @@ impl Lifted {
         put_lift(archive, &self.lift);
         put_readout(archive, &self.readout);
         match &self.output {
-            Output::Classes(calibration) => archive.put("output", &[&[calibration.slope()], calibration.offsets()].concat()),
+            Output::Classes(calibration) => {
+                archive.put("output", &[&[calibration.slope()], calibration.offsets()].concat())
+            }
             Output::Values { centre, spread } => archive.put("output", &[*centre, *spread]),
         }
         archive.put_value("classifies", matches!(self.output, Output::Classes(_)));
@@ -63,7 +65,17 @@ pub(super) fn put_lift(archive: &mut Archive<'_>, lift: &Lift) {
     for bank in banks {
         let source = SOURCES.iter().take_while(|source| **source != bank.source).count();
         let (paced, reads_level) = (usize::from(bank.paced), usize::from(bank.reads_level));
-        let outline = [bank.family, source, paced, bank.level, bank.taps, reads_level, bank.inputs, bank.terms.len(), bank.neurons.len()];
+        let outline = [
+            bank.family,
+            source,
+            paced,
+            bank.level,
+            bank.taps,
+            reads_level,
+            bank.inputs,
+            bank.terms.len(),
+            bank.neurons.len(),
+        ];
         outlines.extend(outline.map(|number| number as u32));
         places.extend(bank.terms.iter().flat_map(|term| [term.input as u32, term.channel as u32]));
         numbers.push(bank.softness);
@@ -81,9 +93,14 @@ pub(super) fn take_lift(archive: &Archive<'_>) -> Result<Lift, Error> {
     let (places, numbers) = (archive.get::<u32>("lift.terms")?, archive.get::<f32>("lift.numbers")?);
     let (mut places, mut numbers) = (places.as_chunks::<2>().0, &numbers[..]);
     let bank = |outline: &[u32; 9]| {
-        let [family, source, paced, level, taps, reads_level, inputs, terms, neurons] = outline.map(|number| number as usize);
+        let [family, source, paced, level, taps, reads_level, inputs, terms, neurons] =
+            outline.map(|number| number as usize);
         let (softness, whitening) = (*numbers.split_off_first()?, numbers.split_off(..64)?.to_vec());
-        let term = |(&[input, channel], &weight): (&[u32; 2], &f32)| Term { input: input as usize, channel: channel as usize, weight };
+        let term = |(&[input, channel], &weight): (&[u32; 2], &f32)| Term {
+            input: input as usize,
+            channel: channel as usize,
+            weight,
+        };
         let terms = places.split_off(..terms)?.iter().zip(numbers.split_off(..terms)?).map(term).collect();
         let (source, paced, reads_level) = (*SOURCES.get(source)?, paced > 0, reads_level > 0);
         let neurons = numbers.split_off(..neurons)?.to_vec();
@@ -91,5 +108,10 @@ pub(super) fn take_lift(archive: &Archive<'_>) -> Result<Lift, Error> {
     };
     let banks: Option<_> = archive.get::<u32>("lift.banks")?.as_chunks().0.iter().map(bank).collect();
     let banks = banks.ok_or_else(|| Error::damaged("its banks of neurons are cut short"))?;
-    Ok(Lift::from_parts(Parts { grid: Grid { cells, duration, scaling }, banks, profile_level, knots: archive.get("lift.knots")? })?)
+    Ok(Lift::from_parts(Parts {
+        grid: Grid { cells, duration, scaling },
+        banks,
+        profile_level,
+        knots: archive.get("lift.knots")?,
+    })?)
 }

@@ -5,10 +5,10 @@ use fitting::ridge::{self, Solution};
 use lift::Lift;
 use rand::seq::SliceRandom;
 
-use super::store::{run_bytes, runs};
 use super::supervision::Supervision;
-use super::{Lifted, Store, passes};
-use crate::{Error, Memory};
+use super::{Lifted, passes};
+use crate::store::{runs, sample, sizes};
+use crate::{Error, Memory, Store};
 
 /// With more cases than this the readout is solved in features, and keeps this many of them, at the default effort.
 const CROSSOVER: f64 = 3072.0;
@@ -20,7 +20,7 @@ pub struct Settings {
     pub effort: f64,
     /// Fixes every draw.
     pub seed: Seed,
-    /// A fit that needs more memory than this, beside its store, is refused. It never changes the result.
+    /// A fit that needs more memory than this is refused. It never changes the result.
     pub memory: Option<Memory>,
 }
 
@@ -57,7 +57,12 @@ pub struct Report {
 
 impl Lifted {
     /// Fits on the cases of `store`, such as a [`Paths`](paths::Paths). The result does not depend on the kind of store.
-    pub fn fit(store: &dyn Store, target: Target<'_>, weights: Option<&[f64]>, settings: &Settings) -> Result<(Self, Report), Error> {
+    pub fn fit(
+        store: &dyn Store,
+        target: Target<'_>,
+        weights: Option<&[f64]>,
+        settings: &Settings,
+    ) -> Result<(Self, Report), Error> {
         if store.cases() == 0 {
             return Err(Error::NoCases);
         }
@@ -65,18 +70,17 @@ impl Lifted {
         // Every sample below is a stretch of this order, so a file sorted by label does no harm.
         let mut order: Vec<usize> = (0..store.cases()).collect();
         order.shuffle(&mut settings.seed.child(0).rng());
-        let lift = Lift::fit(&store.load(runs(store, &order).next().unwrap_or_default())?, settings.effort, settings.seed.child(1))?;
+        let lift = Lift::fit(&sample(store, &order)?, settings.effort, settings.seed.child(1))?;
         let size = (CROSSOVER * settings.effort.sqrt()) as usize;
         let solving = match order.len() {
             cases if cases <= size => ridge::fit_bytes(cases, lift.groups(), supervision.outputs()),
             _ => passes::bytes(&lift, size, supervision.outputs()),
         };
-        let needed = Memory(solving + run_bytes(store, &lift) + 64 * order.len());
-        if let Some(allowed) = settings.memory.filter(|allowed| *allowed < needed) {
-            return Err(Error::Memory { needed, allowed });
-        }
+        let lifting = 3 * sizes(store).1 + (rayon::current_num_threads() + 4) * lift.working_bytes();
+        settings.memory.map_or(Ok(()), |memory| memory.check_fit(solving + lifting, order.len()))?;
         let (Solution { readout, penalty, gains, held_out }, checked, sampled) = if order.len() <= size {
-            let solution = ridge::fit(&mut features(&lift, store, &order)?, lift.groups(), &supervision.targets(&order))?;
+            let solution =
+                ridge::fit(&mut features(&lift, store, &order)?, lift.groups(), &supervision.targets(&order))?;
             (solution, order, store.cases())
         } else {
             passes::solve(&lift, store, &supervision, &order, size)?

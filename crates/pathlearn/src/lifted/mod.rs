@@ -3,7 +3,6 @@
 mod file;
 mod fit;
 mod passes;
-mod store;
 mod supervision;
 
 use faer::Mat;
@@ -15,7 +14,6 @@ use rayon::prelude::*;
 
 pub use fit::{Report, Settings, Target};
 pub use passes::{Pass, run_job};
-pub use store::Store;
 
 use crate::Error;
 
@@ -32,7 +30,10 @@ pub struct Lifted {
 enum Output {
     Classes(Calibration),
     /// The readout gives (value − centre) / spread.
-    Values { centre: f64, spread: f64 },
+    Values {
+        centre: f64,
+        spread: f64,
+    },
 }
 
 impl Lifted {
@@ -58,7 +59,9 @@ impl Lifted {
         score_batches(&self.lift, &self.readout, paths, batches, |out, _, scores| {
             out.copy_from_slice(scores);
             match &self.output {
-                Output::Classes(calibration) if calibrated => out.chunks_mut(columns).for_each(|row| calibration.apply(row)),
+                Output::Classes(calibration) if calibrated => {
+                    out.chunks_mut(columns).for_each(|row| calibration.apply(row))
+                }
                 Output::Classes(_) => {}
                 Output::Values { centre, spread } => out.iter_mut().for_each(|value| *value = centre + spread * *value),
             }

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::file::{put_lift, put_readout, take_lift, take_readout};
 use super::fit::features;
-use super::store::{RUN_CASES, runs};
+use super::score_batches;
 use super::supervision::Supervision;
-use super::{Store, score_batches};
-use crate::Error;
 use crate::archive::Archive;
+use crate::store::{RUN_CASES, runs};
+use crate::{Error, Store};
 
 /// The cases of the pilot fit.
 const PILOT: usize = 1024;
@@ -38,7 +38,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Adds every case of `store`, a run at a time.
-    pub fn over(&mut self, store: &dyn Store) -> Result<(), Error> {
+    pub(crate) fn over(&mut self, store: &(impl Store + ?Sized)) -> Result<(), Error> {
         Error::check_count("cases", self.supervision.goals.len(), store.cases())?;
         let all: Vec<usize> = (0..store.cases()).collect();
         for run in runs(store, &all) {
@@ -120,7 +120,8 @@ impl Reducer<'_> {
 
 /// About the most bytes that [`solve`] needs for `size` kept features.
 pub(super) fn bytes(lift: &Lift, size: usize, outputs: usize) -> usize {
-    let solving = 12 * size * size + 4 * size * (RUN_CASES + SAMPLED) + 8 * outputs * (lift.width() + 4 * (size + SAMPLED));
+    let solving =
+        12 * size * size + 4 * size * (RUN_CASES + SAMPLED) + 8 * outputs * (lift.width() + 4 * (size + SAMPLED));
     solving.max(ridge::fit_bytes(PILOT, lift.groups(), outputs))
 }
 

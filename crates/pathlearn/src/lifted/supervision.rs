@@ -37,7 +37,13 @@ impl Supervision {
                 for (case, &index) in labels.iter().enumerate() {
                     *members.get_mut(index).ok_or(Error::ClassIndex { case, index, classes: count })? += 1;
                 }
-                Ok(Self { goals: labels.iter().map(|&label| label as f64).collect(), weights, members, centre: 0.0, spread: 1.0 })
+                Ok(Self {
+                    goals: labels.iter().map(|&label| label as f64).collect(),
+                    weights,
+                    members,
+                    centre: 0.0,
+                    spread: 1.0,
+                })
             }
             Target::Values(values) => {
                 Error::check_count("targets", cases, values.len())?;
@@ -46,7 +52,8 @@ impl Supervision {
                 }
                 let half = |pick: fn(f64, f64) -> f64| values.iter().copied().fold(values[0], pick) / 2.0;
                 let (centre, spread) = (half(f64::max) + half(f64::min), half(f64::max) - half(f64::min));
-                let goals = values.iter().map(|value| if spread > 0.0 { (value - centre) / spread } else { 0.0 }).collect();
+                let goals =
+                    values.iter().map(|value| if spread > 0.0 { (value - centre) / spread } else { 0.0 }).collect();
                 Ok(Self { goals, weights, members: Vec::new(), centre, spread })
             }
         }
@@ -72,7 +79,12 @@ impl Supervision {
 
     /// Calibrates on the held-out scores of the first `sampled` of `cases`, and measures their accuracy or RMSE.
     /// Of all `cases`, those given to another class are suspects, the least probable label first.
-    pub(super) fn conclude(&self, held_out: &Mat<f64>, cases: &[usize], sampled: usize) -> Result<(Output, f64, Vec<usize>), Error> {
+    pub(super) fn conclude(
+        &self,
+        held_out: &Mat<f64>,
+        cases: &[usize],
+        sampled: usize,
+    ) -> Result<(Output, f64, Vec<usize>), Error> {
         let Targets { values, weights, votes } = self.targets(&cases[..sampled]);
         let total: f64 = weights.iter().sum();
         let mean = |value: &dyn Fn(usize) -> f64| (0..sampled).map(|at| weights[at] * value(at)).sum::<f64>() / total;
@@ -93,7 +105,8 @@ impl Supervision {
             (argmax(row.iter().copied()) == label, row[label])
         };
         let judged: Vec<(bool, f64)> = labels.iter().enumerate().map(judge).collect();
-        let mut suspects: Vec<usize> = (0..cases.len()).filter(|&at| !judged[at].0 && self.members[labels[at]] > 1).collect();
+        let mut suspects: Vec<usize> =
+            (0..cases.len()).filter(|&at| !judged[at].0 && self.members[labels[at]] > 1).collect();
         suspects.sort_by(|&a, &b| judged[a].1.total_cmp(&judged[b].1));
         let suspects = suspects.iter().take(SUSPECTS).map(|&at| cases[at]).collect();
         Ok((Output::Classes(calibration), mean(&|at| f64::from(judged[at].0)), suspects))
