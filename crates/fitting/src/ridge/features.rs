@@ -21,6 +21,7 @@ pub struct Design {
     gains: Vec<f64>,
     /// Where the search for the penalty starts.
     power: i32,
+    held_out: Mat<f64>,
 }
 
 /// Sums over cases of w z zᵀ, w z (y, 1)ᵀ and w (y, 1), for the kept features z. Sums of disjoint cases can be merged.
@@ -34,7 +35,7 @@ pub struct Sums {
 impl Design {
     /// Fits a sample as [`fit`](super::fit) does, and keeps the `size` features that this pilot leans on most.
     pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets, size: usize) -> Result<Self, Error> {
-        let Solution { readout, gains, penalty, .. } = cases::fit(features, groups, targets)?;
+        let Solution { readout, gains, penalty, held_out } = cases::fit(features, groups, targets)?;
         let mut uses = vec![0.0; gains.len()];
         for row in readout.coefficients().chunks(gains.len()) {
             uses.iter_mut().zip(row).for_each(|(used, &coefficient)| *used += f64::from(coefficient).powi(2));
@@ -46,12 +47,17 @@ impl Design {
         kept.sort_unstable();
         let total: f64 = kept.iter().map(|&column| gains[column]).sum();
         let gains = kept.iter().map(|&column| (gains[column] / total).max(1e-100)).collect();
-        Ok(Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32 - 1 })
+        Ok(Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32 - 1, held_out })
     }
 
     /// The readout fitted on the sample. Its standardisation is final.
     pub fn pilot(&self) -> &Readout {
         &self.pilot
+    }
+
+    /// The pilot's leave-one-out outputs for its own cases.
+    pub fn held_out(&self) -> &Mat<f64> {
+        &self.held_out
     }
 
     /// The kept columns.

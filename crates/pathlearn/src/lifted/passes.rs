@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use faer::Mat;
+use faer::{Mat, RowRef};
 use fitting::ridge::{self, Design, Readout, Solution, Sums};
 use lift::Lift;
 use paths::Paths;
@@ -109,13 +109,16 @@ impl Reducer<'_> {
             for (features, row) in features.chunks(lift.width()).zip(rows.chunks_mut(kept.len())) {
                 ridge::reduce(kept, features, row);
             }
-            for (at, (doubt, scores)) in doubts.iter_mut().zip(scores.chunks(targets.ncols())).enumerate() {
-                let target = targets.row(batch * Readout::BATCH + at);
-                *doubt = target.iter().zip(scores).map(|(target, score)| (target - score).powi(2)).sum();
+            for (at, (out, scores)) in doubts.iter_mut().zip(scores.chunks(targets.ncols())).enumerate() {
+                *out = doubt(targets.row(batch * Readout::BATCH + at), scores);
             }
         })?;
         Ok((rows, doubts))
     }
+}
+
+fn doubt<'a>(target: RowRef<'_, f64>, scores: impl IntoIterator<Item = &'a f64>) -> f64 {
+    target.iter().zip(scores).map(|(target, score)| (target - score).powi(2)).sum()
 }
 
 /// About the most bytes that [`solve`] needs for `size` kept features.
@@ -134,16 +137,20 @@ pub(super) fn solve(
     size: usize,
 ) -> Result<(Solution, Vec<usize>, usize), Error> {
     let (pilot, others) = order.split_at(PILOT.min(order.len() / 2));
-    let design = Design::fit(&mut features(lift, store, pilot)?, lift.groups(), &supervision.targets(pilot), size)?;
+    let known = supervision.targets(pilot);
+    let design = Design::fit(&mut features(lift, store, pilot)?, lift.groups(), &known, size)?;
     let reducer = Reducer { lift, pilot: design.pilot(), kept: design.kept() };
 
     let mut pass = Pass::new(reducer, supervision);
     store.run(&mut pass)?;
-    let Pass { sums, doubts, .. } = pass;
+    let Pass { sums, mut doubts, .. } = pass;
     Error::check_count("cases in the pass", order.len(), doubts.len())?;
+    for (at, &case) in pilot.iter().enumerate() {
+        doubts[case] = doubt(known.values.row(at), design.held_out().row(at).iter());
+    }
 
     let sampled = SAMPLED.min(others.len());
-    let mut checked = others.to_vec();
+    let mut checked = [others, pilot].concat();
     checked[sampled..].sort_by(|&a, &b| doubts[b].total_cmp(&doubts[a]));
     checked.truncate(sampled + DOUBTED);
     let mut rows = Vec::with_capacity(checked.len() * design.kept().len());
