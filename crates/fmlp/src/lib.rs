@@ -28,6 +28,7 @@ mod search;
 mod sieve;
 mod spaces;
 mod training;
+mod vector;
 
 pub use error::Error;
 pub use estimator::Estimator;

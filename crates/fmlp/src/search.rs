@@ -90,14 +90,25 @@ impl Search<'_> {
         let mut opening: Vec<_> =
             [false, true].into_iter().flat_map(|white| penalties.map(|at| first(white, at))).collect();
         if matches!(self.goal, Goal::Values(_)) && outputs == 1 && self.weights.len() <= SEARCH_CASES && cases >= 20 {
-            opening.push(Candidate { units: 4, ..first(true, None) });
+            opening.extend([10, 20].map(|components| Candidate {
+                components,
+                whitened: true,
+                units: 4,
+                penalty: None,
+            }));
         }
         let best = self.try_all(&mut progress, opening)?;
-        let sizes = if best.penalty.is_some() { [4, 8, 32, MAX_COMPONENTS] } else { [8, 12, 20, 24] };
-        let best = self.try_all(&mut progress, sizes.map(|components| Candidate { components, ..best }))?;
-        let scaled = |factor: f64| Candidate { penalty: best.penalty.map(|penalty| penalty * factor), ..best };
-        let best = self.try_all(&mut progress, [scaled(0.2), scaled(5.0)])?;
-        self.try_all(&mut progress, [best.units / 2, best.units * 2].map(|units| Candidate { units, ..best }))?;
+        if let Some(penalty) = best.penalty {
+            let sizes = [4, 8, 32, MAX_COMPONENTS].map(|components| Candidate { components, ..best });
+            let best = self.try_all(&mut progress, sizes)?;
+            let best = self.try_all(
+                &mut progress,
+                [penalty / 5.0, penalty * 5.0].map(|at| Candidate { penalty: Some(at), ..best }),
+            )?;
+            self.try_all(&mut progress, [units / 2, units * 2].map(|units| Candidate { units, ..best }))?;
+        } else {
+            self.try_all(&mut progress, [3, 5].map(|units| Candidate { units, ..best }))?;
+        }
         self.committee(progress)
     }
 
@@ -191,7 +202,7 @@ impl Search<'_> {
         let sample = Sample { inputs, goal: self.goal.select(cases), weights };
         let network = match (&sample.goal, candidate.penalty) {
             (Goal::Values(targets), None) => {
-                fit_by_evidence(&sample, targets.col_as_slice(0), candidate.units, 20 * effort, seed)
+                fit_by_evidence(&sample, targets.col_as_slice(0), candidate.units, 40 * effort, seed)
             }
             (_, penalty) => fit_with_penalty(&sample, candidate.units, penalty.unwrap_or(0.0), 100 * effort, seed),
         };

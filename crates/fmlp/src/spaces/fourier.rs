@@ -5,6 +5,8 @@ use std::f64::consts::{PI, SQRT_2, TAU};
 
 use paths::Family;
 
+use crate::vector::vectorised;
+
 const LANES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +34,7 @@ impl Family for Fourier {
     /// A wave's mean on a segment is its value at the middle times sin(kθ)/(kθ), where θ is π times the length.
     fn segment_means(&self, from: &[f64], to: &[f64], means: &mut [f64]) {
         let stride = from.len();
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (at, (from, to)) in from.as_chunks::<LANES>().0.iter().zip(to.as_chunks::<LANES>().0).enumerate() {

@@ -24,7 +24,7 @@ pub(crate) fn fit_by_evidence(sample: &Sample, targets: &[f64], units: usize, ro
     let (mut converged, mut previous) = (false, f64::INFINITY);
     for _ in 0..rounds {
         let decays: Vec<f64> = groups.iter().map(|&group| penalties[group]).collect();
-        (0..4).for_each(|_| fit.step(&decays));
+        (0..2).for_each(|_| fit.step(&decays));
         let Some(determined) = fit.determined(&decays) else { break };
         let (mut counts, mut squares) = (vec![0.0; penalties.len()], vec![0.0; penalties.len()]);
         for ((&group, determined), weight) in groups.iter().zip(&determined).zip(&fit.point) {
@@ -32,12 +32,8 @@ pub(crate) fn fit_by_evidence(sample: &Sample, targets: &[f64], units: usize, ro
             squares[group] += weight * weight;
         }
         let noise = fit.error / (targets.len() as f64 - determined.iter().sum::<f64>()).max(1.0);
-        let (pull, typical) = (
-            0.0_f64,
-            squares[1..shape.inputs].iter().sum::<f64>() / counts[1..shape.inputs].iter().sum::<f64>().max(1e-9),
-        );
         for ((penalty, count), square) in penalties.iter_mut().zip(counts).zip(squares) {
-            let best = noise * (count + pull) / (square + pull * typical).max(1e-100);
+            let best = noise * count / f64::max(square, 1e-100);
             *penalty = best.clamp(*penalty / 4.0, *penalty * 4.0).clamp(1e-9, 1e6);
         }
         converged = (noise - previous).abs() <= 1e-3 * noise;

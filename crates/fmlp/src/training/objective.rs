@@ -2,10 +2,9 @@
 
 use faer::{Accum, Mat, MatMut, MatRef};
 use fitting::linalg::product_into;
-use pulp::Arch;
 
 use super::{Goal, Sample, Shape};
-use crate::network::{exp, logistic};
+use crate::vector::{exp, logistic, vectorised};
 
 /// How many cases pass through the layers at a time, so that their activations stay in the cache.
 const BLOCK: usize = 256;
@@ -27,7 +26,7 @@ impl Activations {
     pub(crate) fn forward(&mut self, point: &[f64], inputs: MatRef<'_, f64>) {
         let ((first, second), rows, hidden) = (self.shape.layers(point), inputs.nrows(), &mut self.hidden);
         product_into(hidden.get_mut(..rows, 1..), Accum::Replace, inputs, first, 2.0);
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for unit in 1..hidden.ncols() {
@@ -76,7 +75,7 @@ impl<'a> Objective<'a> {
             let inputs = sample.inputs.subrows(start, rows);
             activations.forward(point, inputs);
             let Activations { hidden, outputs, .. } = activations;
-            loss += Arch::new().dispatch(
+            loss += vectorised(
                 #[inline(always)]
                 || match &sample.goal {
                     Goal::Values(values) => squared_error(outputs, values, start, weights),
@@ -86,7 +85,7 @@ impl<'a> Objective<'a> {
             let (errors, second) = (outputs.subrows(0, rows), shape.layers(point).1.get(1.., ..));
             product_into(by_second.as_mut(), accumulate, hidden.subrows(0, rows).transpose(), errors, 1.0);
             product_into(blame.subrows_mut(0, rows), Accum::Replace, errors, second.transpose(), 1.0);
-            Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || {
                     for unit in 0..shape.units {
