@@ -1,6 +1,10 @@
 //! `cargo xtask bench`: a module a benchmark, each of which prints its figures beside their targets.
 
+mod curves;
+mod functional;
 mod harness;
+mod moments;
+mod projection;
 
 use std::path::PathBuf;
 
@@ -12,6 +16,9 @@ type Benchmark = fn(&Bench) -> Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     // One line a benchmark, in the order in which they run.
+    ("moments", moments::run),
+    ("projection", projection::run),
+    ("fmlp", functional::run),
 ];
 
 /// Which benchmarks to run, and on what.
