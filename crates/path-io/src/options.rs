@@ -70,6 +70,13 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
 }
 
+impl ReadOptions {
+    /// Whether a table needs no id column.
+    pub(crate) fn is_recording(&self) -> bool {
+        self.one_case || self.window.is_some()
+    }
+}
+
 /// A text format. Parquet and `.npy` are always told by their first bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]

@@ -30,8 +30,8 @@ pub(super) fn read(folder: &Path, options: &ReadOptions, collector: &mut Collect
     let mut long = Long::new(&options, collector.budget)?;
     for (index, (id, path)) in files.iter().enumerate() {
         let mut add = || {
-            let Opened::Table(table) = open(path, &options)? else {
-                return Err(Error::new("the file has no header", "start each file with the names of its columns"));
+            let Opened::Table(table) = open(path, &options, false)? else {
+                return Err(Error::new("this is not a table", "move it out of the folder"));
             };
             let plan = Plan::new(&table, &options)?;
             if index == 0 {

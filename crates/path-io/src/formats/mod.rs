@@ -33,11 +33,11 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<
         let labels = folder::read(path, options, &mut collector)?;
         return finish(collector, labels.as_deref(), options);
     }
-    match open(path, options)? {
+    match open(path, options, false)? {
         Opened::Table(table) => table.read(options, &mut collector),
         _ if options.window.is_some() => Err(Error::new(
-            "this file holds cases, not a recording under a header",
-            "leave out --window, or add a header",
+            "this file holds cases, not a recording to cut",
+            "leave out --window, or convert it to long CSV first",
         )),
         Opened::Ts(first, lines) => ts::read(first, lines, options, &mut collector),
         Opened::Arff(first, lines) => arff::read(first, lines, options, &mut collector),
@@ -67,7 +67,7 @@ pub(crate) fn finish(mut collector: Collector, labels: Option<&Path>, options: &
 }
 
 fn read_labels(path: &Path, cases: usize, options: &ReadOptions) -> Result<LabelTable, Error> {
-    match open(path, &ReadOptions { format: None, delimiter: None, ..options.clone() })? {
+    match open(path, &ReadOptions { format: None, delimiter: None, ..options.clone() }, true)? {
         Opened::Table(table) => LabelTable::read(table, options),
         Opened::Npy(bytes) => npy::read_labels(bytes, options),
         Opened::Headless(header, first, lines) => ucr::read_labels(&header, first, lines, cases, options),
@@ -77,7 +77,7 @@ fn read_labels(path: &Path, cases: usize, options: &ReadOptions) -> Result<Label
     }
 }
 
-fn open(path: &Path, options: &ReadOptions) -> Result<Opened, Error> {
+fn open(path: &Path, options: &ReadOptions, is_labels: bool) -> Result<Opened, Error> {
     let Input { magic, bytes } = Input::open(path)?;
     match &magic[..] {
         b"PAR1" => return Ok(Opened::Table(parquet::open(path, bytes)?)),
@@ -99,12 +99,19 @@ fn open(path: &Path, options: &ReadOptions) -> Result<Opened, Error> {
         None if has_tag("relation") || has_tag("attribute") => Opened::Arff(first, lines),
         None if has_tag("data") || has_tag("problemname") || has_extension(path, "ts") => Opened::Ts(first, lines),
         format => {
-            let header = find_header(&first, options)?;
-            if format.map_or_else(|| ucr::is_headless(&header, &first, path), |format| format == Format::Ucr) {
-                Opened::Headless(header, first, lines)
-            } else {
-                Opened::Table(Table::of_text(header, first, lines))
+            let mut header = find_header(&first, options)?;
+            let is_headless = match format {
+                Some(format) => format == Format::Ucr,
+                None if is_labels => ucr::is_bare_labels(&header, &first),
+                None => ucr::is_headless(&header, &first, path),
+            };
+            if is_headless && (is_labels || !options.is_recording()) {
+                return Ok(Opened::Headless(header, first, lines));
             }
+            if is_headless {
+                header.number_columns();
+            }
+            Opened::Table(Table::of_text(header, first, lines))
         }
     })
 }

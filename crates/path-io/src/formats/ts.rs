@@ -71,7 +71,7 @@ impl Tags {
             collector
                 .note(format!("the header gives one length{said}, and the cases have {shortest} to {longest} points"));
         }
-        let mut known: HashSet<&str> = self.classes.split([' ', '\t', ',']).collect();
+        let mut known: HashSet<&str> = self.classes.split_whitespace().collect();
         let labels = collector.targets.texts.iter().map(|(label, _)| label.as_str());
         let unlisted: Vec<&str> = labels.filter(|label| known.insert(label) && !label.contains([' ', '?'])).collect();
         if !self.classes.is_empty() && !unlisted.is_empty() {

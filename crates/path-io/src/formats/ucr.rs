@@ -6,30 +6,36 @@ use super::by_line::{Case, is_comment, read_cases};
 use super::has_extension;
 use crate::error::list;
 use crate::store::Collector;
-use crate::table::{Cell, Header, LabelTable, split};
+use crate::table::{Cell, Header, LabelTable, is_mostly_numbers, split};
 use crate::targets::Kind;
 use crate::text::{Batch, Lines, Notation, utf8};
-use crate::{Error, ReadOptions};
+use crate::{Error, ReadOptions, Stamp};
 
-/// Whether the line found is data. Numbers that rise along it are a grid, unless they do so on the next line too.
+/// Whether the line found is a row of numbers. In a file called CSV, numbers that rise along it alone are a grid.
 pub(super) fn is_headless(header: &Header, first: &Batch, path: &Path) -> bool {
     let rows = first_rows(header, first);
     let notation = Notation { semicolons: true, ..Notation::default() };
-    let is_number = |cell: &Cell<'_>| cell.value(&notation).is_ok();
-    let rises = |row: &Vec<Cell<'_>>| {
-        let numbers = row.iter().map(|cell| cell.value(&notation).unwrap_or(f64::NAN));
-        row.len() > 2 && numbers.is_sorted_by(|a, b| a < b)
+    let rises = |row: &[Cell<'_>]| {
+        let numbers: Vec<f64> = row.iter().filter_map(|cell| cell.stamp(&notation).ok()).map(Stamp::value).collect();
+        (numbers.len() > 2 || numbers == [0.0, 1.0]) && numbers.is_sorted_by(|a, b| a < b)
     };
     let Some(row) = rows.first().filter(|row| header.roles == 0 && !row[0].is_empty()) else { return false };
-    let is_grid = has_extension(path, "csv") && rises(row) && rows.get(1).is_some_and(|next| !rises(next));
-    // A word among numbers is a label if it comes again, or if the file is not called CSV.
-    let is_label = |at: usize| !has_extension(path, "csv") || rows[1..].iter().any(|next| next.get(at) == row.get(at));
-    let words: Vec<usize> = (0..row.len()).filter(|&at| !is_number(&row[at])).collect();
-    match words[..] {
-        [] => !is_grid,
-        _ if row.len() == 1 => true,
-        [at] if at == 0 || at == row.len() - 1 => is_label(at) && !rises(&row[1..].to_vec()) || row.len() == 2,
-        _ => row.len() == 2 && !has_extension(path, "csv"),
+    let is_number = |cell: &Cell<'_>| cell.value(&notation).is_ok();
+    let words = row.iter().filter(|cell| !is_number(cell)).count();
+    let is_grid =
+        (words > 0 || has_extension(path, "csv")) && rises(row) && !rows.get(1).is_some_and(|next| rises(next));
+    !is_grid && (words == 0 || is_mostly_numbers(row) && 2 * words < row.len())
+}
+
+/// Whether the line found in a file of labels is a label, or an id and a label that is a number or comes again.
+pub(super) fn is_bare_labels(header: &Header, first: &Batch) -> bool {
+    let rows = first_rows(header, first);
+    match rows.first().map(Vec::as_slice) {
+        _ if header.roles > 0 => false,
+        Some([id, label]) if header.delimiter != b' ' => {
+            !id.is_empty() && (label.resembles_number() || rows[1..].iter().any(|row| row.last() == Some(label)))
+        }
+        _ => header.names.len() == 1 || header.delimiter == b' ',
     }
 }
 

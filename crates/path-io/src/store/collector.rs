@@ -2,7 +2,7 @@
 
 use paths::PathsBuilder;
 
-use super::spool::{self, Disk, Kept, Spool};
+use super::spool::{Disk, Kept, Spool};
 use crate::error::Place;
 use crate::targets::RawTargets;
 use crate::{Dataset, Error, Source, Stamp, limits};
@@ -105,7 +105,7 @@ impl Collector {
         push(&mut self.builder).map_err(|error| Error::from(error).at(place))?;
         let path = self.builder.paths().get(self.builder.paths().len() - 1);
         self.cases += 1;
-        self.held += spool::bytes(path);
+        self.held += path.bytes();
         self.unobserved += usize::from(path.length() == 0);
         self.targets.texts.extend(label.map(|label| (label, place)));
         for (list, item) in [(&mut self.data.ids, id), (&mut self.data.groups, group)] {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::spool::{self, Kept, Spool};
+use super::spool::{Kept, Spool};
 use crate::{Dataset, Error, ReadOptions, formats};
 
 /// A file that has been parsed once, and whose cases can be loaded in any order, any number of times.
@@ -42,7 +42,7 @@ impl Source {
     /// The most memory that a case's numbers take once loaded. It does not depend on where they are kept.
     pub fn bytes(&self, case: usize) -> usize {
         match &self.paths.0 {
-            Kept::Memory(paths) => spool::bytes(paths.get(case)),
+            Kept::Memory(paths) => paths.get(case).bytes(),
             Kept::Disk(disk) => disk.bytes(case),
         }
     }

@@ -1,6 +1,6 @@
 //! Finished cases, in memory or on disk.
 
-use paths::{Channel, Path, Paths, PathsBuilder, Times};
+use paths::{Channel, Paths, PathsBuilder, Times};
 
 use super::scratch::Scratch;
 use crate::Error;
@@ -22,12 +22,6 @@ pub(super) struct Disk {
     pub channels: usize,
     /// Where each case starts in the file, and where the last one ends.
     pub offsets: Vec<u64>,
-}
-
-/// The bytes that a case takes in memory, at most.
-pub(super) fn bytes(path: Path<'_>) -> usize {
-    let floats = |channel: Channel<'_>| channel.len() * if matches!(channel.times, Times::At(_)) { 2 } else { 1 };
-    8 * (2 + path.channels().map(|channel| 4 + floats(channel)).sum::<usize>())
 }
 
 impl Disk {
@@ -52,7 +46,7 @@ impl Disk {
         Ok(())
     }
 
-    /// As [`bytes`] gave for the case before it was written.
+    /// As `Path::bytes` gave for the case before it was written.
     pub fn bytes(&self, case: usize) -> usize {
         8 * ((self.offsets[case + 1] - self.offsets[case]) as usize + 2 * self.channels)
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::{Notation, normalise};
+use crate::text::{Notation, is_gap, normalise};
 use crate::{Error, Stamp, unescape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,10 @@ impl<'a> Cell<'a> {
 
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Text(""))
+    }
+
+    pub fn is_gap(&self) -> bool {
+        self.as_text().is_some_and(is_gap)
     }
 
     pub fn as_text(&self) -> Option<&'a str> {

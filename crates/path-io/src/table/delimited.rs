@@ -79,7 +79,7 @@ impl Rows for TextRows {
 impl Table<'static> {
     /// The table under a header that was found in `first`.
     pub(crate) fn of_text(header: Header, mut first: Batch, lines: Lines) -> Self {
-        first.skip(header.index + 1);
+        first.skip(header.index + usize::from(!header.text.is_empty()));
         let (names, place, delimiter) = (header.names.clone(), header.place, header.delimiter);
         let header = Arc::new(header);
         let rows = move |batch| Box::new(TextRows { batch, header: header.clone() }) as Box<dyn Rows>;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::names::{self, Role};
 use super::{Cell, split};
 use crate::error::Place;
-use crate::text::{Batch, Notation, utf8};
+use crate::text::{Batch, utf8};
 use crate::{Error, ReadOptions};
 
 /// The line that starts a table. In a file without column names, it is the first row.
@@ -13,6 +13,7 @@ pub(crate) struct Header {
     /// Its position in the batch.
     pub index: usize,
     pub place: Place,
+    /// Empty if the line is a row of data.
     pub text: String,
     pub delimiter: u8,
     pub names: Vec<String>,
@@ -36,13 +37,13 @@ pub(crate) fn find_header(batch: &Batch, options: &ReadOptions) -> Result<Header
         let line = String::from_utf8_lossy(line);
         let delimiter = given.unwrap_or_else(|| delimiter_of(&line));
         let cells = cells_of(&line, delimiter).map_err(|error| error.at(batch.get(index).0))?;
-        let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+
         let roles = roles_in(&cells, options);
-        let is_data =
-            roles == 0 && filled > 2 && cells[1..].iter().all(|cell| cell.value(&Notation::default()).is_ok());
+        let is_data = roles == 0 && is_mostly_numbers(&cells);
         let is_remark = roles == 0 && line.starts_with(['#', '%']) || line.starts_with("sep=");
         let is_prose = delimiter == b' ' && !is_data && !fits_next(batch, index, cells.len());
-        let rank = (!is_remark, !is_prose, roles, if roles > 0 { filled } else { cells.len() }, Reverse(index));
+        let width = cells.iter().rposition(|cell| !cell.is_empty());
+        let rank = (!is_remark, !is_prose, roles, width, Reverse(index));
         if best.as_ref().is_none_or(|(best, _)| rank > *best) {
             best = Some((rank, delimiter));
         }
@@ -62,6 +63,20 @@ pub(crate) fn find_header(batch: &Batch, options: &ReadOptions) -> Result<Header
     let least = names.len() - if names.iter().any(|name| names::is(Role::Time, name)) { 0 } else { optional };
     let least = least.min(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
     Ok(Header { index, place, text: text.into(), delimiter, names, roles, least })
+}
+
+/// Whether a row has several numbers, and fewer words.
+pub(crate) fn is_mostly_numbers(cells: &[Cell<'_>]) -> bool {
+    let numbers = cells.iter().filter(|cell| cell.resembles_number()).count();
+    numbers > 1 && numbers > cells.iter().filter(|cell| !cell.resembles_number() && !cell.is_gap()).count()
+}
+
+impl Header {
+    /// Makes the line the first row of a table with the columns "dim_0", "dim_1", …
+    pub fn number_columns(&mut self) {
+        self.names = (0..self.names.len()).map(|column| format!("dim_{column}")).collect();
+        (self.text, self.least) = (String::new(), self.names.len());
+    }
 }
 
 /// NumPy starts a header with "# ".

@@ -188,7 +188,7 @@ impl Long {
         }
         collector.budget /= 2;
         let labelled = self.cases.iter().any(|case| case.about.label.is_some());
-        let mut builder = Builder { channels: vec![Default::default(); names.len()], varies: vec![false; names.len()] };
+        let mut builder = Builder { channels: vec![Default::default(); names.len()], varies: vec![None; names.len()] };
         for (number, (mut case, id)) in self.cases.into_iter().zip(self.ids.list).enumerate() {
             case.about.id = self.has_ids.then_some(id);
             case.about.label = case.about.label.or(labelled.then(String::new));
@@ -200,8 +200,11 @@ impl Long {
             builder.finish(case.origin, case.about, collector)?;
         }
         self.windows.map_or(Ok(()), |windows| windows.report(collector))?;
-        let constant: Vec<&String> =
-            names.iter().zip(builder.varies).filter_map(|(name, varies)| (!varies).then_some(name)).collect();
+        let constant: Vec<&String> = names
+            .iter()
+            .zip(builder.varies)
+            .filter_map(|(name, varies)| (varies == Some(false)).then_some(name))
+            .collect();
         if rows == collector.len() as u64 && rows > 1 {
             collector.note(
                 "every case has a single row; if the id column only numbers the rows, name another with --id".into(),
@@ -219,8 +222,8 @@ impl Long {
 pub(super) struct Builder {
     /// The stamps and values of each channel.
     channels: Vec<(Vec<f64>, Vec<f64>)>,
-    /// Whether each channel has ever changed within a case.
-    varies: Vec<bool>,
+    /// Whether each channel has ever changed within a case, once one has observed it twice.
+    varies: Vec<Option<bool>>,
 }
 
 impl Builder {
@@ -242,9 +245,13 @@ impl Builder {
     }
 
     pub fn finish(&mut self, origin: Option<Stamp>, about: About, collector: &mut Collector) -> Result<(), Error> {
-        for ((_, values), varies) in self.channels.iter().zip(&mut self.varies).filter(|(_, varies)| !**varies) {
-            let mut observed = values.iter().filter(|value| !value.is_nan());
-            *varies = observed.next().is_some_and(|first| observed.any(|value| value != first));
+        for ((_, values), varies) in
+            self.channels.iter().zip(&mut self.varies).filter(|(_, varies)| **varies != Some(true))
+        {
+            let mut observed = values.iter().filter(|value| !value.is_nan()).peekable();
+            if let (Some(first), Some(_)) = (observed.next(), observed.peek()) {
+                *varies = Some(observed.any(|value| value != first));
+            }
         }
         let channels = self.channels.iter().map(|(stamps, values)| (&stamps[..], &values[..]));
         match origin {

@@ -30,7 +30,7 @@ pub(crate) use {
     cell::Cell,
     columns::ColumnRows,
     delimited::split,
-    header::{Header, find_header},
+    header::{Header, find_header, is_mostly_numbers},
     labels::LabelTable,
     long::Long,
     plan::Plan,

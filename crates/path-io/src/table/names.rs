@@ -67,19 +67,17 @@ fn key(name: &str, is_time: bool) -> String {
     bare.map_or(name.as_str(), |(bare, _)| bare).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
-/// The channel and stamp that a wide table's column stands for: "850", "850 nm", "2024-03-01", "t0" or "x_12".
-pub(super) fn point(name: &str) -> Option<(&str, Stamp)> {
-    if !name.contains(|digit: char| digit.is_ascii_digit()) {
-        return None;
-    }
+/// The channel and stamp that a wide table's column stands for: "850", "850 nm", "2024-03-01", "t0", "x_12" or "t0_x".
+pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
+    let (head, suffix) = name.split_at(name.rfind(|digit: char| digit.is_ascii_digit())? + 1);
     let notation = Notation { semicolons: true, ..Notation::default() };
-    let bare = name.trim_end_matches(|unit: char| unit.is_alphabetic() || unit == ' ');
-    if let Ok(stamp) = Cell::Text(bare).stamp(&notation) {
-        return Some(("", stamp));
+    if let Ok(stamp) = Cell::Text(head).stamp(&notation) {
+        return Some((suffix.strip_prefix('_').unwrap_or("").into(), stamp));
     }
-    let prefix = name.trim_end_matches(|digit: char| digit.is_ascii_digit() || digit == '.');
-    let number = name[prefix.len()..].trim_start_matches('.').parse().ok().filter(|number: &f64| number.is_finite())?;
-    // Lags such as "t-3" count backwards.
-    let sign = if prefix.eq_ignore_ascii_case("t-") { -1.0 } else { 1.0 };
-    Some((prefix.trim_end_matches(['_', ' ', '-', ':']), Stamp::from_float(sign * number)))
+    let prefix = head.trim_end_matches(|digit: char| digit.is_ascii_digit() || digit == '.');
+    let number = head[prefix.len()..].trim_start_matches('.').parse().ok().filter(|number: &f64| number.is_finite())?;
+    let is_negative = prefix.eq_ignore_ascii_case("t-") || ["_-", "=-", " -"].iter().any(|end| prefix.ends_with(end));
+    let channel = format!("{}{suffix}", prefix.trim_end_matches(['_', ' ', '-', ':', '=', '+']));
+    let stamp = Stamp::from_float(if is_negative { -number } else { number });
+    (!name.starts_with(|digit: char| digit.is_ascii_digit())).then_some((channel, stamp))
 }

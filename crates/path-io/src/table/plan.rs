@@ -83,7 +83,7 @@ impl Plan {
         if self.time.is_empty() && options.layout != Some(Layout::Wide) {
             self.time = columns.take_time();
         }
-        let has_id = !self.id.is_empty() || !columns.usual(Role::Id, 0).is_empty() || is_recording(options);
+        let has_id = !self.id.is_empty() || !columns.usual(Role::Id, 0).is_empty() || options.is_recording();
         if self.time.is_empty() && options.layout != Some(Layout::Wide) {
             let could_be_id = |at: usize| !has_id && Role::Id.rank(&columns.names[at], 1).is_some();
             let is_dates =
@@ -114,11 +114,15 @@ impl Plan {
             && columns.rows() > 1
             && points.columns.len() >= 8
             && options.time.is_empty()
-            && (!is_surely_timed || points.is_headed_by_stamps && !self.id.is_empty());
+            && [!is_surely_timed, points.is_headed_by_stamps, !self.id.is_empty()]
+                .into_iter()
+                .filter(|&sign| sign)
+                .count()
+                > 1;
         let layout = options.layout.unwrap_or(match self.channel {
             Some(_) if self.time.is_empty() && points.columns.len() > 1 => Layout::Wide,
             Some(_) => Layout::FullyLong,
-            None if is_recording(options) => Layout::Long,
+            None if options.is_recording() => Layout::Long,
             None if is_dated_wide => Layout::Wide,
             None if !self.time.is_empty() || repeats && !points.is_headed_by_stamps => Layout::Long,
             None if self.id.is_empty() && points.columns.len() < 2 => Layout::Long,
@@ -131,7 +135,7 @@ impl Plan {
             if self.id.is_empty() && is_index && columns.filled(0).next().is_some() {
                 self.id.push(columns.take(0));
             }
-            return if is_recording(options) {
+            return if options.is_recording() {
                 Err(Error::new("a wide table has no recording to cut", "leave out --window and --one-case"))
             } else {
                 Ok(layout)
@@ -140,7 +144,7 @@ impl Plan {
         if self.id.is_empty() && options.window.is_some() {
             self.id.extend(self.group);
         }
-        if self.id.is_empty() && !is_recording(options) {
+        if self.id.is_empty() && !options.is_recording() {
             let remedy = "name it with --id, cut one long recording into cases with --window, or pass --one-case \
                           (or --layout wide, if each row is a case)";
             return Err(Error::new(
@@ -249,10 +253,6 @@ impl Plan {
             collector.note("there is no time column, so rows are taken as evenly spaced and in order".into());
         }
     }
-}
-
-fn is_recording(options: &ReadOptions) -> bool {
-    options.one_case || options.window.is_some()
 }
 
 /// With a second file of labels, the label and group columns may be in either file.

@@ -19,9 +19,9 @@ pub(super) struct Points {
 impl Points {
     /// Finds the runs of names such as "850", "852" or "x_0", "x_1". With none, the points are the `fallback` columns.
     pub fn new(columns: &Columns<'_>, fallback: &[usize]) -> Self {
-        let (mut runs, mut index) = (Vec::<(&str, Vec<usize>, Vec<Stamp>)>::new(), HashMap::new());
+        let (mut runs, mut index) = (Vec::<(String, Vec<usize>, Vec<Stamp>)>::new(), HashMap::new());
         for (column, (name, stamp)) in columns.unused().filter_map(|at| Some((at, names::point(&columns.names[at])?))) {
-            let at = *index.entry(name).or_insert(runs.len());
+            let at = *index.entry(name.clone()).or_insert(runs.len());
             if at == runs.len() {
                 runs.push((name, Vec::new(), Vec::new()));
             }
@@ -44,7 +44,7 @@ impl Points {
         Self {
             columns: runs.iter().flat_map(|run| &run.1).copied().collect(),
             is_headed_by_stamps: runs.iter().any(|run| run.0.is_empty()),
-            channels: runs.into_iter().map(|(name, _, stamps)| (name.into(), (!counted).then_some(stamps))).collect(),
+            channels: runs.into_iter().map(|(name, _, stamps)| (name, (!counted).then_some(stamps))).collect(),
         }
     }
 }

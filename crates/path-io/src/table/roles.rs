@@ -6,7 +6,7 @@ use super::names::Role;
 use super::{Cell, Table};
 use crate::error::{list, quote};
 use crate::targets::Kind;
-use crate::text::{Notation, is_gap, normalise};
+use crate::text::{Notation, normalise};
 use crate::{Error, ReadOptions};
 
 /// The columns of a table, with its first rows and which columns have no role yet.
@@ -42,7 +42,7 @@ impl<'a> Columns<'a> {
 
     /// The cells that are not gaps.
     pub fn filled(&self, column: usize) -> impl Iterator<Item = Cell<'a>> + Clone + use<'_, 'a> {
-        self.cells(column).filter(|cell| !cell.as_text().is_some_and(is_gap))
+        self.cells(column).filter(|cell| !cell.is_gap())
     }
 
     pub fn unused(&self) -> impl Iterator<Item = usize> + Clone + use<'_, 'a> {
@@ -103,6 +103,7 @@ impl<'a> Columns<'a> {
         }
         let mut possible = self.usual(Role::Id, 1);
         possible.retain(|&column| self.usual(Role::Index, 0).iter().all(|&index| index != column));
+                possible.sort_unstable();
         if let [only] = possible[..] {
             return Ok(Some(self.take(only)));
         }
@@ -167,6 +168,7 @@ impl<'a> Columns<'a> {
         notation.learn_decimal(texts(&[time, numbers].concat()).into_iter());
         notation.learn_dates(texts(time).into_iter());
         if let [column] = *time {
+            notation.only_dates = self.cells(column).take(100).any(|cell| cell.is_date());
             let is_compact = |cell: Cell<'_>| !cell.is_date() && Notation::is_date(&cell.name(), true);
             notation.compact_dates =
                 self.names[column].to_lowercase().contains("dat") && self.cells(column).all(is_compact);

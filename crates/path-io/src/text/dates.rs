@@ -22,8 +22,10 @@ pub(super) fn parse(text: &str, notation: &Notation) -> Result<Stamp, Error> {
         None => read(DateOrder::DayFirst),
     };
     stamp.ok_or_else(|| {
-        let problem = format!("the time stamp {} is neither a finite number nor a valid date", quote(text));
-        Error::new(problem, "write it as 12.5 or as 2024-03-01 08:00:00")
+        let expected =
+            if notation.only_dates { "a valid date, as the others are" } else { "a finite number or a valid date" };
+        let problem = format!("the time stamp {} is not {expected}", quote(text));
+        Error::new(problem, "write it as in 12.5 or 2024-03-01 08:00:00, or remove a row of units or totals")
     })
 }
 

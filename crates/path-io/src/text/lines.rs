@@ -77,7 +77,7 @@ impl Lines {
 
     /// Adds the next line to `batch`, or returns false at the end.
     pub fn push_line(&mut self, batch: &mut Batch) -> Result<bool, Error> {
-        let (text, start) = (&mut batch.text, batch.lines.last().map_or(0, |line| line.2));
+        let (start, text) = (batch.text.len(), &mut batch.text);
         while text[start..].trim_ascii_start().is_empty() {
             text.truncate(start);
             if !self.read_line(text, start).map_err(|error| error.at(Place::Line(self.number + 1)))? {

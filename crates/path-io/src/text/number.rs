@@ -11,6 +11,8 @@ pub(crate) struct Notation {
     /// Semicolons divide the cells, which is done where the comma is the decimal mark.
     pub semicolons: bool,
     pub date_order: Option<DateOrder>,
+    /// A number among the stamps is a damaged date.
+    pub only_dates: bool,
     /// 20240301 is a date.
     pub compact_dates: bool,
 }
@@ -18,7 +20,7 @@ pub(crate) struct Notation {
 impl Notation {
     pub fn new(options: &ReadOptions, delimiter: Option<u8>) -> Self {
         let (decimal, date_order) = (options.decimal, options.date_order);
-        Self { decimal, date_order, semicolons: delimiter == Some(b';'), compact_dates: false }
+        Self { decimal, date_order, semicolons: delimiter == Some(b';'), ..Self::default() }
     }
 
     /// Settles the decimal mark, if some of the cells can be read with one mark only and none with the other only.

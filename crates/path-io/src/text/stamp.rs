@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::{Notation, dates, is_gap};
+use super::{Notation, dates};
 use crate::Error;
-use crate::error::quote;
 
 /// A number as a file gave it, or a date as Unix seconds. Epoch stamps keep every nanosecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,13 +65,13 @@ impl Stamp {
 
     /// Reads a number, a date, a time of day, or a date with its time.
     pub(crate) fn parse(text: &str, notation: &Notation) -> Result<Self, Error> {
-        if notation.compact_dates || dates::resembles(text) {
+        if notation.only_dates || notation.compact_dates || dates::resembles(text) {
             return dates::parse(text, notation);
         }
         let number = match notation.number(text) {
             Ok(number) if number.is_finite() => number,
             Err(error) if text.contains(',') && !text.contains(char::is_alphabetic) => return Err(error),
-            _ if is_gap(text) => return Err(Self::missing(text)),
+
             _ => return dates::parse(text, notation),
         };
         let rounded = Self::from_float(number);
@@ -86,10 +85,6 @@ impl Stamp {
             }
             _ => rounded,
         })
-    }
-
-    pub(crate) fn missing(text: &str) -> Error {
-        Error::new(format!("the time stamp is missing (found {})", quote(text)), "fill it in, or remove the row")
     }
 }
 

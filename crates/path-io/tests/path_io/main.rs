@@ -1,0 +1,63 @@
+//! Reading and writing, tested from outside the crate.
+
+mod forms;
+mod properties;
+mod sources;
+mod tables;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use path_io::{Dataset, Error, ReadOptions, Targets, read};
+
+fn form(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/forms").join(name)
+}
+
+/// A new folder with these files in it.
+fn folder(files: &[(&str, impl AsRef<[u8]>)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+fn read_as(name: &str, content: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Dataset, Error> {
+    read(folder(&[(name, content)]).path().join(name), options)
+}
+
+fn plain() -> ReadOptions {
+    ReadOptions::default()
+}
+
+/// Cases as `id label: time=value … | time=value …`, joined by "; ". An error is its message.
+fn show(data: Result<Dataset, Error>) -> String {
+    let data = match data {
+        Ok(data) => data,
+        Err(error) => return error.to_string(),
+    };
+    let case = |(case, path): (usize, paths::Path<'_>)| {
+        let mut text = data.id(case).into_owned();
+        match &data.targets {
+            Targets::Absent => Ok(()),
+            Targets::Labels(labels) => write!(text, " {}", labels[case]),
+            Targets::Numbers(numbers) => write!(text, " #{}", numbers[case]),
+            Targets::Either(labels) => write!(text, " ?{}", labels[case]),
+        }
+        .unwrap();
+        let points =
+            |channel: paths::Channel<'_>| channel.points().map(|(time, value)| format!(" {time}={value}")).collect();
+        format!("{text}:{}", path.channels().map(points).collect::<Vec<String>>().join(" |"))
+    };
+    data.paths.iter().enumerate().map(case).collect::<Vec<_>>().join("; ")
+}
+
+#[track_caller]
+fn assert_refused(data: Result<Dataset, Error>, words: &[&str]) {
+    assert!(data.is_err(), "read as {}", show(data));
+    let message = show(data);
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
+}
