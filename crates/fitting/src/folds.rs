@@ -34,8 +34,10 @@ pub fn stratified(labels: &[usize], count: usize, seed: Seed) -> Vec<Fold> {
     split(&fold_of)
 }
 
-/// At most `count` folds that never divide a group. The largest groups are placed first, each in the smallest fold.
-pub fn grouped(groups: &[usize], count: usize, seed: Seed) -> Vec<Fold> {
+/// At most `count` folds that never divide a group, with classes as even as that allows.
+///
+/// The largest groups are placed first, each in the fold that has the least share of its classes so far.
+pub fn grouped(groups: &[usize], labels: &[usize], count: usize, seed: Seed) -> Vec<Fold> {
     let mut members = BTreeMap::<usize, Vec<usize>>::new();
     for (case, &group) in groups.iter().enumerate() {
         members.entry(group).or_default().push(case);
@@ -44,10 +46,18 @@ pub fn grouped(groups: &[usize], count: usize, seed: Seed) -> Vec<Fold> {
     members.shuffle(&mut seed.rng());
     members.sort_by_key(|cases| std::cmp::Reverse(cases.len()));
     let (mut sizes, mut fold_of) = (vec![0; count.min(members.len()).max(1)], vec![0; groups.len()]);
+    let mut totals = vec![0.0; labels.iter().max().map_or(0, |last| last + 1)];
+    labels.iter().for_each(|&label| totals[label] += 1.0);
+    let mut shares = vec![vec![0.0f64; totals.len()]; sizes.len()];
     for cases in members {
-        let fold = (0..sizes.len()).min_by_key(|&fold| sizes[fold]).unwrap_or(0);
+        let held: Vec<f64> = shares.iter().map(|shares| cases.iter().map(|&case| shares[labels[case]]).sum()).collect();
+        let fold =
+            (0..sizes.len()).min_by(|&a, &b| held[a].total_cmp(&held[b]).then(sizes[a].cmp(&sizes[b]))).unwrap_or(0);
         sizes[fold] += cases.len();
-        cases.into_iter().for_each(|case| fold_of[case] = fold);
+        for case in cases {
+            fold_of[case] = fold;
+            shares[fold][labels[case]] += 1.0 / totals[labels[case]];
+        }
     }
     split(&fold_of)
 }
@@ -76,9 +86,17 @@ mod tests {
     }
 
     #[test]
+    fn grouped_folds_share_out_a_rare_class() {
+        let (groups, labels): (Vec<_>, Vec<_>) = (0..80).map(|case| (case / 4, usize::from(case < 16))).unzip();
+        for fold in grouped(&groups, &labels, 4, Seed(2)) {
+            assert_eq!((fold.test.len(), fold.test.iter().filter(|&&case| labels[case] == 1).count()), (20, 4));
+        }
+    }
+
+    #[test]
     fn grouped_folds_keep_groups_whole() {
         let groups: Vec<usize> = (0..40).map(|case| case * case % 7).collect();
-        let folds = grouped(&groups, 3, Seed(2));
+        let folds = grouped(&groups, &[0; 40], 3, Seed(2));
         assert_eq!(folds.len(), 3);
         for fold in folds {
             assert!(fold.test.iter().all(|&a| fold.train.iter().all(|&b| groups[a] != groups[b])));

@@ -198,9 +198,10 @@ pub(crate) fn report_matching(
     Ok(())
 }
 
-/// Refuses, before any work is done, an output that cannot be written or that would replace one of the inputs.
+/// Refuses, before any work is done, a file that cannot be written or that would replace one of the inputs.
 pub(crate) fn check_output<'a>(output: Option<&PathBuf>, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let Some(output) = output.filter(|output| output.as_os_str() != "-") else { return Ok(()) };
+    let Some(output) = output else { return Ok(()) };
+    ensure!(as_file(output).is_some(), "standard output carries this command's results; name a file in place of -");
     let (name, real) = (output.display(), output.canonicalize().ok());
     if real.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == real) {
         bail!("{name}: the output would replace an input; choose another name");
@@ -209,6 +210,11 @@ pub(crate) fn check_output<'a>(output: Option<&PathBuf>, inputs: impl IntoIterat
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "{name}: its folder does not exist; create it first");
     Ok(())
+}
+
+/// The path, unless it is `-` for standard input or output.
+pub(crate) fn as_file(path: &PathBuf) -> Option<&PathBuf> {
+    (path.as_os_str() != "-").then_some(path)
 }
 
 pub(crate) fn name_of(path: &Path) -> String {

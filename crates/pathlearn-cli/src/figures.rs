@@ -74,7 +74,7 @@ pub(crate) fn verdict(model: &Model, id: &str, explanation: &Explanation) -> Str
 
 /// The strongest channels, each over the tint of its stretches' contributions.
 pub(crate) fn explanation(model: &Model, id: &str, explanation: &Explanation) -> Figure {
-    let Explanation { leading, edges, contributions, by_channel, .. } = explanation;
+    let Explanation { leading, edges, contributions, by_channel, mean_curves, .. } = explanation;
     let path = explanation.path.get(0);
     // Ticks as large as Unix time cannot be read.
     let (origin, time) = if path.start().abs() < 1e7 { (path.start(), "time") } else { (0.0, "time since the start") };
@@ -84,16 +84,22 @@ pub(crate) fn explanation(model: &Model, id: &str, explanation: &Explanation) ->
         "blue raises the value, orange lowers it"
     };
     let (shown, largest) = (leading.len().min(MOST_CHANNELS), contributions.norm_max().max(f64::MIN_POSITIVE));
+    let step = path.duration() / (mean_curves.ncols() - 1) as f64;
     let panel = |(row, &channel): (usize, &usize)| {
         let title = format!("{} (contribution {})", model.channels().name(channel), number(by_channel[channel]));
         let stretch = |at: usize| (origin + edges[at], origin + edges[at + 1], contributions[(row, at)] / largest);
         let series = path.channel(channel);
         let points = || series.points().map(|(time, value)| (origin + time, value));
-        Panel::new(title, if row + 1 == shown { format!("{time} ({key})") } else { String::new() }, "")
-            .x_range(origin, origin + path.duration())
-            .shade((0..edges.len() - 1).map(stretch))
-            .line("", points())
-            .points("", points().filter(|_| series.len() <= 60))
+        Panel::new(
+            title,
+            if row + 1 == shown { format!("{time} ({key}; dashed is the training mean)") } else { String::new() },
+            "",
+        )
+        .x_range(origin, origin + path.duration())
+        .shade((0..edges.len() - 1).map(stretch))
+        .dashed("", mean_curves.row(row).iter().enumerate().map(|(at, &mean)| (origin + at as f64 * step, mean)))
+        .line("", points())
+        .points("", points().filter(|_| series.len() <= 60))
     };
     let panels = leading.iter().take(shown).enumerate().map(panel);
     Figure::new(verdict(model, id, explanation), panels)

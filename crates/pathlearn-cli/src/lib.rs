@@ -23,6 +23,7 @@ use console::Console;
     name = "pathlearn",
     bin_name = "pathlearn",
     version,
+    disable_help_flag = true,
     after_help = "\
 Examples:
   pathlearn inspect walks.csv
@@ -42,12 +43,15 @@ struct Cli {
     /// Show no progress or notes; warnings and errors still appear
     #[arg(short, long, global = true, help_heading = "General")]
     quiet: bool,
+    /// Print help
+    #[arg(short, long, global = true, help_heading = "General", action = clap::ArgAction::HelpShort)]
+    help: (),
 }
 
 /// Runs the command on `arguments`, the program's name first, and returns its exit code: 0 on success or when the
 /// reader of its output has gone, 2 for a usage error, and 1 for any other.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Cli { command, threads, quiet } = match Cli::try_parse_from(arguments) {
+    let Cli { command, threads, quiet, .. } = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();

@@ -9,7 +9,7 @@ use pathlearn::path_io::{escape, write_atomically};
 
 /// Runs `write` on standard output, or on a file that appears only if it succeeds.
 pub(crate) fn output(path: Option<&PathBuf>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let Some(path) = path.filter(|path| path.as_os_str() != "-") else { return write(&mut io::stdout().lock()) };
+    let Some(path) = path else { return write(&mut io::stdout().lock()) };
     let mut failure = None;
     let written = write_atomically(path, |out| {
         failure = write(out).err();

@@ -68,18 +68,21 @@ impl Split<'_> {
         if self.folds < 2 {
             return Err(Error::Setting { name: "--folds", value: self.folds.to_string(), remedy: "use 2 or more" });
         }
-        let (folds, what) = match (self.groups.map(Target::from_labels), target) {
-            (Some(Target::Classes { indices, .. }), _) => {
-                Error::check_count("groups", cases, indices.len())?;
-                (folds::grouped(&indices, self.folds, seed), "groups")
-            }
-            (_, Target::Classes { names, indices }) => {
+        let labels = match target {
+            Target::Classes { names, indices } => {
                 // Classes are dealt in order of appearance, so that their spelling does not move a case.
                 let mut first = vec![0; names.len()];
                 indices.iter().enumerate().rev().for_each(|(case, &class)| first[class] = case);
-                (folds::stratified(&pick(&first, indices), self.folds, seed), "cases")
+                pick(&first, indices)
             }
-            _ => (folds::shuffled(cases, self.folds, seed), "cases"),
+            Target::Values(_) => vec![0; cases],
+        };
+        let (folds, what) = match self.groups.map(Target::from_labels) {
+            Some(Target::Classes { indices, .. }) => {
+                Error::check_count("groups", cases, indices.len())?;
+                (folds::grouped(&indices, &labels, self.folds, seed), "groups")
+            }
+            _ => (folds::stratified(&labels, self.folds, seed), "cases"),
         };
         if folds.len() > 1 { Ok(folds) } else { Err(Error::OneFold { what }) }
     }

@@ -55,7 +55,7 @@ impl Evaluation {
         classes.map_or(Self::Values(ValueResults::default()), |names| Self::Classes(results(names)))
     }
 
-    /// Adds cases, from what [`Model::predict`] gave for them. Labels are matched by their text.
+    /// Adds cases, from what [`Model::predict`] gave for them. Labels match by their text, or else as numbers.
     pub fn add(&mut self, predictions: MatRef<'_, f64>, target: &Target) -> Result<(), Error> {
         target.check(predictions.nrows())?;
         match (self, target) {
@@ -153,7 +153,8 @@ impl ClassResults {
     fn add(&mut self, probabilities: MatRef<'_, f64>, names: &[String], indices: &[usize]) -> Result<(), Error> {
         Error::check_count("columns of probabilities", self.known, probabilities.ncols())?;
         let places: HashMap<&String, usize> = self.labels.iter().zip(0..).collect();
-        let mut places: Vec<Option<usize>> = names.iter().map(|name| places.get(name).copied()).collect();
+        let place = |name: &String| places.get(name).copied().or_else(|| same_number(&self.labels[..self.known], name));
+        let mut places: Vec<Option<usize>> = names.iter().map(place).collect();
         for (row, &index) in probabilities.row_iter().zip(indices) {
             let truth = *places[index].get_or_insert_with(|| {
                 self.labels.push(names[index].clone());
@@ -170,6 +171,17 @@ impl ClassResults {
         }
         Ok(())
     }
+}
+
+/// The one class that is the same number as `label`, since formats write 1 as `1.0` too. `007` is a code, not a number.
+fn same_number(classes: &[String], label: &str) -> Option<usize> {
+    let number = |text: &str| {
+        let padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        text.parse::<f64>().ok().filter(|number| !padded && number.abs() < 1e15)
+    };
+    let wanted = number(label)?;
+    let mut equal = (0..classes.len()).filter(|&class| number(&classes[class]) == Some(wanted));
+    equal.next().filter(|_| equal.next().is_none())
 }
 
 /// ln(rival / own): a difference of calibrated scores, which keeps cases apart where probabilities round to 1.
@@ -198,5 +210,18 @@ impl Serialize for Evaluation {
             entries.push(("unknown_labels", results.unknown_labels().into()));
         }
         serializer.collect_map(entries)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_passes_for_the_one_class_with_its_value() {
+        let classes = ["1.0", "7", "2", "2.0", "9007199254740993"].map(String::from);
+        let found =
+            ["1", "7.0000000e+00", "007", "2.00", "3", "9007199254740992"].map(|label| same_number(&classes, label));
+        assert_eq!(found, [Some(0), Some(1), None, None, None, None]);
     }
 }

@@ -36,6 +36,8 @@ pub struct Explanation {
     pub edges: Vec<f64>,
     /// A row for each of `leading`, and a column a stretch.
     pub contributions: Mat<f64>,
+    /// A row for each of `leading`: the mean curve, at even steps from the start of the case to its end.
+    pub mean_curves: Mat<f64>,
     /// The case alone, with the model's channels.
     pub path: Paths<'static>,
 }
@@ -138,6 +140,7 @@ impl Model {
             by_channel,
             edges: (0..=count).map(|edge| path.duration() * edge as f64 / count as f64).collect(),
             contributions: Mat::from_fn(leading.len(), count, |row, stretch| parts[row * count + stretch]),
+            mean_curves: Mat::from_fn(leading.len(), CURVE_POINTS, |row, point| self.typical.0[(leading[row], point)]),
             leading,
             path: alone,
         })

@@ -35,7 +35,7 @@ impl fmt::Display for Kind {
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None, allow_negative_numbers = true))]
 #[serde(default)]
 pub struct Settings {
-    /// The kind of model
+    /// lifted suits most data, fmlp smooth curves such as spectra; rnn and svm are linear in the path
     #[cfg_attr(feature = "clap", arg(long = "model", value_name = "KIND", default_value_t))]
     pub kind: Kind,
     /// The seed of every random draw

@@ -12,7 +12,8 @@ const RUNS: usize = 15;
 
 pub fn run(bench: &Bench) -> Result<()> {
     xtask::run(&mut xtask::cargo("build --release --quiet --package pathlearn-cli"))?;
-    let [train, test] = ["TRAIN", "TEST"].map(|part| xtask::root().join(format!("tests/data/JapaneseVowels_{part}.ts.gz")));
+    let [train, test] =
+        ["TRAIN", "TEST"].map(|part| xtask::root().join(format!("tests/data/JapaneseVowels_{part}.ts.gz")));
     let (one, model) = (bench.folder.join("one.ts"), bench.folder.join("model.safetensors"));
     path_io::write(&one, &path_io::read(&test, &Default::default())?.select(&[0]))?;
 
@@ -23,7 +24,11 @@ pub fn run(bench: &Bench) -> Result<()> {
     }
     let (report, seconds) = median(|| pathlearn("fit --model rnn --json --test", &[test.as_ref(), train.as_ref()]))?;
     at_most("rnn on Japanese Vowels: read, fit and test, s", seconds, 1.0);
-    at_least("rnn on Japanese Vowels: accuracy", number(&serde_json::from_slice::<Value>(&report)?["test"], "accuracy")?, 0.95);
+    at_least(
+        "rnn on Japanese Vowels: accuracy",
+        number(&serde_json::from_slice::<Value>(&report)?["test"], "accuracy")?,
+        0.95,
+    );
     Ok(())
 }
 

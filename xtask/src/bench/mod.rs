@@ -19,6 +19,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("moments", moments::run),
     ("projection", projection::run),
     ("fmlp", functional::run),
+    ("command", command::run),
 ];
 
 /// Which benchmarks to run, and on what.

@@ -5,7 +5,7 @@ use pathlearn::path_io::{self, Targets};
 use pathlearn::{Target, Task};
 
 use crate::console::Console;
-use crate::data::{Data, Reading, check_output};
+use crate::data::{Data, Reading, as_file, check_output};
 
 /// Rewrite data as .ts or as long CSV
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(crate) struct Convert {
 
 impl Convert {
     pub fn run(self, console: Console) -> Result<()> {
-        check_output(Some(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
+        check_output(as_file(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
         let Data { source, name, .. } = self.reading.open(&self.input, console)?;
         let mut data = source.into_dataset()?;
         if self.task.is_some() {

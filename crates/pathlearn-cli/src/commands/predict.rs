@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pathlearn::fitting::Seed;
+use pathlearn::path_io::Targets;
 use pathlearn::{Conformal, Model};
 
 use crate::console::Console;
-use crate::data::{Job, Matching, Reading, check_output};
+use crate::data::{Job, Matching, Reading, as_file, check_output};
 use crate::predictions::{Table, output, row};
 
 /// Predict each case, as CSV: id, prediction and a p_<label> column a class
@@ -50,12 +51,21 @@ pub(crate) struct Predict {
 impl Predict {
     pub fn run(self, console: Console) -> Result<()> {
         let inputs = [&self.model, &self.data].into_iter().chain(&self.calibration).chain(&self.calibration_labels);
-        check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
+        let file = self.output.as_ref().and_then(as_file);
+        check_output(file, inputs.chain(&self.reading.options.labels))?;
         let model = Model::load(&self.model)?;
         let conformal = self.conformal(&model, console)?;
         let data = self.reading.open(&self.data, console)?;
+        // An unlabelled UCR file would otherwise lose its first point to the labels.
+        ensure!(
+            model.classes().is_none()
+                || data.source.targets == Targets::Absent
+                || data.source.targets.labels().is_some(),
+            "{}: what was read as its labels has fractions; if it has no labels, pass --no-labels",
+            data.name
+        );
         let job = data.suited_to(&model, self.matching)?;
-        output(self.output.as_ref(), |out| {
+        output(file, |out| {
             let mut table = Table::new(out, model.classes());
             if self.stochastic {
                 sample(&job, &model, Seed(self.seed.unwrap_or(0)), &mut table)?;

@@ -17,11 +17,8 @@ mod axis;
 mod canvas;
 mod draw;
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::Context;
-use atomic_write_file::AtomicWriteFile;
 use axis::Axis;
 
 type Point = (f64, f64);
@@ -61,12 +58,7 @@ impl Figure {
 
     /// Writes the SVG document, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> anyhow::Result<()> {
-        let write = || {
-            let mut file = AtomicWriteFile::open(&path)?;
-            file.write_all(self.svg().as_bytes())?;
-            file.commit()
-        };
-        write().with_context(|| format!("{}: cannot write the plot", path.as_ref().display()))
+        Ok(pathlearn::path_io::write_atomically(path, |out| out.write_all(self.svg().as_bytes()))?)
     }
 }
 

@@ -69,3 +69,14 @@ fn reordered_columns_are_matched_by_name() {
     folder.write("swapped.csv", with_cells(&walks(2, 21), |cells| cells.reverse()));
     assert_eq!(folder.run("predict model swapped.csv"), folder.run("predict model test.csv"));
 }
+
+#[test]
+fn what_would_mislead_is_refused() {
+    let folder = Folder::new();
+    folder.write("train.tsv", "1\t0.5\t0.1\t0.3\n2\t0.1\t0.5\t0.9\n");
+    folder.write("bare.tsv", "0.5\t0.1\t0.3\n0.1\t0.5\t0.9\n");
+    folder.run("fit train.tsv -o model");
+    folder.refuses("predict model bare.tsv", 1, &["bare.tsv", "--no-labels"]);
+    assert_eq!(folder.run("predict model bare.tsv --no-labels"), folder.run("predict model train.tsv"));
+    folder.refuses("certify model test.csv --window 10 --stride 5", 1, &["overlapping windows"]);
+}
