@@ -61,7 +61,7 @@ pub struct Bank {
 
 impl Bank {
     /// The number of pairs of neurons.
-    pub(crate) fn pairs(&self) -> usize {
+    pub fn pairs(&self) -> usize {
         self.neurons.len() / ROWS
     }
 

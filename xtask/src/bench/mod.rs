@@ -1,10 +1,18 @@
 //! `cargo xtask bench`: a module a benchmark, each of which prints its figures beside their targets.
 
+mod command;
 mod curves;
 mod functional;
 mod harness;
+mod kernels;
+mod large;
+mod lifted;
 mod moments;
+mod process;
 mod projection;
+mod shapes;
+mod synthetic;
+mod threads;
 
 use std::path::PathBuf;
 
@@ -20,6 +28,11 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("projection", projection::run),
     ("fmlp", functional::run),
     ("command", command::run),
+    ("lifted", lifted::run),
+    ("threads", threads::run),
+    ("kernels", kernels::run),
+    ("shapes", shapes::run),
+    ("large", large::run),
 ];
 
 /// Which benchmarks to run, and on what.
