@@ -81,6 +81,7 @@ impl Lbfgs {
         let (mut trial, mut trial_gradient) = (point.clone(), gradient.clone());
         let (mut pairs, mut history, mut evaluations) = (VecDeque::new(), vec![value], 1);
         let ending = loop {
+            crate::interrupt::check();
             let gain = history.len().checked_sub(WINDOW + 1).map_or(f64::INFINITY, |at| history[at] - value);
             if gain < self.tolerance * value.abs().max(1.0) || norm(&gradient) <= 1e-15 {
                 break Ending::Converged;

@@ -11,6 +11,7 @@
 mod calibration;
 mod error;
 pub mod folds;
+pub mod interrupt;
 pub mod lbfgs;
 pub mod linalg;
 pub mod metrics;

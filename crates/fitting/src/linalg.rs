@@ -37,6 +37,7 @@ pub fn add_scaled(y: &mut [f64], factor: f64, x: &[f64]) {
 /// `out` ← `factor` · a b, or that added to `out`.
 #[inline(never)]
 pub fn product_into(out: MatMut<'_, f64>, accumulate: Accum, a: MatRef<'_, f64>, b: MatRef<'_, f64>, factor: f64) {
+    crate::interrupt::check();
     faer::linalg::matmul::matmul(out, accumulate, a, b, factor, Par::Seq);
 }
 
@@ -50,6 +51,7 @@ pub fn product(a: MatRef<'_, f64>, b: MatRef<'_, f64>) -> Mat<f64> {
 /// The ascending eigenvalues of a symmetric matrix, and its eigenvectors as columns. Reads the lower triangle.
 #[inline(never)]
 pub fn symmetric_eigen(a: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), Error> {
+    crate::interrupt::check();
     let eigen = a.self_adjoint_eigen(Side::Lower).map_err(|_| Error::NotFinite { what: "a symmetric matrix" })?;
     Ok((eigen.S().column_vector().iter().copied().collect(), eigen.U().to_owned()))
 }
@@ -70,6 +72,7 @@ pub fn cholesky(a: MatRef<'_, f64>) -> Result<Mat<f64>, Error> {
 /// [`cholesky`] in the storage of `a`.
 #[inline(never)]
 pub fn into_cholesky(mut a: Mat<f64>) -> Result<Mat<f64>, Error> {
+    crate::interrupt::check();
     let mut buffer = MemBuffer::new(cholesky_in_place_scratch::<f64>(a.nrows(), Par::Seq, Default::default()));
     cholesky_in_place(a.as_mut(), Default::default(), Par::Seq, MemStack::new(&mut buffer), Default::default())
         .map_err(|_| Error::NotPositive)?;

@@ -149,6 +149,7 @@ impl Lift {
 
     /// Writes one case's [`Self::width`] features. Its collection must have passed [`Self::check`].
     pub fn features(&self, path: Path<'_>, workspace: &mut Workspace, out: &mut [f32]) {
+        fitting::interrupt::check();
         Arch::new().dispatch(Features { lift: self, path, workspace, out });
     }
 }

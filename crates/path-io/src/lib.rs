@@ -29,7 +29,7 @@ mod write;
 pub use dataset::Dataset;
 pub use error::Error;
 pub use options::{DateOrder, Decimal, Format, Layout, ReadOptions};
-pub use store::{Source, Spool};
+pub use store::{Source, SourceBuilder, Spool};
 pub use table::{Column, Row, RowReader};
 pub use targets::Targets;
 pub use text::{Stamp, escape, unescape};

@@ -68,6 +68,9 @@ pub struct ReadOptions {
     /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub encoding: Option<String>,
+    /// Called often while a file is read, so that a caller can stop the reading by unwinding.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub checkpoint: Option<fn()>,
 }
 
 impl ReadOptions {

@@ -16,7 +16,8 @@ pub struct Channels {
 }
 
 impl Channels {
-    pub(crate) fn new(count: usize, names: Option<&[String]>) -> Result<Self, Error> {
+    /// So many channels, with distinct names or none.
+    pub fn new(count: usize, names: Option<&[String]>) -> Result<Self, Error> {
         let channels = Self { count, names: names.map(<[String]>::to_vec) };
         channels.check().map(|()| channels)
     }
@@ -67,7 +68,7 @@ impl Channels {
     }
 
     /// The cases' paths with exactly these channels, in this order. No value is copied.
-    pub(crate) fn align<'a>(&self, cases: Cases<'a>) -> Result<Cow<'a, Paths<'a>>, Error> {
+    pub fn align<'a>(&self, cases: Cases<'a>) -> Result<Cow<'a, Paths<'a>>, Error> {
         cases.check()?;
         let count = cases.paths.channel_count();
         let found = self.find(count, cases.channels, cases.allow_missing)?;

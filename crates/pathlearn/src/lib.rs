@@ -54,7 +54,7 @@ pub use memory::Memory;
 pub use model::Model;
 pub use report::{Report, Suspect};
 pub use settings::{Kind, Settings};
-pub use store::Store;
+pub use store::{Store, runs};
 pub use stream::Stream;
 pub use target::{MAX_CLASSES, Target, Task};
 pub use {classifier, fitting, fmlp, learning_theory, lift, linsde, path_io, paths};

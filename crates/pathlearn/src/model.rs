@@ -110,6 +110,17 @@ impl Model {
         self.classes.as_ref().map(|classes| &classes.names[..])
     }
 
+    /// What the labels were before they became text, as NumPy calls it (`int64`), if the caller has said.
+    pub fn label_type(&self) -> Option<&str> {
+        self.classes.as_ref()?.label_type.as_deref()
+    }
+
+    /// The same model, with a [`Self::label_type`] for its file to keep.
+    pub fn with_label_type(mut self, label_type: Option<String>) -> Self {
+        self.classes.iter_mut().for_each(|classes| classes.label_type = label_type.clone());
+        self
+    }
+
     /// The channels that it takes.
     pub fn channels(&self) -> &Channels {
         &self.channels

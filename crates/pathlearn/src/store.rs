@@ -123,7 +123,7 @@ impl Store for Subset<'_> {
 }
 
 /// Divides `cases` into runs to load. They depend on the data alone, never on free memory.
-pub(crate) fn runs<'a, S: Store + ?Sized>(store: &'a S, mut cases: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
+pub fn runs<'a, S: Store + ?Sized>(store: &'a S, mut cases: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
     std::iter::from_fn(move || {
         let mut bytes = 0;
         let fits = |case: &&usize| {

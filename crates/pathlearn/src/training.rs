@@ -13,6 +13,8 @@ pub(crate) struct Classes {
     /// The class of each output. Outputs follow the order in which classes first occur in training, so that the
     /// spelling of the labels cannot change a fit. A class with no training case has no output.
     pub of_output: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label_type: Option<String>,
 }
 
 impl Classes {
@@ -91,7 +93,7 @@ impl Training {
             return Err(Error::OneClass { label: names[only].clone() });
         }
         let goal = Goal::Classes { labels, count: of_output.len() };
-        Ok(Self { cases, goal, weights, classes: Some(Classes { names, of_output }) })
+        Ok(Self { cases, goal, weights, classes: Some(Classes { names, of_output, label_type: None }) })
     }
 }
 

@@ -88,28 +88,23 @@ impl PathsBuilder {
         Ok(())
     }
 
-    /// Adds a case from the parts that a [`Path`] shows, for cases that were stored elsewhere. It checks their order.
-    pub fn push_channels(&mut self, start: f64, duration: f64, channels: &[Channel<'_>]) -> Result<(), Error> {
-        Error::check_channels(self.paths.channels, channels.len())?;
-        let case = self.paths.len();
-        for (index, channel) in channels.iter().enumerate() {
-            let values = channel.values;
-            if !all_finite(values) {
-                let point = values.iter().take_while(|value| value.is_finite()).count();
-                return Err(Error::Value { case, channel: index, point, value: values[point] });
+    /// Adds the case that [`Path::pack`] wrote at the start of `floats`, and moves past it.
+    pub fn push_packed(&mut self, floats: &mut &[f64]) -> Result<(), Error> {
+        let damaged = Error::Packed { case: self.paths.len() };
+        let mut take = |len: usize| floats.split_off(..len).ok_or_else(|| damaged.clone());
+        let (span, mut channels) = (take(2)?, Vec::with_capacity(self.paths.channels));
+        let (start, duration) = (span[0], span[1]);
+        for _ in 0..self.paths.channels {
+            let (len, step) = take(2).map(|head| (head[0] as usize, head[1]))?;
+            let times = if step.is_nan() { Times::At(take(len)?) } else { Times::Even { step } };
+            let channel = Channel { times, values: take(len)? };
+            let in_order = if let Times::At(times) = times { times.is_sorted_by(|a, b| a < b) } else { step > 0.0 };
+            let inside = len == 0 || channel.time(0) >= 0.0 && channel.time(len - 1) <= duration;
+            if !(in_order && inside && all_finite(channel.values) && duration >= 0.0 && (start + duration).is_finite())
+            {
+                return Err(damaged);
             }
-            let in_order = match channel.times {
-                Times::Even { step } => step > 0.0,
-                Times::At(times) if times.len() == values.len() => times.is_sorted_by(|a, b| a < b),
-                Times::At(times) => {
-                    return Err(Error::StampCount { case, channel: index, stamps: times.len(), values: values.len() });
-                }
-            };
-            let inside = |point: Option<(f64, f64)>| point.is_none_or(|(time, _)| (0.0..=duration).contains(&time));
-            let ends = [channel.points().next(), channel.points().next_back()];
-            if !(in_order && duration >= 0.0 && (start + duration).is_finite() && ends.into_iter().all(inside)) {
-                return Err(Error::Order { case, channel: index });
-            }
+            channels.push(channel);
         }
         channels.iter().for_each(|channel| self.add_clean(channel.values, channel.times));
         self.paths.spans.push(Span { start, duration });

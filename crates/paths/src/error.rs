@@ -18,8 +18,8 @@ pub enum Error {
     Stamp { case: usize, value: f64 },
     #[error("case {case}, channel {channel}: {stamps} time stamps for {values} values; give one stamp a value")]
     StampCount { case: usize, channel: usize, stamps: usize, values: usize },
-    #[error("case {case}, channel {channel}: the stamps do not rise from 0 to at most the duration; sort them")]
-    Order { case: usize, channel: usize },
+    #[error("case {case}: the packed numbers are damaged; pack the paths again")]
+    Packed { case: usize },
     #[error("expected {expected} channels, found {found}; every case needs the same channels")]
     Channels { expected: usize, found: usize },
     #[error("{values} values do not make whole cases of {channels} channels and {points} points; check the shape")]

@@ -114,6 +114,19 @@ impl<'a> Path<'a> {
         8 * (2 + self.channels().map(|channel| 4 + floats(channel)).sum::<usize>())
     }
 
+    /// Appends the case to `floats`, for [`PathsBuilder::push_packed`](crate::PathsBuilder::push_packed): its start and
+    /// duration, then for each channel its length, its step or NaN, any stamps, and its values.
+    pub fn pack(&self, floats: &mut Vec<f64>) {
+        floats.extend([self.start, self.duration]);
+        for Channel { times, values } in self.channels() {
+            match times {
+                Times::Even { step } => floats.extend([values.len() as f64, step]),
+                Times::At(times) => floats.extend([values.len() as f64, f64::NAN].iter().chain(times)),
+            }
+            floats.extend_from_slice(values);
+        }
+    }
+
     /// The number of observations in the longest channel.
     pub fn length(&self) -> usize {
         self.series.iter().map(|series| series.len).max().unwrap_or(0)

@@ -29,6 +29,7 @@ enum Opened {
 
 pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<Source, Error> {
     let mut collector = Collector::new(budget);
+    collector.checkpoint = options.checkpoint;
     if path != "-" && path.is_dir() {
         let labels = folder::read(path, options, &mut collector)?;
         return finish(collector, labels.as_deref(), options);

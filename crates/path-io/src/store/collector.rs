@@ -1,6 +1,6 @@
 //! Receives finished cases from any reader.
 
-use paths::PathsBuilder;
+use paths::{Path, PathsBuilder};
 
 use super::spool::{Disk, Kept, Spool};
 use crate::error::Place;
@@ -30,6 +30,7 @@ pub(crate) struct Collector {
     pub budget: usize,
     /// The least and the most points of the cases without stamps, gaps included.
     pub lengths: (usize, usize),
+    pub checkpoint: Option<fn()>,
     builder: PathsBuilder,
     held: usize,
     disk: Option<Disk>,
@@ -46,6 +47,7 @@ impl Collector {
             targets,
             budget,
             lengths: (usize::MAX, 0),
+            checkpoint: None,
             builder,
             held: 0,
             disk: None,
@@ -92,12 +94,18 @@ impl Collector {
         Ok(())
     }
 
+    /// Adds a copy of a case that has been built already.
+    pub fn copy(&mut self, path: Path<'_>, about: About) -> Result<(), Error> {
+        self.add(path.channel_count(), about, |builder| builder.push(path))
+    }
+
     fn add(
         &mut self,
         channels: usize,
         About { place, id, label, group }: About,
         push: impl FnOnce(&mut PathsBuilder) -> Result<(), paths::Error>,
     ) -> Result<(), Error> {
+        self.checkpoint.inspect(|checkpoint| checkpoint());
         if self.cases == 0 {
             limits::check_channels(channels).map_err(|error| error.at(place))?;
             self.builder = PathsBuilder::new(channels);
@@ -133,7 +141,7 @@ impl Collector {
         if self.cases == 0 {
             return Err(Error::new("there are no cases", "check that the data were saved whole"));
         }
-        if self.unobserved == self.cases {
+        if self.unobserved == self.cases && !self.data.layout.is_empty() {
             let problem = format!("no case has a value (read as {})", self.data.layout);
             return Err(Error::new(problem, "check the delimiter and the columns"));
         }

@@ -6,7 +6,7 @@ mod scratch;
 mod source;
 mod spool;
 
-pub use source::Source;
+pub use source::{Source, SourceBuilder};
 pub use spool::Spool;
 pub(crate) use {
     collector::{About, Collector},

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::spool::{Kept, Spool};
+use super::{About, Collector};
+use crate::error::Place;
 use crate::{Dataset, Error, ReadOptions, formats};
 
 /// A file that has been parsed once, and whose cases can be loaded in any order, any number of times.
@@ -81,6 +83,26 @@ impl Source {
             Kept::Disk(disk) => disk.load(&Vec::from_iter(0..disk.offsets.len() - 1))?,
         };
         Ok(self.map_paths(|_| paths))
+    }
+}
+
+/// Gathers a [`Source`] from cases that arrive in chunks.
+pub struct SourceBuilder(Collector);
+
+impl SourceBuilder {
+    /// A builder that holds about `memory` bytes of numbers at most.
+    pub fn new(memory: usize) -> Self {
+        Self(Collector::new(memory))
+    }
+
+    /// Adds a copy of each case.
+    pub fn push(&mut self, paths: &paths::Paths<'_>) -> Result<(), Error> {
+        paths.iter().try_for_each(|path| self.0.copy(path, About::labelled(Place::Row(self.0.len() as u64 + 1), None)))
+    }
+
+    /// The cases, with no names and no targets.
+    pub fn finish(self) -> Result<Source, Error> {
+        self.0.finish()
     }
 }
 

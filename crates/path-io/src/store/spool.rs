@@ -1,6 +1,6 @@
 //! Finished cases, in memory or on disk.
 
-use paths::{Channel, Paths, PathsBuilder, Times};
+use paths::{Paths, PathsBuilder};
 
 use super::scratch::Scratch;
 use crate::Error;
@@ -15,7 +15,7 @@ pub(super) enum Kept {
     Disk(Disk),
 }
 
-/// A case is its start and duration, then for each channel its length, its step or NaN, any stamps, and its values.
+/// Cases as `Path::pack` writes them.
 #[derive(Debug)]
 pub(super) struct Disk {
     file: Scratch,
@@ -30,17 +30,11 @@ impl Disk {
     }
 
     pub fn append(&mut self, paths: &Paths<'_>) -> Result<(), Error> {
+        let mut floats = Vec::new();
         for path in paths.iter() {
-            self.file.append(&[path.start(), path.duration()])?;
-            for channel in path.channels() {
-                let (step, stamps) = match channel.times {
-                    Times::Even { step } => (step, &[][..]),
-                    Times::At(stamps) => (f64::NAN, stamps),
-                };
-                for floats in [&[channel.len() as f64, step], stamps, channel.values] {
-                    self.file.append(floats)?;
-                }
-            }
+            floats.clear();
+            path.pack(&mut floats);
+            self.file.append(&floats)?;
             self.offsets.push(self.file.len());
         }
         Ok(())
@@ -55,15 +49,7 @@ impl Disk {
         let (mut builder, mut floats) = (PathsBuilder::new(self.channels), Vec::new());
         for &case in cases {
             self.file.read(self.offsets[case]..self.offsets[case + 1], &mut floats)?;
-            let mut rest = &floats[2..];
-            let channels = (0..self.channels).map(|_| {
-                let (len, step) = (rest[0] as usize, rest[1]);
-                let (stamps, values) = rest[2..].split_at(if step.is_nan() { len } else { 0 });
-                rest = &values[len..];
-                let times = if step.is_nan() { Times::At(stamps) } else { Times::Even { step } };
-                Channel { times, values: &values[..len] }
-            });
-            builder.push_channels(floats[0], floats[1], &channels.collect::<Vec<_>>())?;
+            builder.push_packed(&mut &floats[..])?;
         }
         Ok(builder.finish())
     }

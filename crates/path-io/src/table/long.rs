@@ -51,12 +51,21 @@ pub(crate) struct Long {
     rows: Regroup,
     windows: Option<Windows>,
     has_ids: bool,
+    checkpoint: Option<fn()>,
 }
 
 impl Long {
     pub fn new(options: &ReadOptions, budget: usize) -> Result<Self, Error> {
         let (ids, channels, windows) = (Names::default(), Names::default(), Windows::new(options)?);
-        Ok(Self { ids, channels, cases: Vec::new(), rows: Regroup::new(budget / 2), windows, has_ids: false })
+        Ok(Self {
+            ids,
+            channels,
+            cases: Vec::new(),
+            rows: Regroup::new(budget / 2),
+            windows,
+            has_ids: false,
+            checkpoint: options.checkpoint,
+        })
     }
 
     /// Adds a table's rows. With an `id`, they are all of that case.
@@ -79,6 +88,7 @@ impl Long {
         };
         let channels: Vec<usize> = named.iter().map(|&column| self.channels.number(&plan.names[column])).collect();
         plan.each_piece(table, |piece| {
+            self.checkpoint.inspect(|checkpoint| checkpoint());
             piece.runs.iter().try_for_each(|run| {
                 let added = self.case_of(run, &piece, plan, id).and_then(|case| match plan.layout {
                     Layout::Long => self.add_rows(case, run, &piece, plan, &channels),

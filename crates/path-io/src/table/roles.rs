@@ -103,7 +103,7 @@ impl<'a> Columns<'a> {
         }
         let mut possible = self.usual(Role::Id, 1);
         possible.retain(|&column| self.usual(Role::Index, 0).iter().all(|&index| index != column));
-                possible.sort_unstable();
+        possible.sort_unstable();
         if let [only] = possible[..] {
             return Ok(Some(self.take(only)));
         }

@@ -11,7 +11,8 @@ use crate::{Error, ReadOptions, Stamp};
 
 pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> Result<(), Error> {
     if plan.channel.is_some() {
-        let mut long = Long::new(&ReadOptions::default(), collector.budget)?;
+        let mut long =
+            Long::new(&ReadOptions { checkpoint: collector.checkpoint, ..ReadOptions::default() }, collector.budget)?;
         long.add(table, plan, None)?;
         return long.finish(collector);
     }

@@ -39,6 +39,18 @@ impl Lifted {
     }
 }
 
+/// A lift alone, stored as in a model file.
+pub fn lift_to_bytes(lift: &Lift) -> Result<Vec<u8>, Error> {
+    let mut archive = Archive::default();
+    put_lift(&mut archive, lift);
+    archive.into_bytes()
+}
+
+/// The lift that [`lift_to_bytes`] stored.
+pub fn lift_from_bytes(bytes: &[u8]) -> Result<Lift, Error> {
+    take_lift(&Archive::from_bytes(bytes)?)
+}
+
 pub(super) fn put_readout(archive: &mut Archive<'_>, readout: &Readout) {
     archive.put("readout.centres", readout.standardiser().centres());
     archive.put("readout.scales", readout.standardiser().scales());

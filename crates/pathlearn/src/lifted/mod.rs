@@ -12,6 +12,7 @@ use lift::{Lift, Workspace};
 use paths::Paths;
 use rayon::prelude::*;
 
+pub use file::{lift_from_bytes, lift_to_bytes};
 pub use fit::{Report, Settings, Target};
 pub use passes::{Pass, run_job};
 
