@@ -1,8 +1,9 @@
 //! The moments of one case, an observation at a time, in constant memory.
 
 use crate::builder::running_mean;
+use crate::collection::{Series, Stamps};
 use crate::join::add_piece;
-use crate::kernel::integrate_series;
+use crate::kernel::Run;
 use crate::{Channel, Clock, Error, Legendre, Times};
 
 /// How many observations a channel keeps before it folds them into its moments.
@@ -62,10 +63,9 @@ impl Online {
     pub fn moments(&self) -> Result<Vec<f64>, Error> {
         let (terms, clock) = (self.legendre.terms(), self.legendre.clock());
         let mut out = vec![0.0; self.tracks.len() * terms];
-        let recent: Vec<_> = self.tracks.iter().map(|track| (self.duration(), track.recent())).collect();
-        integrate_series(&recent, clock, &self.legendre, &mut out, &mut Vec::new());
+        let mut scratch = Vec::new();
         for (track, out) in self.tracks.iter().zip(out.chunks_exact_mut(terms)) {
-            track.add_past(clock, self.duration(), out);
+            track.moments(&self.legendre, clock, self.duration(), out, &mut scratch);
         }
         Error::check_finite(out)
     }
@@ -97,10 +97,6 @@ impl Online {
 }
 
 impl Track {
-    fn recent(&self) -> Channel<'_> {
-        Channel { times: Times::At(&self.times), values: &self.values }
-    }
-
     fn push(&mut self, legendre: &Legendre, time: f64, value: f64) {
         if let Some(mean) = self.values.last_mut().filter(|_| self.times.last() == Some(&time)) {
             self.repeats += 1.0;
@@ -118,8 +114,7 @@ impl Track {
     /// Moves all observations but the latest into `past`.
     fn fold(&mut self, legendre: &Legendre) {
         let (duration, mut past) = (self.times[KEPT - 1], vec![0.0; legendre.terms()]);
-        integrate_series(&[(duration, self.recent())], Clock::UNIT, legendre, &mut past, &mut Vec::new());
-        self.add_past(Clock::UNIT, duration, &mut past);
+        self.moments(legendre, Clock::UNIT, duration, &mut past, &mut Vec::new());
         past[0] -= self.values[KEPT - 1];
         if self.past.is_empty() {
             self.first = self.values[0];
@@ -129,8 +124,12 @@ impl Track {
         self.values.drain(..KEPT - 1);
     }
 
-    /// Completes the moments of the recent observations, which hold `values[0]` back to the start.
-    fn add_past(&self, clock: Clock, duration: f64, moments: &mut [f64]) {
+    /// Writes the channel's moments over the zeros in `moments`.
+    fn moments(&self, family: &Legendre, clock: Clock, duration: f64, moments: &mut [f64], scratch: &mut Vec<f64>) {
+        // The recent observations come first. They hold `values[0]` back to the start, which `past` then corrects.
+        let (stamps, values) = (Channel { times: Times::At(&self.times), values: &self.values }, &self.values);
+        let series = &[Series { offset: 0, len: values.len(), stamps: Stamps::From(0) }];
+        Run { clock, family, duration, stamps, series, values }.integrate(moments, scratch);
         if self.past.is_empty() {
             return;
         }

@@ -16,7 +16,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn moments_equal_plain_quadrature((times, values) in curves(600), terms in 1..40usize) {
+    fn moments_equal_plain_quadrature((times, values) in prop_oneof![curves(40), curves(600)], terms in 1..40usize) {
         let (paths, duration) = (curve(&times, &values), times[times.len() - 1]);
         let (legendre, rule) = (Legendre::new(terms, Clock::UNIT)?, gauss_legendre(terms / 2 + 1, 0.0, 1.0));
         let mut expected = vec![0.0; terms];
@@ -74,13 +74,26 @@ proptest! {
     }
 
     #[test]
-    fn a_case_has_the_same_bits_in_any_batch((times, _) in curves(700), terms in 1..20usize, even: bool) {
+    fn a_case_has_the_same_bits_in_any_batch((times, _) in prop_oneof![curves(40), curves(700)], terms in 1..50usize, even: bool) {
         let times: Vec<f64> = if even { (0..times.len()).map(|point| point as f64).collect() } else { times };
         let values: Vec<f64> = (0..times.len() * 3 * 23).map(|at| (at as f64).powi(2).sin()).collect();
         let (paths, legendre) = (Paths::on_grid(&values, 3, &times)?, Legendre::new(terms, Clock::UNIT)?);
         let alone: Vec<f64> = (0..23).flat_map(|case| legendre.moments(&paths.select([case])).unwrap()).collect();
         prop_assert_eq!(legendre.moments(&paths)?, alone);
     }
+}
+
+#[test]
+fn neighbours_on_other_stamps_do_not_mix() {
+    let (mut builder, values) = (PathsBuilder::new(2), [1.0, -2.0, 4.0]);
+    let (even, uneven, longer) = ([0.0, 1.0, 2.0], [0.0, 0.5, 2.0], [0.0, 1.0, 2.0, 5.0]);
+    for [first, second] in [[&even; 2], [&even, &uneven], [&uneven; 2], [&uneven, &even]] {
+        builder.push_stamped(&[(first, &values), (second, &values)]).unwrap();
+    }
+    builder.push_stamped(&[(&even, &values), (&longer, &[1.0, -2.0, 4.0, f64::NAN])]).unwrap();
+    let (paths, legendre) = (builder.finish(), Legendre::new(5, Clock::UNIT).unwrap());
+    let alone = |at: usize| legendre.moments(&paths.select([at / 2]).select_channels(&[Some(at % 2)])).unwrap();
+    assert_eq!(legendre.moments(&paths).unwrap(), (0..10).flat_map(alone).collect::<Vec<_>>());
 }
 
 #[test]

@@ -81,6 +81,9 @@ fn bad_parameters_and_overflow_are_errors() {
     assert!(Clock::stretched(f64::NAN).is_err() && Clock::elapsed(1.0, 0.0).is_err());
     assert_eq!(Legendre::new(0, Clock::UNIT), Err(Error::Terms { terms: 0 }));
     let legendre = Legendre::new(3, Clock::UNIT).unwrap();
-    assert_eq!(legendre.moments(&curve(&[0.0, 1.0], &[-f64::MAX, f64::MAX])), Err(Error::Overflow));
+    assert_eq!(
+        Legendre::new(3, Clock::stretched(9.0).unwrap()).unwrap().moments(&curve(&[0.0], &[f64::MAX])),
+        Err(Error::Overflow)
+    );
     assert_eq!(legendre.signature_from_moments(&[0.0; 4]), Err(Error::TermCount { terms: 3, found: 4 }));
 }
