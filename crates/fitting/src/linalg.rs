@@ -10,6 +10,14 @@ use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
 use crate::Error;
 
+/// Runs `work`, an `#[inline(always)]` closure, compiled for the widest vector instructions that this machine has.
+///
+/// Taking it as `FnOnce` matters: any other closure is called through a shim that is compiled without them.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
 /// ⟨a, b⟩, summed in eight interleaved parts so that it vectorises.
 #[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -5,14 +5,13 @@
 //! by a power of that ratio. Going on to the maximum costs time and gains no accuracy.
 
 use faer::Mat;
-use pulp::Arch;
 use rayon::prelude::*;
 
 use super::dual::{self, Dual, Precision};
 use super::gram::Packed;
 use super::{Group, Targets, penalty};
 use crate::Error;
-use crate::linalg::product;
+use crate::linalg::{product, vectorised};
 
 const STEPS: usize = 2;
 const POWER: i32 = 6;
@@ -58,7 +57,7 @@ pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) 
 pub(super) fn combine(grams: &[Packed<f32>], gains: &[f64]) -> Packed<f32> {
     let mut sum = Packed::zeros(grams[0].size);
     sum.values.par_chunks_mut(PIECE).enumerate().for_each(|(piece, sums)| {
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for (gram, &gain) in grams.iter().zip(gains) {

@@ -126,17 +126,27 @@ impl Sums {
     /// Adds cases, given by their `rows` from [`reduce`], which are overwritten.
     pub fn add(&mut self, rows: &mut [f32], targets: &Targets) -> Result<(), Error> {
         let (size, outputs) = (self.gram.size, targets.values.ncols());
-        let (cases, Targets { values, weights, .. }) = (targets.cases(rows, size)?, targets);
+        let (cases, Targets { values, weights, .. }) = (targets.cases(rows, size.max(1))?, targets);
         Error::check_count("summed outputs", outputs + 1, self.cross.ncols())?;
         let sides = Mat::from_fn(cases, outputs + 1, |case, at| {
             weights[case] * if at < outputs { values[(case, at)] } else { 1.0 }
         });
-        gram::strips(self.cross.as_mut(), 64).into_par_iter().for_each(|(first, cross)| {
-            let feature = |at: usize, case: usize| if at < size { f64::from(rows[case * size + at]) } else { 1.0 };
-            let features = Mat::from_fn(cross.nrows(), cases, |at, case| feature(first + at, case));
-            product_into(cross, Accum::Add, features.as_ref(), sides.as_ref(), 1.0);
+        gram::strips(self.cross.as_mut(), DEPTH).into_par_iter().for_each(|(first, mut cross)| {
+            // The entry past the last feature stays 1.
+            let mut features = Mat::ones(cross.nrows(), DEPTH.min(cases));
+            for (start, rows) in (0..).step_by(DEPTH).zip(rows.chunks(DEPTH * size)) {
+                for (case, row) in rows.chunks(size).enumerate() {
+                    features
+                        .col_as_slice_mut(case)
+                        .iter_mut()
+                        .zip(&row[first..])
+                        .for_each(|(wide, &value)| *wide = f64::from(value));
+                }
+                let count = rows.len() / size;
+                product_into(cross.as_mut(), Accum::Add, features.subcols(0, count), sides.subrows(start, count), 1.0);
+            }
         });
-        for (row, weight) in rows.chunks_mut(size.max(1)).zip(weights).filter(|(_, weight)| **weight != 1.0) {
+        for (row, weight) in rows.chunks_mut(size).zip(weights).filter(|(_, weight)| **weight != 1.0) {
             row.iter_mut().for_each(|value| *value *= weight.sqrt() as f32);
         }
         self.gram.add_gram(MatRef::from_column_major_slice(rows, size, cases), DEPTH);

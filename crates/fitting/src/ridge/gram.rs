@@ -6,6 +6,8 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
+use crate::linalg::vectorised;
+
 const TILE: usize = 384;
 
 /// A symmetric matrix, stored as the columns of its lower triangle, end to end.
@@ -59,10 +61,15 @@ impl<T: Copy + Default + Into<f64> + From<f32> + std::ops::AddAssign + Send> Pac
                 let x = x.subcols(start, depth.min(x.ncols() - start));
                 let (a, b) = (x.subrows(row, part.nrows()), x.subrows(column, part.ncols()).transpose());
                 product(part.as_mut(), row == column, a, b);
-                for (at, piece) in pieces.iter_mut().enumerate() {
-                    let values = &part.col_as_slice(at)[part.nrows() - piece.len()..];
-                    piece.iter_mut().zip(values).for_each(|(sum, &value)| *sum += T::from(value));
-                }
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (at, piece) in pieces.iter_mut().enumerate() {
+                            let values = &part.col_as_slice(at)[part.nrows() - piece.len()..];
+                            piece.iter_mut().zip(values).for_each(|(sum, &value)| *sum += T::from(value));
+                        }
+                    },
+                );
             }
         });
     }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::Group;
 use crate::Error;
+use crate::linalg::vectorised;
 
 /// Standardised features are held within this, so that no one of them can decide a case.
 const REACH: f32 = 255.0 / 32.0;
@@ -34,7 +35,7 @@ impl Standardiser {
         centres.par_chunks_mut(STRIP).zip(scales.par_chunks_mut(STRIP)).enumerate().for_each(
             |(strip, (sums, squares))| {
                 let first = &features[strip * STRIP..][..sums.len()];
-                pulp::Arch::new().dispatch(
+                vectorised(
                     #[inline(always)]
                     || {
                         for row in features.chunks_exact(width) {
@@ -77,7 +78,7 @@ impl Standardiser {
 
     /// Standardises whole rows in place.
     pub(super) fn apply(&self, rows: &mut [f32]) {
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for row in rows.chunks_exact_mut(self.width()) {
