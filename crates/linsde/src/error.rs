@@ -1,5 +1,8 @@
 use faer::MatRef;
 
+use crate::MAX_UNITS;
+use crate::law::MAX_TERMS;
+
 /// Why a network cannot be built or run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs)]
@@ -10,6 +13,22 @@ pub enum Error {
     NotFinite { what: &'static str },
     #[error("the state grows past the range of floating point; shorten the horizon, or use a more stable network")]
     Overflow,
+    #[error("a network cannot have {units} units; use 1 to {MAX_UNITS}")]
+    Units { units: usize },
+    #[error("the noise scale is {value}; use 0, or a number from 1e-100 to 1e100")]
+    NoiseScale { value: f64 },
+    #[error("the network's response needs more than {MAX_TERMS} Legendre terms; shorten the horizon")]
+    Stiff,
+    #[error("cannot truncate at order {order}; use an order below {MAX_TERMS}")]
+    Order { order: usize },
+    #[error("cannot record the state at time {time}; give ascending times from 0 to the horizon, {horizon}")]
+    Time { time: f64, horizon: f64 },
+    #[error("a simulation needs at least one step")]
+    NoSteps,
+    #[error(transparent)]
+    Paths(#[from] paths::Error),
+    #[error(transparent)]
+    Fitting(#[from] fitting::Error),
 }
 
 impl Error {

@@ -38,7 +38,12 @@ pub fn exponential(a: MatRef<'_, f64>) -> Result<Mat<f64>, Error> {
     for _ in 0..squarings {
         result = product(result.as_ref(), result.as_ref());
     }
-    if result.is_all_finite() { Ok(result) } else { Err(Error::Overflow) }
+    finite(result)
+}
+
+/// Refuses a result that overflowed.
+pub(crate) fn finite(matrix: Mat<f64>) -> Result<Mat<f64>, Error> {
+    if matrix.is_all_finite() { Ok(matrix) } else { Err(Error::Overflow) }
 }
 
 /// How often `size` must be halved to be at most 1.

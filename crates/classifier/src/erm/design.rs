@@ -1,0 +1,114 @@
+//! What every evaluation of the risk reads: the whitened response, and the centred moments.
+
+use faer::Mat;
+use fitting::linalg::{add_scaled, dot, product};
+use linsde::Law;
+use rayon::prelude::*;
+
+use crate::readout::{apply, columns, multiply};
+use crate::sample::{Labels, Moments};
+use crate::{Error, normal};
+
+/// Degrees that move the mean this much less than the strongest are left out of the search, though not of its result.
+const NEGLIGIBLE: f64 = 1e-4;
+/// The cases in one block of a sum. It is fixed, so that the thread count changes no bit.
+const BLOCK: usize = 1024;
+
+/// With ω = `directions`ᵀ a and ‖a‖ = 1, the margin's weights are θₖ = uᵀDₖᵀa, where Dₖ = `directions` · Cₖ.
+pub(crate) struct Response {
+    pub(crate) directions: Mat<f64>,
+    /// D₀, D₁, … side by side.
+    pub(super) whitened: Mat<f64>,
+    pub(crate) terms: usize,
+}
+
+impl Response {
+    pub(crate) fn new(law: &Law, directions: Mat<f64>, moments: &Moments, cases: &[usize]) -> Result<Self, Error> {
+        let (n, mean) = (law.units(), moments.mean(cases));
+        let mut squares = vec![0.0; moments.width()];
+        for &case in cases {
+            let deviations = moments.row(case).iter().zip(&mean).map(|(moment, mean)| moment - mean);
+            squares.iter_mut().zip(deviations).for_each(|(sum, deviation)| *sum += deviation * deviation);
+        }
+        Error::check_finite("the spread of the paths", &squares)?;
+        let spread = |k: usize| squares[k..].iter().step_by(moments.terms).sum::<f64>().sqrt();
+        let effects: Vec<f64> =
+            (0..moments.terms).map(|k| spread(k) * law.response().subcols(k * n, n).norm_l2()).collect();
+        let floor = NEGLIGIBLE * effects.iter().copied().fold(0.0, f64::max);
+        let terms = 1 + effects.iter().rposition(|&effect| effect > floor).unwrap_or(0);
+        let whitened = product(directions.as_ref(), law.response().subcols(0, terms * n));
+        Ok(Self { directions, whitened, terms })
+    }
+}
+
+/// The leading moments of the training cases, less their mean. The tasks of all classes share one.
+pub(crate) struct Design {
+    /// Each has a row a case, laid out as (channel, degree).
+    blocks: Vec<Mat<f64>>,
+    pub(super) mean: Vec<f64>,
+}
+
+/// The weighted sum of some losses and its gradient, all times exp(`least`²/2).
+pub(super) struct Losses {
+    pub(super) least: f64,
+    pub(super) sum: f64,
+    pub(super) by_weights: Vec<f64>,
+    pub(super) by_offset: f64,
+}
+
+impl Design {
+    pub(crate) fn new(moments: &Moments, cases: &[usize], terms: usize) -> Self {
+        let kept: Vec<usize> = (0..moments.width()).filter(|at| at % moments.terms < terms).collect();
+        let (mean, matrix) = (moments.mean(cases), moments.matrix());
+        let block =
+            |cases: &[usize]| Mat::from_fn(cases.len(), kept.len(), |i, j| matrix[(cases[i], kept[j])] - mean[kept[j]]);
+        Self { blocks: cases.par_chunks(BLOCK).map(block).collect(), mean: kept.iter().map(|&at| mean[at]).collect() }
+    }
+
+    /// Σᵢ `factors`ᵢ · row i.
+    pub(super) fn combine(&self, factors: &[f64]) -> Vec<f64> {
+        let mut total = vec![0.0; self.mean.len()];
+        for (block, factors) in self.blocks.iter().zip(factors.chunks(BLOCK)) {
+            add_scaled(&mut total, 1.0, &apply(block.transpose(), factors));
+        }
+        total
+    }
+
+    /// ⟨`weights`, row⟩ for each case.
+    pub(super) fn scores(&self, weights: &[f64]) -> impl Iterator<Item = f64> {
+        self.blocks.iter().flat_map(move |block| apply(block.as_ref(), weights))
+    }
+
+    /// The losses Φ(−v (⟨`weights`, row⟩ + `offset`)).
+    pub(super) fn losses(&self, labels: &Labels, weights: &[f64], offset: f64) -> Losses {
+        let of_block = |(index, block): (usize, &Mat<f64>)| {
+            let cases = index * BLOCK..index * BLOCK + block.nrows();
+            let (signs, case_weights) = (&labels.signs[cases.clone()], &labels.weights[cases]);
+            let mut buffer = vec![0.0; 2 * signs.len()];
+            let (margins, losses) = buffer.split_at_mut(signs.len());
+            multiply(margins, block.as_ref(), columns(weights, weights.len()));
+            margins.iter_mut().zip(signs).for_each(|(margin, sign)| *margin = sign * (*margin + offset));
+            let wrong = margins.iter().any(|&margin| margin <= 0.0);
+            let least = if wrong { 0.0 } else { margins.iter().copied().fold(f64::INFINITY, f64::min) };
+            normal::scaled_losses(least, margins, losses);
+            let slopes = margins;
+            slopes.iter_mut().zip(case_weights).for_each(|(slope, weight)| *slope *= -weight);
+            let by_offset = dot(slopes, signs);
+            slopes.iter_mut().zip(signs).for_each(|(slope, sign)| *slope *= sign);
+            Losses { least, sum: dot(losses, case_weights), by_weights: apply(block.transpose(), slopes), by_offset }
+        };
+        if let [block] = &self.blocks[..] {
+            return of_block((0, block));
+        }
+        let parts: Vec<Losses> = self.blocks.par_iter().with_min_len(4).enumerate().map(of_block).collect();
+        let least = parts.iter().fold(f64::INFINITY, |least, part| least.min(part.least));
+        let mut total = Losses { least, sum: 0.0, by_weights: vec![0.0; weights.len()], by_offset: 0.0 };
+        for part in parts {
+            let factor = ((least - part.least) * (least + part.least) / 2.0).exp();
+            total.sum += factor * part.sum;
+            total.by_offset += factor * part.by_offset;
+            add_scaled(&mut total.by_weights, factor, &part.by_weights);
+        }
+        total
+    }
+}

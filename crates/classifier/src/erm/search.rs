@@ -1,0 +1,194 @@
+//! The search of one binary task: where it starts, and how it reaches a low noise scale.
+
+use faer::{Mat, MatRef};
+use fitting::lbfgs::{Ending, Lbfgs};
+use fitting::linalg::{add_scaled, dot, norm, product, symmetric_eigen};
+
+use super::objective::Objective;
+use super::{Design, Erm, Response};
+use crate::readout::{apply, columns, multiply};
+use crate::sample::Labels;
+use crate::{Error, Readout};
+
+/// The root mean square margin at which most cases still have a slope.
+const GENTLE_MARGIN: f64 = 4.0;
+/// Past this one nearly none has, so the search first runs at higher noise scales.
+const SATURATED_MARGIN: f64 = 16.0;
+
+pub(crate) struct Search<'a> {
+    pub(super) erm: &'a Erm,
+    pub(super) response: &'a Response,
+    pub(super) design: &'a Design,
+    pub(super) labels: &'a Labels,
+    /// The sum of the case weights.
+    pub(super) total: f64,
+    pub(super) units: usize,
+    channels: usize,
+    /// The shape of the frame. It is empty if u is fixed.
+    pub(super) frame: (usize, usize),
+    /// The midpoint of the two class means. Measuring b from here frees it from the other parameters.
+    pub(super) centre: Vec<f64>,
+    /// The margin that one unit of t stands for at gain 1, so that all parameters have a like effect.
+    pub(super) unit: f64,
+    start: Vec<f64>,
+}
+
+/// Where a search ended.
+#[derive(Clone)]
+pub(crate) struct Point {
+    /// The minimum with b free, from which a search at another noise scale can start.
+    free: Vec<f64>,
+    /// The minimum under |b| ≤ Θ, if the free one breaks that.
+    bounded: Option<Vec<f64>>,
+    noise: f64,
+    pub(crate) evaluations: usize,
+    pub(crate) ending: Ending,
+}
+
+impl<'a> Search<'a> {
+    /// Both classes must have weight.
+    pub(crate) fn new(
+        erm: &'a Erm,
+        response: &'a Response,
+        design: &'a Design,
+        labels: &'a Labels,
+    ) -> Result<Self, Error> {
+        let (units, channels) = (response.directions.ncols(), design.mean.len() / response.terms);
+        let totals = labels.totals();
+        let shares =
+            labels.signs.iter().zip(&labels.weights).map(|(&sign, w)| w / totals[usize::from(sign > 0.0)] / 2.0);
+        let mut centre = design.combine(&shares.clone().collect::<Vec<_>>());
+        add_scaled(&mut centre, 1.0, &design.mean);
+        let difference =
+            design.combine(&shares.zip(&labels.signs).map(|(share, sign)| share * sign).collect::<Vec<_>>());
+        let frame = if erm.input_map.is_some() { (0, 0) } else { (units + channels, units.min(channels)) };
+        let (total, start) = (totals[0] + totals[1], Vec::new());
+        let mut search =
+            Self { erm, response, design, labels, total, units, channels, frame, centre, unit: 1.0, start };
+        search.start = search.parting(columns(&difference, response.terms))?;
+        let size = search.typical_margin(search.objective(search.input_scale(), false), &search.start);
+        search.unit = if size > 1e-100 { size / 2.0 } else { 1.0 };
+        Ok(search)
+    }
+
+    /// The point whose margin best parts the class means, by a few steps of the power method.
+    fn parting(&self, difference: MatRef<'_, f64>) -> Result<Vec<f64>, Error> {
+        let best_input = |a: &[f64]| {
+            let free = || product(columns(&apply(self.response.whitened.transpose(), a), self.units), difference);
+            self.erm.input_map.clone().unwrap_or_else(free)
+        };
+        let rank = self.response.directions.nrows();
+        let mut a = vec![1.0 / (rank as f64).sqrt(); rank];
+        for _ in 0..3 {
+            let pull = self.pull_on_a(best_input(&a).as_ref(), difference);
+            let length = norm(&pull);
+            if length.is_normal() {
+                a = pull.iter().map(|entry| entry / length).collect();
+            }
+        }
+        let (height, width) = self.frame;
+        let mut point = vec![0.0; height * width];
+        if width > 0 {
+            // The polar factor of [10 Z/‖Z‖; I] has nearly the polar factor of Z on top, and stays off the boundary.
+            let input = best_input(&a);
+            let (top, size) =
+                (if self.is_wide() { input.transpose() } else { input.as_ref() }, input.norm_l2().max(1e-300));
+            let entry = |i: usize, j| {
+                i.checked_sub(top.nrows()).map_or_else(|| 10.0 * top[(i, j)] / size, |i| f64::from(i == j))
+            };
+            let stacked = Mat::from_fn(height, width, entry);
+            let (values, vectors) = symmetric_eigen(product(stacked.transpose(), stacked.as_ref()).as_ref())?;
+            let shrunk = Mat::from_fn(width, width, |i, j| vectors[(i, j)] / values[j].sqrt());
+            multiply(&mut point, stacked.as_ref(), product(shrunk.as_ref(), vectors.transpose()).as_ref());
+        }
+        point.extend(a.into_iter().chain([0.0]));
+        Ok(point)
+    }
+
+    /// The noise scale at which the start has gentle margins.
+    pub(crate) fn gentle_noise(&self) -> f64 {
+        2.0 * self.unit * self.input_scale() / GENTLE_MARGIN
+    }
+
+    /// Searches with Σ multiplied by `noise`, from the start or from where a search of a like task ended.
+    pub(crate) fn minimise(&self, noise: f64, from: Option<&Point>) -> Point {
+        let mut point = Point { free: Vec::new(), bounded: None, noise, evaluations: 0, ending: Ending::Converged };
+        let mut descend = |objective: Objective<'_>, mut at: Vec<f64>, cold: bool| {
+            let size = if cold { self.typical_margin(objective, &at) } else { 0.0 };
+            let stages = if size > SATURATED_MARGIN { (size / GENTLE_MARGIN).log(3.0).min(12.0) as i32 } else { 0 };
+            let first = size / GENTLE_MARGIN * noise;
+            for noise in (0..stages).map(|stage| first / 3f64.powi(stage)).chain([noise]) {
+                let found = Lbfgs::default().minimise(&mut Objective { noise, ..objective }, at);
+                (at, point.evaluations, point.ending) =
+                    (found.point, point.evaluations + found.evaluations, found.ending);
+            }
+            at
+        };
+        let objective = self.objective(noise, false);
+        let start = from.map_or_else(|| self.start.clone(), |from| from.free.clone());
+        let free = descend(objective, start, from.is_none());
+        let (intercept, reach) = (objective.margin(&free).intercept, objective.reach(&free));
+        let bounded = (intercept.abs() > reach).then(|| {
+            let mut start = free.clone();
+            // Just inside the bound, where the sine still has a slope.
+            *self.split_mut(&mut start).2 = 1.3f64.copysign(intercept);
+            descend(self.objective(noise, true), start, true)
+        });
+        Point { free, bounded, ..point }
+    }
+
+    pub(crate) fn readout(&self, point: &Point) -> Readout {
+        let objective = self.objective(point.noise, point.bounded.is_some());
+        let at = point.bounded.as_ref().unwrap_or(&point.free);
+        let input = self.input_map(self.split(at).0);
+        let input_map = Mat::from_fn(self.units, self.channels, |i, j| self.input_scale() * input[(i, j)]);
+        Readout { input_map, direction: objective.direction(at), bias: objective.margin(at).intercept }
+    }
+
+    fn objective(&self, noise: f64, bounded: bool) -> Objective<'_> {
+        Objective { search: self, noise, bounded }
+    }
+
+    /// The root mean square of the margins.
+    fn typical_margin(&self, objective: Objective<'_>, point: &[f64]) -> f64 {
+        let margin = objective.margin(point);
+        let offset = margin.intercept + dot(&margin.weights, &self.design.mean);
+        self.labels.mean(self.design.scores(&margin.weights).map(|score| (score + offset).powi(2))).sqrt()
+    }
+
+    /// Σₖ Dₖ u gₖ: the gradient in a of ⟨θ, g⟩, where g has a row a degree.
+    pub(super) fn pull_on_a(&self, input_map: MatRef<'_, f64>, g: MatRef<'_, f64>) -> Vec<f64> {
+        let mut inputs = vec![0.0; self.units * g.nrows()];
+        multiply(&mut inputs, input_map, g.transpose());
+        apply(self.response.whitened.as_ref(), &inputs)
+    }
+
+    /// u, over [`Self::input_scale`].
+    pub(super) fn input_map<'b>(&'b self, frame: &'b [f64]) -> MatRef<'b, f64> {
+        if let Some(fixed) = &self.erm.input_map {
+            return fixed.as_ref();
+        }
+        let top = columns(frame, self.frame.0).subrows(0, self.units.max(self.channels));
+        if self.is_wide() { top.transpose() } else { top }
+    }
+
+    pub(super) fn input_scale(&self) -> f64 {
+        if self.erm.input_map.is_some() { 1.0 } else { self.erm.input_bound }
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        self.channels > self.units
+    }
+
+    /// (frame, a, t).
+    pub(super) fn split<'b>(&self, point: &'b [f64]) -> (&'b [f64], &'b [f64], f64) {
+        let (frame, rest) = point.split_at(self.frame.0 * self.frame.1);
+        (frame, &rest[..rest.len() - 1], rest[rest.len() - 1])
+    }
+
+    pub(super) fn split_mut<'b>(&self, point: &'b mut [f64]) -> (&'b mut [f64], &'b mut [f64], &'b mut f64) {
+        let (frame, rest) = point.split_at_mut(self.frame.0 * self.frame.1);
+        let (a, t) = rest.split_at_mut(rest.len() - 1);
+        (frame, a, &mut t[0])
+    }
+}

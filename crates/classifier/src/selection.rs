@@ -1,0 +1,105 @@
+//! Cross-validation of one setting along a ladder of values.
+
+use faer::MatRef;
+use fitting::folds::{self, Fold};
+use fitting::{Calibration, Seed, argmax};
+use rayon::prelude::*;
+
+use crate::model::by_class;
+use crate::sample::Moments;
+use crate::{Error, Filter};
+
+const FOLDS: usize = 5;
+/// Folds are used until this many cases, and two for each class, have been held out.
+const ENOUGH_CASES: usize = 1000;
+
+/// Labelled moments, split into folds.
+pub(crate) struct Validation<'a> {
+    pub(crate) folds: Vec<Fold>,
+    moments: &'a Moments,
+    labels: &'a [usize],
+    weights: &'a [f64],
+    classes: usize,
+}
+
+/// How one value of the setting did on the held-out cases.
+pub(crate) struct Trial<T> {
+    pub(crate) value: f64,
+    /// What was fitted, as (fold, task).
+    pub(crate) fits: Vec<T>,
+    pub(crate) held_out: HeldOut,
+}
+
+/// The calibration of some held-out scores, and their weighted figures under it.
+#[derive(Clone)]
+pub(crate) struct HeldOut {
+    pub(crate) calibration: Calibration,
+    pub(crate) accuracy: f64,
+    pub(crate) log_loss: f64,
+}
+
+impl<'a> Validation<'a> {
+    /// The only member of a class is trained on in every fold, also in the one that scores it.
+    pub(crate) fn new(
+        moments: &'a Moments,
+        labels: &'a [usize],
+        weights: &'a [f64],
+        classes: usize,
+        seed: Seed,
+    ) -> Self {
+        let mut members = vec![0; classes];
+        labels.iter().for_each(|&label| members[label] += 1);
+        let mut folds = folds::stratified(labels, FOLDS, seed);
+        folds.truncate(ENOUGH_CASES.max(2 * classes).div_ceil(labels.len().div_ceil(FOLDS)));
+        for fold in &mut folds {
+            fold.train.extend(fold.test.iter().filter(|&&case| members[labels[case]] == 1));
+        }
+        Self { folds, moments, labels, weights, classes }
+    }
+
+    /// Tries `values` in order until two in a row fail to lower the calibrated log loss, and returns the best.
+    ///
+    /// `fit` takes the value, the fold, the task, and what it fitted for them at the value before.
+    pub(crate) fn choose<T: Clone + Send + Sync>(
+        &self,
+        values: &[f64],
+        tasks: usize,
+        fit: impl Fn(f64, usize, usize, Option<&T>) -> Result<(T, Filter), Error> + Sync,
+    ) -> Result<Trial<T>, Error> {
+        let (mut best, mut before, mut failures) = (None::<Trial<T>>, Vec::new(), 0);
+        for &value in values {
+            let fit = |at: usize| fit(value, at / tasks, at % tasks, before.get(at));
+            let (fits, filters): (Vec<T>, Vec<Filter>) =
+                (0..self.folds.len() * tasks).into_par_iter().map(fit).collect::<Result<_, _>>()?;
+            before.clone_from(&fits);
+            let trial = Trial { value, fits, held_out: self.assess(&filters, tasks)? };
+            if best.as_ref().is_none_or(|best| trial.held_out.log_loss < best.held_out.log_loss) {
+                (best, failures) = (Some(trial), 0);
+            } else if failures == 1 {
+                break;
+            } else {
+                failures += 1;
+            }
+        }
+        best.ok_or(Error::Empty)
+    }
+
+    fn assess(&self, filters: &[Filter], tasks: usize) -> Result<HeldOut, Error> {
+        let (mut scores, mut labels, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        for (fold, filters) in self.folds.iter().zip(filters.chunks(tasks)) {
+            let of_case = |&case: &usize| by_class(filters.iter().map(|f| f.score(self.moments.row(case))).collect());
+            scores.par_extend(fold.test.par_iter().with_min_len(256).flat_map_iter(of_case));
+            labels.extend(fold.test.iter().map(|&case| self.labels[case]));
+            weights.extend(fold.test.iter().map(|&case| self.weights[case]));
+        }
+        let matrix = MatRef::from_row_major_slice(&scores, labels.len(), self.classes);
+        let calibration = Calibration::fit(matrix, &labels, &weights)?;
+        let (total, mut accuracy, mut log_loss) = (weights.iter().sum::<f64>(), 0.0, 0.0);
+        for ((row, &label), weight) in scores.chunks_exact_mut(self.classes).zip(&labels).zip(&weights) {
+            calibration.apply(row);
+            accuracy += weight * f64::from(argmax(row.iter().copied()) == label);
+            log_loss -= weight * row[label].max(f64::MIN_POSITIVE).ln();
+        }
+        Ok(HeldOut { calibration, accuracy: accuracy / total, log_loss: log_loss / total })
+    }
+}
