@@ -16,10 +16,18 @@ pub struct Sample {
 impl Sample {
     /// `positive` is true for the label v = +1. Without `weights` every case counts once.
     pub fn new(law: &Law, paths: &Paths<'_>, positive: &[bool], weights: Option<&[f64]>) -> Result<Self, Error> {
-        let moments = Moments::new(law, paths)?;
-        Error::check_count("labels", paths.len(), positive.len())?;
+        Self::labelled(Moments::new(law, paths)?, positive, fitting::case_weights(weights, paths.len())?)
+    }
+
+    /// The same paths and weights under other labels.
+    pub fn relabelled(&self, positive: &[bool]) -> Result<Self, Error> {
+        Self::labelled(self.moments.clone(), positive, self.labels.weights.clone())
+    }
+
+    fn labelled(moments: Moments, positive: &[bool], weights: Vec<f64>) -> Result<Self, Error> {
+        Error::check_count("labels", weights.len(), positive.len())?;
         let signs = positive.iter().map(|&positive| if positive { 1.0 } else { -1.0 }).collect();
-        Ok(Self { moments, labels: Labels { signs, weights: fitting::case_weights(weights, paths.len())? } })
+        Ok(Self { moments, labels: Labels { signs, weights } })
     }
 
     /// The moments, with a row a case, laid out as (channel, degree).

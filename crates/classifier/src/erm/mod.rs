@@ -64,6 +64,12 @@ impl Default for Erm {
 }
 
 impl Penalty {
+    /// Its value for a margin whose `weights` are laid out as (channel, degree), with `terms` degrees.
+    pub fn of(&self, weights: &[f64], intercept: f64, terms: usize) -> f64 {
+        let squares = weights.iter().zip((0..terms).cycle()).map(|(weight, k)| self.on_degree(k) * weight * weight);
+        squares.sum::<f64>() + self.intercept * intercept * intercept
+    }
+
     pub(crate) fn on_degree(&self, degree: usize) -> f64 {
         self.degrees.get(degree).or(self.degrees.last()).copied().unwrap_or(0.0)
     }

@@ -72,7 +72,7 @@ impl Objective<'_> {
         let pull = |(at, weight): (usize, &f64)| penalty.on_degree(at % response.terms) * weight;
         let pulls: Vec<f64> = margin.weights.iter().enumerate().map(pull).collect();
         let risk = log_risk.exp();
-        let value = risk + dot(&pulls, &margin.weights) + penalty.intercept * margin.intercept.powi(2);
+        let value = risk + penalty.of(&margin.weights, margin.intercept, response.terms);
         let slope = |of_losses: f64, pull: f64| (risk * of_losses / sum + 2.0 * pull) / value;
         by_weights.iter_mut().zip(pulls).for_each(|(entry, pull)| *entry = slope(*entry, pull));
         (value.ln(), by_weights, slope(by_offset, penalty.intercept * margin.intercept))
