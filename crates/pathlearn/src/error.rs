@@ -101,6 +101,10 @@ pub enum Error {
     Fmlp(#[from] fmlp::Error),
     #[error(transparent)]
     Network(#[from] linsde::Error),
+    #[error(transparent)]
+    Classifier(#[from] classifier::Error),
+    #[error(transparent)]
+    Theory(#[from] learning_theory::Error),
 }
 
 impl Error {

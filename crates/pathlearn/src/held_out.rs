@@ -88,7 +88,7 @@ impl HeldOut {
             (Evaluation::Values(_), _) => return refuse("say how far a prediction may miss before it is an error"),
         };
         let cases = self.0.cases();
-        let holdout_bound = Err(crate::kinds::linear::ABSENT)?;
+        let holdout_bound = learning_theory::holdout_bound(errors, cases, confidence)?;
         Ok(Certificate { cases, errors, error_rate: errors as f64 / cases as f64, confidence, holdout_bound })
     }
 
@@ -99,7 +99,7 @@ impl HeldOut {
             Evaluation::Classes(results) => results.deficits().collect(),
             Evaluation::Values(results) => misses(results).collect(),
         };
-        let threshold: f64 = Err((scores, crate::kinds::linear::ABSENT).1)?;
+        let threshold = learning_theory::conformal_threshold(&scores, coverage)?;
         let needed = (coverage / (1.0 - coverage) - 1e-9).ceil() as usize;
         if threshold < f64::INFINITY { Ok(Conformal { threshold }) } else { Err(Error::FewCases { coverage, needed }) }
     }

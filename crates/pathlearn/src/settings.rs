@@ -121,7 +121,8 @@ impl Settings {
         number("--units", units, &[Rnn, Svm, Fmlp], &|units| (1.0..=2000.0).contains(&units), "use 1 to 2000")?;
         number("--components", components, &[Fmlp], &|components| components >= 1.0, "use 1 or more")?;
         let positive = |name, value, kinds| number(name, value, kinds, &|value| value > 0.0, "use a positive number");
-        positive("--penalty", self.penalty, &[Svm, Fmlp])?;
+        // Without noise, the RNN too is fitted by the soft margin.
+        positive("--penalty", self.penalty, if self.noise == Some(0.0) { &[Rnn, Svm] } else { &[Svm, Fmlp] })?;
         positive("--horizon", self.horizon, &[Rnn, Svm])?;
         positive("--input-bound", self.input_bound, &[Rnn, Svm])?;
         number("--bias-bound", self.bias_bound, &[Rnn], &|bound| bound >= 0.0, "use a number from 0 up")?;

@@ -1,7 +1,7 @@
 //! The kinds of model behind one face. Each sees channels in its own order, and outputs in place of classes.
 
 mod functional;
-pub(crate) mod linear;
+mod linear;
 
 use faer::Mat;
 use fitting::{Calibration, Seed};
