@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::linalg::{add_scaled, dot, norm};
+use crate::linalg::{add_scaled, dot, norm, vectorised};
 
 /// A smooth function to minimise. A closure `(point, gradient) -> value` is one on all of ℝⁿ.
 pub trait Problem {
@@ -89,7 +89,10 @@ impl Lbfgs {
             if history.len() > self.iterations {
                 break Ending::IterationLimit;
             }
-            let mut direction = descent(&pairs, &gradient);
+            let mut direction = vectorised(
+                #[inline(always)]
+                || descent(&pairs, &gradient),
+            );
             problem.project(&point, &mut direction);
             let (slope, longest) = (dot(&gradient, &direction), (self.max_step / norm(&direction)).min(1.0));
             let accepted = (0..15).map(|shrinks| longest * 0.3f64.powi(shrinks)).find_map(|length| {
@@ -120,6 +123,7 @@ impl Lbfgs {
 }
 
 /// −H g by the two-loop recursion. With no pairs it is a step of length 0.3 down the gradient.
+#[inline(always)]
 fn descent(pairs: &VecDeque<Pair>, gradient: &[f64]) -> Vec<f64> {
     let mut direction: Vec<f64> = gradient.iter().map(|g| -g).collect();
     let mut weights = Vec::with_capacity(pairs.len());

@@ -19,7 +19,7 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// ⟨a, b⟩, summed in eight interleaved parts so that it vectorises.
-#[inline]
+#[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     debug_assert_eq!(a.len(), b.len());
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
@@ -37,7 +37,7 @@ pub fn norm(a: &[f64]) -> f64 {
 }
 
 /// y ← y + `factor` · x.
-#[inline]
+#[inline(always)]
 pub fn add_scaled(y: &mut [f64], factor: f64, x: &[f64]) {
     y.iter_mut().zip(x).for_each(|(y, x)| *y += factor * x);
 }

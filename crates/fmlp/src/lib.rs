@@ -20,6 +20,7 @@
 //! # Ok::<(), fmlp::Error>(())
 //! ```
 
+mod activation;
 mod error;
 mod estimator;
 mod model;
@@ -28,7 +29,6 @@ mod search;
 mod sieve;
 mod spaces;
 mod training;
-mod vector;
 
 pub use error::Error;
 pub use estimator::Estimator;

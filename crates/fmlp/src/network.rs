@@ -1,12 +1,12 @@
 //! The perceptron on coordinates.
 
 use faer::{Mat, MatRef};
-use fitting::linalg::dot;
+use fitting::linalg::{dot, vectorised};
 use rayon::prelude::*;
 
 use crate::Error;
+use crate::activation::logistic;
 use crate::error::{check_count, check_finite};
-use crate::vector::{logistic, vectorised};
 
 /// h(g) = c + Σₗ aₗ T(βₗ₀ + Σₖ βₗₖ πₚ(g)ₖ), with the logistic activation T(x) = 1/(1 + e⁻ˣ) and vectors aₗ and c.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,9 +3,8 @@
 use std::array::from_fn;
 use std::f64::consts::{PI, SQRT_2, TAU};
 
+use fitting::linalg::vectorised;
 use paths::Family;
-
-use crate::vector::vectorised;
 
 const LANES: usize = 8;
 

@@ -1,10 +1,10 @@
 //! The loss of a network over a sample, and its gradient by back-propagation.
 
 use faer::{Accum, Mat, MatMut, MatRef};
-use fitting::linalg::product_into;
+use fitting::linalg::{product_into, vectorised};
 
 use super::{Goal, Sample, Shape};
-use crate::vector::{exp, logistic, vectorised};
+use crate::activation::{exp, logistic};
 
 /// How many cases pass through the layers at a time, so that their activations stay in the cache.
 const BLOCK: usize = 256;

@@ -1,12 +1,4 @@
-//! Arithmetic that vectorises.
-
-/// Runs `work`, which must be `#[inline(always)]`, compiled for the widest vectors that the processor has.
-///
-/// The `FnOnce` bound matters: any other closure is called through a shim, which is compiled for the baseline.
-#[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
-}
+//! The activation and the exponential, in forms that vectorise.
 
 /// 1/(1 + e⁻ˣ).
 #[inline(always)]
