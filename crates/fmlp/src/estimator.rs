@@ -147,11 +147,14 @@ impl Estimator {
         self.penalty.map_or(Ok(()), |penalty| check_positive("penalty", penalty))?;
         let components =
             PrincipalComponents::fit(coordinates, Some(weights), self.components.unwrap_or(MAX_COMPONENTS))?;
-        let (shares, scores) = (shares(weights), components.scores(coordinates)?);
+        let (shares, mut scores) = (shares(weights), components.scores(coordinates)?);
         let cases: Vec<usize> = (0..shares.len()).filter(|&case| shares[case] > 0.0).collect();
+        if cases.len() < shares.len() {
+            scores = Mat::from_fn(cases.len(), scores.ncols(), |i, k| scores[(cases[i], k)]);
+        }
         let search = Search {
             settings: self,
-            scores: Mat::from_fn(cases.len(), scores.ncols(), |i, k| scores[(cases[i], k)]),
+            scores,
             deviations: components.deviations(),
             goal: goal.select(&cases),
             weights: cases.iter().map(|&case| shares[case] * cases.len() as f64).collect(),

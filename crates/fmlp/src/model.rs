@@ -1,11 +1,13 @@
 //! A network together with the projection that feeds it.
 
-use faer::{Mat, MatRef};
+use faer::Mat;
 use fitting::Calibration;
 use paths::{Clock, Paths};
 use rayon::prelude::*;
 
 use crate::error::check_count;
+use crate::network::check_outputs;
+use crate::spaces::by_case;
 use crate::{Basis, Error, Network};
 
 /// Everything that a functional MLP consists of.
@@ -50,39 +52,30 @@ impl Fmlp {
 
     /// The network's outputs, a row a case: a regression's values, or a classifier's logits before calibration.
     pub fn scores(&self, paths: &Paths<'_>) -> Result<Mat<f64>, Error> {
-        let Parts { basis, clock, network, .. } = &self.parts;
-        check_count("channels", self.channels(), paths.channel_count())?;
-        let inputs = network.weights().nrows();
-        let batch = ((1 << 16) / inputs).max(32);
-        let mut scores = Mat::zeros(paths.len(), network.offsets().len());
-        let (mut rest, mut batches) = (scores.as_mut(), Vec::new());
-        while rest.nrows() > 0 {
-            let (rows, next) = (batch.min(rest.nrows()), rest);
-            let (rows, next) = next.split_at_row_mut(rows);
-            batches.push(rows);
-            rest = next;
-        }
-        batches.into_par_iter().enumerate().try_for_each(|(index, mut out)| {
-            let cases = index * batch..index * batch + out.nrows();
-            let coordinates = basis.coordinates(&paths.select(cases), *clock)?;
-            out.copy_from(network.evaluate(MatRef::from_row_major_slice(&coordinates, out.nrows(), inputs))?);
-            Ok::<(), Error>(())
-        })?;
-        Ok(scores)
+        self.outputs(paths, None)
     }
 
     /// A regression's values or a classifier's probabilities, a row a case.
     pub fn predict(&self, paths: &Paths<'_>) -> Result<Mat<f64>, Error> {
-        let mut scores = self.scores(paths)?;
-        if let Some(calibration) = &self.parts.calibration {
-            for row in scores.row_iter_mut() {
-                let mut values: Vec<f64> = row.as_ref().iter().copied().collect();
-                calibration.apply(&mut values);
-                row.iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
+        self.outputs(paths, self.parts.calibration.as_ref())
+    }
+
+    /// Works in batches, so that the coordinates of all cases are never held at once.
+    fn outputs(&self, paths: &Paths<'_>, calibration: Option<&Calibration>) -> Result<Mat<f64>, Error> {
+        let Parts { basis, clock, network, .. } = &self.parts;
+        check_count("channels", self.channels(), paths.channel_count())?;
+        let (inputs, width) = (network.weights().nrows(), network.offsets().len());
+        let batch = ((1 << 14) / inputs).clamp(8, 128);
+        let mut values = vec![0.0; paths.len() * width];
+        values.par_chunks_mut(batch * width).enumerate().try_for_each(|(index, out)| {
+            let cases = (index * batch..).take(out.len() / width);
+            network.evaluate_rows(&basis.coordinates(&paths.select(cases), *clock)?, out);
+            if let Some(calibration) = calibration {
+                out.chunks_exact_mut(width).for_each(|row| calibration.apply(row));
             }
-        }
-        crate::error::check_finite("a probability", scores.is_all_finite())?;
-        Ok(scores)
+            check_outputs(out)
+        })?;
+        Ok(by_case(&values, paths.len(), width))
     }
 
     /// wₗ of a unit and a channel, which must both exist, at `position` in [0, T].

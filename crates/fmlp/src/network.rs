@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::Error;
 use crate::activation::logistic;
 use crate::error::{check_count, check_finite};
+use crate::spaces::by_case;
 
 /// h(g) = c + Σₗ aₗ T(βₗ₀ + Σₖ βₗₖ πₚ(g)ₖ), with the logistic activation T(x) = 1/(1 + e⁻ˣ) and vectors aₗ and c.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,18 +55,25 @@ impl Network {
         check_count("coordinates", self.weights.nrows(), coordinates.ncols())?;
         let (cases, width) = (coordinates.nrows(), self.offsets.len());
         let mut values = vec![0.0; cases * width];
-        values.par_chunks_mut(32 * width).enumerate().for_each(|(batch, out)| {
-            let (mut inputs, mut hidden) = (vec![0.0; coordinates.ncols()], self.biases.clone());
-            for (case, out) in (32 * batch..).zip(out.chunks_exact_mut(width)) {
-                inputs.iter_mut().zip(coordinates.row(case).iter()).for_each(|(input, value)| *input = *value);
-                vectorised(
-                    #[inline(always)]
-                    || self.evaluate_one(&inputs, &mut hidden, out),
-                );
-            }
-        });
-        check_finite("an output of the network", values.iter().all(|value| value.is_finite()))?;
-        Ok(Mat::from_fn(cases, width, |case, output| values[case * width + output]))
+        values.par_chunks_mut(64 * width).enumerate().try_for_each(|(batch, out)| {
+            let rows = coordinates.subrows(64 * batch, out.len() / width).row_iter();
+            self.evaluate_rows(&rows.flat_map(|row| row.iter().copied()).collect::<Vec<_>>(), out);
+            check_outputs(out)
+        })?;
+        Ok(by_case(&values, cases, width))
+    }
+
+    /// Writes h for coordinates and outputs that are both laid out a case at a time.
+    pub(crate) fn evaluate_rows(&self, coordinates: &[f64], out: &mut [f64]) {
+        let (inputs, mut hidden) = (self.weights.nrows(), self.biases.clone());
+        vectorised(
+            #[inline(always)]
+            || {
+                for (case, out) in out.chunks_exact_mut(self.offsets.len()).enumerate() {
+                    self.evaluate_one(&coordinates[case * inputs..][..inputs], &mut hidden, out);
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -80,4 +88,8 @@ impl Network {
             *out = self.offsets[output] + dot(self.outputs.col_as_slice(output), hidden);
         }
     }
+}
+
+pub(crate) fn check_outputs(values: &[f64]) -> Result<(), Error> {
+    check_finite("an output of the network", values.iter().all(|value| value.is_finite()))
 }

@@ -2,6 +2,7 @@
 
 use faer::Mat;
 use fitting::folds::{self, Fold};
+use fitting::metrics::{quantile, surprise};
 use fitting::{Calibration, Seed};
 use rayon::prelude::*;
 
@@ -50,6 +51,8 @@ pub struct Report {
     pub networks: usize,
     /// How many of them stopped improving before their iterations ran out.
     pub converged: usize,
+    /// How many more were left out, for ending at over twice the median training loss of their candidate.
+    pub stuck: usize,
 }
 
 /// The training cases, as the search sees them.
@@ -80,34 +83,24 @@ struct Progress {
 }
 
 impl Search<'_> {
-    /// Varies one setting at a time from the best candidate so far.
+    /// Tries a spread of candidates, then varies one setting at a time from the best so far.
     pub(crate) fn run(&self) -> Result<Committee, Error> {
-        let mut progress = self.split();
-        let (cases, outputs) = (progress.folds[0].train.len(), self.goal.outputs());
-        let units = (2 * outputs).clamp(8, 32);
-        let first = |whitened, penalty| Candidate { components: (2 * outputs).max(16), whitened, units, penalty };
-        let penalties = [0.003, 0.1, 3.0].map(Some);
-        let mut opening: Vec<_> =
-            [false, true].into_iter().flat_map(|white| penalties.map(|at| first(white, at))).collect();
-        if matches!(self.goal, Goal::Values(_)) && outputs == 1 && self.weights.len() <= SEARCH_CASES && cases >= 20 {
-            opening.extend([10, 20].map(|components| Candidate {
-                components,
-                whitened: true,
-                units: 4,
-                penalty: None,
-            }));
+        let (mut progress, outputs) = (self.split(), self.goal.outputs());
+        let (components, units) = ((2 * outputs).max(16), (2 * outputs).clamp(8, 32));
+        let decayed =
+            |whitened| [0.003, 0.1, 3.0].map(|at| Candidate { components, whitened, units, penalty: Some(at) });
+        let mut opening = [decayed(false), decayed(true)].concat();
+        if matches!(self.goal, Goal::Values(_)) && outputs == 1 && (25..=SEARCH_CASES).contains(&self.weights.len()) {
+            let by_evidence = |(components, units)| Candidate { components, whitened: true, units, penalty: None };
+            opening.extend([(16, 4), (20, 3), (24, 4)].map(by_evidence));
         }
         let best = self.try_all(&mut progress, opening)?;
         if let Some(penalty) = best.penalty {
             let sizes = [4, 8, 32, MAX_COMPONENTS].map(|components| Candidate { components, ..best });
             let best = self.try_all(&mut progress, sizes)?;
-            let best = self.try_all(
-                &mut progress,
-                [penalty / 5.0, penalty * 5.0].map(|at| Candidate { penalty: Some(at), ..best }),
-            )?;
+            let penalties = [penalty / 5.0, penalty * 5.0].map(|at| Candidate { penalty: Some(at), ..best });
+            let best = self.try_all(&mut progress, penalties)?;
             self.try_all(&mut progress, [units / 2, units * 2].map(|units| Candidate { units, ..best }))?;
-        } else {
-            self.try_all(&mut progress, [3, 5].map(|units| Candidate { units, ..best }))?;
         }
         self.committee(progress)
     }
@@ -173,7 +166,7 @@ impl Search<'_> {
     /// Trains on all cases, following as many of the best candidates as lowers the held-out loss of their mean.
     fn committee(&self, progress: Progress) -> Result<Committee, Error> {
         let cases: Vec<usize> = (0..self.weights.len()).collect();
-        let networks = self.settings.networks.unwrap_or((40_000 / cases.len()).clamp(1, 6) * 2);
+        let networks = self.settings.networks.unwrap_or((40_000 / cases.len()).clamp(1, 8) * 2);
         let judge_mean = |count: usize| {
             let mean =
                 |case, j| progress.trials[..count].iter().map(|trial| trial.1[(case, j)]).sum::<f64>() / count as f64;
@@ -187,9 +180,15 @@ impl Search<'_> {
         let member = |index: usize| {
             self.train(chosen[index % count], &cases, self.settings.seed.child(2).child(index as u64), 2)
         };
-        let members: Vec<_> = (0..networks).into_par_iter().with_max_len(1).map(member).collect();
-        let converged = members.iter().filter(|(_, member)| member.converged).count();
-        let report = Report { trials, chosen, held_out_loss, folds: progress.folds.len(), networks, converged };
+        let mut members: Vec<_> = (0..networks).into_par_iter().with_max_len(1).map(member).collect();
+        let losses: Vec<f64> = members.iter().map(|(_, member)| member.loss).collect();
+        let typical = |first: usize| quantile(&losses[first..].iter().step_by(count).copied().collect::<Vec<_>>(), 0.5);
+        let mut stuck = (0..networks).map(|index| losses[index] > 2.0 * typical(index % count));
+        members.retain(|_| stuck.next() == Some(false));
+        let (converged, stuck) =
+            (members.iter().filter(|(_, member)| member.converged).count(), networks - members.len());
+        let (folds, networks) = (progress.folds.len(), members.len());
+        let report = Report { trials, chosen, held_out_loss, folds, networks, converged, stuck };
         Ok(Committee { members, calibration, report })
     }
 
@@ -223,12 +222,12 @@ impl Search<'_> {
             }
             Goal::Classes { labels, .. } => {
                 let calibration = Calibration::fit(outputs.as_ref(), labels, weights)?;
-                let surprise = |case| {
+                let loss = |case| {
                     let mut row: Vec<f64> = outputs.row(case).iter().copied().collect();
                     calibration.apply(&mut row);
-                    fitting::metrics::surprise(row[labels[case]])
+                    surprise(row[labels[case]])
                 };
-                Ok((mean(&surprise), Some(calibration)))
+                Ok((mean(&loss), Some(calibration)))
             }
         }
     }

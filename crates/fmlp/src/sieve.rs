@@ -64,10 +64,11 @@ impl Sieve {
             let start = problem.start(self.seed.child(index as u64));
             let found = SEARCH.minimise(&mut problem, start);
             problem.unfold(&found.point);
-            (found.value, Trained { shape, point: problem.free, converged: found.ending != Ending::IterationLimit })
+            let converged = found.ending != Ending::IterationLimit;
+            Trained { shape, point: problem.free, loss: found.value.exp(), converged }
         };
         let found: Vec<_> = (0..self.restarts).into_par_iter().map(restart).collect();
-        let (_, best) = found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Error::Empty)?;
+        let best = found.into_iter().min_by(|a, b| a.loss.total_cmp(&b.loss)).ok_or(Error::Empty)?;
         let converged = best.converged;
         Ok(SieveFit { network: merge(&[(gains, best)], &components, &ranges)?, converged })
     }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::collection::Series;
+use crate::collection::{Series, Stamps};
 use crate::{Error, Paths};
 
 /// The largest scaled value. Squares and their sums stay finite below it.
@@ -56,16 +56,22 @@ impl Scaling {
     pub fn apply(&self, paths: &Paths<'_>) -> Result<Paths<'static>, Error> {
         let channels = self.centres.len();
         Error::check_channels(channels, paths.channel_count())?;
-        let mut end = 0;
-        let place = |series: &Series| {
-            end += series.len;
-            Series { offset: end - series.len, ..*series }
+        let (mut end, mut times, mut copied) = (0, Vec::new(), None);
+        // A selection borrows the stamps of its whole collection: only those in use are copied.
+        let place = |&Series { len, mut stamps, .. }: &Series| {
+            if let Stamps::From(offset) = stamps {
+                if copied.replace((offset, len)) != Some((offset, len)) {
+                    times.extend_from_slice(&paths.times[offset..][..len]);
+                }
+                stamps = Stamps::From(times.len() - len);
+            }
+            end += len;
+            Series { offset: end - len, len, stamps }
         };
         let series: Vec<Series> = paths.series.iter().map(place).collect();
         let mut values = vec![0.0; end];
         self.fill(paths, 0, &series, &mut values)?;
-        let (spans, times) = (paths.spans.clone(), paths.times.to_vec().into());
-        Ok(Paths { channels, spans, series, times, values: values.into() })
+        Ok(Paths { channels, spans: paths.spans.clone(), series, times: times.into(), values: values.into() })
     }
 
     /// Scales one value of each channel in place. NaN, a gap, stays.

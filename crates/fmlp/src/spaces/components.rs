@@ -1,7 +1,7 @@
 //! Functional principal components.
 
 use faer::{Accum, Mat, MatRef};
-use fitting::linalg::{dot, orthonormal_columns, product, product_into, symmetric_eigen};
+use fitting::linalg::{orthonormal_columns, product, product_into, symmetric_eigen};
 use fitting::{Seed, case_weights, normal_matrix};
 use rayon::prelude::*;
 
@@ -34,7 +34,9 @@ impl PrincipalComponents {
         let shares = shares(&case_weights(weights, cases)?);
         let mean: Vec<f64> =
             coordinates.col_iter().map(|column| column.iter().zip(&shares).map(|(x, share)| x * share).sum()).collect();
-        let roots: Vec<f64> = shares.iter().map(|share| share.sqrt()).collect();
+        // In this unit no square overflows or vanishes.
+        let unit = coordinates.norm_max().max(f64::MIN_POSITIVE);
+        let roots: Vec<f64> = shares.iter().map(|share| share.sqrt() / unit).collect();
         // The covariance times a matrix, or the covariance itself.
         let covariance = |times: Option<MatRef<'_, f64>>| {
             let part = |first: usize| {
@@ -57,7 +59,7 @@ impl PrincipalComponents {
             parts.into_iter().reduce(|sum, part| sum + part).unwrap_or_else(Mat::new)
         };
         let sketch = (2 * count).max(192);
-        let (variances, vectors) = if width <= sketch {
+        let (variances, vectors) = if width <= sketch.min(cases.max(192)) {
             symmetric_eigen(covariance(None).as_ref())?
         } else {
             let mut span = normal_matrix(width, sketch.min(cases), &mut Seed(0).rng());
@@ -68,9 +70,10 @@ impl PrincipalComponents {
             let (variances, vectors) = symmetric_eigen(within.as_ref())?;
             (variances, product(span.as_ref(), vectors.as_ref()))
         };
-        let rounding = 1e-13 * variances[variances.len() - 1] + 1e-24 * dot(&mean, &mean);
+        let rounding =
+            1e-13 * variances[variances.len() - 1] + 1e-24 * mean.iter().map(|x| (x / unit).powi(2)).sum::<f64>();
         let kept = variances.iter().rev().take(count).take_while(|&&variance| variance > rounding);
-        let deviations: Vec<f64> = kept.map(|variance| variance.sqrt()).collect();
+        let deviations: Vec<f64> = kept.map(|variance| unit * variance.sqrt()).collect();
         let mut directions = vectors.reverse_cols().subcols(0, deviations.len()).to_owned();
         // An eigenvector's sign is arbitrary, and rounding could flip it: make its largest entry positive.
         for column in directions.col_iter_mut() {

@@ -16,7 +16,7 @@ pub use tensor::{Axis, TensorSpace};
 use faer::{Mat, MatRef};
 
 /// A matrix with a row a case, from values laid out a case at a time.
-fn by_case(values: &[f64], cases: usize, width: usize) -> Mat<f64> {
+pub(crate) fn by_case(values: &[f64], cases: usize, width: usize) -> Mat<f64> {
     let mut matrix = Mat::zeros(cases, width);
     let values = MatRef::from_row_major_slice(values, cases, width);
     // A band of rows at a time, so that both sides of the transposition stay in the cache.

@@ -6,7 +6,7 @@ use paths::{Channel, Clock, Paths};
 use rayon::prelude::*;
 
 use super::by_case;
-use crate::error::{check_finite, check_positive};
+use crate::error::{check_finite, check_positive, check_setting};
 use crate::{Basis, Error, Space};
 
 /// Gives each channel the f in a space that minimises Σᵢ (xᵢ − f(sᵢ))² + penalty · ∫₀¹ f′², with time scaled to [0, 1].
@@ -24,6 +24,7 @@ impl Smoother {
     /// A smoother with a penalty above 0. It averages over about √(penalty / observations) of the interval.
     pub fn new(basis: Basis, penalty: f64) -> Result<Self, Error> {
         check_positive("smoothing penalty", penalty)?;
+        check_setting(basis.dimension() <= 512, "dimension of a smoother", basis.dimension() as f64, "at most 512")?;
         let grid: Vec<f64> = if matches!(basis.space(), Space::Haar | Space::Spline { degree: 0 }) {
             (0..basis.cells()).map(|cell| (cell as f64 + 0.5) / basis.cells() as f64).collect()
         } else {

@@ -34,6 +34,8 @@ impl TensorSpace {
     /// The space under the measure μ with this density. `|_| 1.0` gives Lebesgue's.
     pub fn new(axes: Vec<Axis>, density: impl Fn(&[f64]) -> f64 + Send + Sync + 'static) -> Result<Self, Error> {
         axes.iter().try_for_each(|axis| check_positive("length of an axis", axis.to - axis.from))?;
+        let longest = axes.iter().map(|axis| axis.basis.dimension()).max().unwrap_or(0);
+        check_setting(longest <= 128, "dimension of an axis", longest as f64, "at most 128")?;
         let sizes: Vec<usize> = axes.iter().map(|axis| axis.basis.dimension()).collect();
         let dimension = sizes.iter().fold(usize::from(!axes.is_empty()), |product, &size| product.saturating_mul(size));
         check_size("dimension of the product space", dimension)?;

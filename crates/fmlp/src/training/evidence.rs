@@ -23,6 +23,7 @@ pub(crate) fn fit_by_evidence(sample: &Sample, targets: &[f64], units: usize, ro
     let mut penalties = vec![0.1; shape.inputs + 2];
     let (mut converged, mut previous) = (false, f64::INFINITY);
     for _ in 0..rounds {
+        fitting::interrupt::check();
         let decays: Vec<f64> = groups.iter().map(|&group| penalties[group]).collect();
         (0..2).for_each(|_| fit.step(&decays));
         let Some(determined) = fit.determined(&decays) else { break };
@@ -42,7 +43,7 @@ pub(crate) fn fit_by_evidence(sample: &Sample, targets: &[f64], units: usize, ro
         }
         previous = noise;
     }
-    Trained { shape, point: fit.point, converged }
+    Trained { shape, point: fit.point, loss: fit.error, converged }
 }
 
 /// A point, and the linear model of the weighted residuals around it.

@@ -105,6 +105,8 @@ impl Shape {
 pub(crate) struct Trained {
     pub(crate) shape: Shape,
     pub(crate) point: Vec<f64>,
+    /// What its search minimised, for comparing restarts.
+    pub(crate) loss: f64,
     pub(crate) converged: bool,
 }
 
@@ -125,7 +127,7 @@ pub(crate) fn fit_with_penalty(sample: &Sample, units: usize, penalty: f64, iter
         logarithm(value, sample.weights.len(), gradient)
     };
     let found = Lbfgs { iterations, tolerance: 2e-4, ..SEARCH }.minimise(&mut penalised, shape.start(seed));
-    Trained { shape, point: found.point, converged: found.ending != Ending::IterationLimit }
+    Trained { shape, point: found.point, loss: found.value.exp(), converged: found.ending != Ending::IterationLimit }
 }
 
 pub(crate) const SEARCH: Lbfgs = Lbfgs { memory: 8, iterations: 2000, tolerance: 1e-6, max_step: 4.0 };

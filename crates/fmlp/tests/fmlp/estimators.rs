@@ -67,6 +67,17 @@ fn classification_learns_a_curved_boundary_with_the_same_bits_in_any_batch_and_p
 }
 
 #[test]
+fn coordinates_may_have_any_magnitude() {
+    let drawn = waves(20, 1).1;
+    for unit in [1e-200, 1e200] {
+        let (coordinates, targets) = (Mat::from_fn(20, 3, |case, k| unit * drawn[case][k]), targets(&drawn, 1));
+        let (network, _) =
+            Estimator::default().regress_coordinates(coordinates.as_ref(), targets.as_ref(), None).unwrap();
+        assert!(rmse(&network.evaluate(coordinates.as_ref()).unwrap(), &targets, 0) < 0.1);
+    }
+}
+
+#[test]
 fn weights_move_the_fit() {
     let paths = Paths::regular(vec![1.0; 60], 1, 2).unwrap();
     let weights: Vec<f64> = (0..30).map(|case| [3.0, 1.0, 0.0][case % 3]).collect();

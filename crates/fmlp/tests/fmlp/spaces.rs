@@ -112,6 +112,18 @@ fn a_weighted_measure_gives_the_weighted_best_line() {
 }
 
 #[test]
+fn one_unweighted_axis_is_the_plain_projection() {
+    let (times, values) = ([0.0, 0.13, 1.7, 2.0], [1.0, -2.0, 0.5, 3.0]);
+    for space in SPACES {
+        let basis = Basis::new(space, 13).unwrap();
+        let plain = basis.coordinates(&curve(&times, &values), Clock::stretched(2.0).unwrap()).unwrap();
+        let line = TensorSpace::new(vec![Axis { basis, from: 0.0, to: 2.0 }], |_| 1.0).unwrap();
+        let found = line.project_grid(&[&times], &values).unwrap();
+        found.iter().zip(plain).for_each(|(&found, plain)| assert_near(found, plain, 1e-12));
+    }
+}
+
+#[test]
 fn a_box_recovers_its_own_functions_and_their_norm() {
     let axis = |space, dimension, from, to| Axis { basis: Basis::new(space, dimension).unwrap(), from, to };
     let axes = vec![axis(Space::Legendre, 3, -1.0, 1.0), axis(Space::Spline { degree: 2 }, 5, 0.0, 2.0)];

@@ -42,6 +42,14 @@ fn a_large_selection_is_scaled_as_its_rows_are() {
 }
 
 #[test]
+fn a_selection_keeps_its_stamps() {
+    let values: Vec<f64> = (0..40).map(|at| if at % 7 == 1 { f64::NAN } else { f64::from(at) }).collect();
+    let paths = Paths::on_grid(&values, 2, &[0.0, 1.0, 3.0, 7.0]).unwrap();
+    let selected = paths.select([3, 1, 1, 4]);
+    assert_eq!(Scaling::identity(2).apply(&selected).unwrap(), selected);
+}
+
+#[test]
 fn bad_scalings_and_absurd_values_are_errors() {
     assert!(Scaling::new(vec![0.0], vec![-1.0]).is_err() && Scaling::new(vec![f64::NAN], vec![1.0]).is_err());
     let scaling = Scaling::new(vec![0.0], vec![1e-200]).unwrap();

@@ -62,11 +62,11 @@ fn show(
 /// The largest error on a compact set, as the projection and the network grow.
 pub fn approximation(section: &mut Section) -> Result<()> {
     let (cases, units, dimensions): (_, &[usize], &[usize]) =
-        if section.quick { (200, &[1, 4], &[2, 8]) } else { (1500, &[1, 2, 4, 8, 16], &[2, 4, 8, 16, 32]) };
-    let (train, test) = (curves(cases, section.seed.child(0))?, curves(2 * cases, section.seed.child(1))?);
+        if section.quick { (200, &[1, 4], &[2, 8]) } else { (4000, &[1, 2, 4, 8, 16], &[1, 2, 4, 8, 16]) };
+    let (train, test) = (curves(cases, section.seed.child(0))?, curves(cases, section.seed.child(1))?);
     let (targets, truth, seed) = (functional(&train), functional(&test), section.seed.child(2));
     let errors = tabulate(units, dimensions, |units, dimension| {
-        let sieve = Sieve { units, bound: 20.0, restarts: 2, seed, unit_targets: true };
+        let sieve = Sieve { units, bound: 100.0, restarts: 2, seed, unit_targets: true };
         let values = fit(sieve, dimension, &train, &targets, &test)?;
         Ok(values.iter().zip(&truth).map(|(value, truth)| (value - truth).abs()).fold(0.0, f64::max))
     })?;
