@@ -46,6 +46,7 @@ impl Functional {
             .with("penalty", best.and_then(|best| best.penalty))
             .with("networks", report.networks)
             .with("networks_converged", report.converged)
+            .with("networks_left_out", report.stuck)
             .with(figure, report.held_out_loss);
         Ok((Self { scaling, model }, findings))
     }
