@@ -4,8 +4,9 @@ use faer::{Mat, MatMut, MatRef};
 use rayon::prelude::*;
 
 use super::dual::{self, Dual};
+use super::evidence::{self, Weighed};
 use super::gram::{self, Packed};
-use super::{Group, Readout, Solution, Standardiser, Targets, evidence, penalty};
+use super::{Group, Readout, Solution, Standardiser, Targets, penalty};
 use crate::Error;
 
 /// The most cases on which the groups are weighed. Each group needs its own Gram matrix there.
@@ -23,18 +24,15 @@ pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets) -> Result<
     let first = MatRef::from_row_major_slice(&features[..weighed * width], weighed, width);
     let gram_of = |group: &Group| gram_matrix(first.subcols(group.columns.start, group.columns.len()));
     let grams: Vec<_> = groups.par_iter().with_max_len(1).map(gram_of).collect();
-    let (shared, power) = evidence::weigh(&grams, groups, &targets.first(weighed))?;
+    let Weighed { gains: shared, mut gram, power } = evidence::weigh(&{ grams }, groups, &targets.first(weighed))?;
     let gains: Vec<f64> =
         groups.iter().zip(&shared).flat_map(|(group, &gain)| group.columns.clone().map(move |_| gain)).collect();
     let mut factors: Vec<f32> = gains.iter().map(|&gain| gain as f32).collect();
-    let gram = if weighed == cases {
-        evidence::combine(&{ grams }, &shared)
-    } else {
-        drop(grams);
+    if weighed < cases {
         factors.iter_mut().for_each(|factor| *factor = factor.sqrt());
         features.par_chunks_mut(width).for_each(|row| scale(row, &factors));
-        gram_matrix(MatRef::from_row_major_slice(features, cases, width))
-    };
+        gram = gram_matrix(MatRef::from_row_major_slice(features, cases, width));
+    }
     let solve = |penalty| dual::solve(&gram, penalty, targets).map(|(dual, _)| (targets.error(&dual.held_out), dual));
     let (power, Dual { multipliers, intercepts, held_out }) = penalty::search(power - 1, cases, solve)?;
 

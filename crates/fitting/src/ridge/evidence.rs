@@ -13,6 +13,8 @@ use super::{Group, Targets, penalty};
 use crate::Error;
 use crate::linalg::{product, vectorised};
 
+/// The cases that choose the penalty for the steps.
+const FEW: usize = 256;
 const STEPS: usize = 2;
 const POWER: i32 = 6;
 /// The most that one step can change a share.
@@ -20,8 +22,16 @@ const LIMIT: f64 = 30.0;
 /// Sums over Gram matrices go by pieces of this many entries, which stay in cache.
 const PIECE: usize = 2048;
 
-/// The gain of each group's features, and the power of the penalty that suited the prior shares.
-pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) -> Result<(Vec<f64>, i32), Error> {
+pub(super) struct Weighed {
+    /// The gain of each group's features.
+    pub(super) gains: Vec<f64>,
+    /// The Gram matrix with those gains.
+    pub(super) gram: Packed<f32>,
+    /// The power of the penalty at which they were weighed.
+    pub(super) power: i32,
+}
+
+pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) -> Result<Weighed, Error> {
     let cases = targets.weights.len();
     let size = |gram: &Packed<f32>| (0..cases).map(|at| f64::from(gram.values[gram.column(at).start])).sum::<f64>();
     let sizes: Vec<f64> = grams.iter().map(|gram| size(gram) / cases as f64).collect();
@@ -33,14 +43,12 @@ pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) 
     let mut gains: Vec<f64> =
         groups.iter().zip(&sizes).map(|(group, &size)| if size > 0.0 { group.weight / size } else { 0.0 }).collect();
     normalise(&mut gains);
-    let mut power = penalty::START;
-    for step in 0..if targets.votes.iter().any(|&vote| vote > 0.0) { STEPS } else { 0 } {
-        let gram = combine(grams, &gains);
-        let solve =
-            |penalty| dual::solve(&gram, penalty, targets).map(|solved| (targets.error(&solved.0.held_out), solved));
-        let (dual, precision);
-        (power, (dual, precision)) =
-            if step == 0 { penalty::search(power, cases, solve)? } else { (power, solve(penalty::penalty(power))?.1) };
+    let mut gram = combine(grams, &gains);
+    let (few, corner) = (targets.first(cases.min(FEW)), gram.first(cases.min(FEW)));
+    let error = |penalty| Ok((few.error(&dual::solve(&corner, penalty, &few)?.0.held_out), ()));
+    let (power, ()) = penalty::search(penalty::START, corner.size, error)?;
+    for _ in 0..if targets.votes.iter().any(|&vote| vote > 0.0) { STEPS } else { 0 } {
+        let (dual, precision) = dual::solve(&gram, penalty::penalty(power), targets)?;
         let traces = traces(grams, &dual, precision);
         let whole = |side: usize| traces.iter().zip(&gains).map(|(traces, gain)| gain * traces[side]).sum::<f64>();
         let overall = whole(0) / whole(1);
@@ -49,12 +57,13 @@ pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) 
             *gain *= if ratio.is_finite() { ratio.max(0.0).powi(POWER).clamp(1.0 / LIMIT, LIMIT) } else { 1.0 };
         }
         normalise(&mut gains);
+        gram = combine(grams, &gains);
     }
-    Ok((gains, power))
+    Ok(Weighed { gains, gram, power })
 }
 
 /// Σ gain · Gram matrix.
-pub(super) fn combine(grams: &[Packed<f32>], gains: &[f64]) -> Packed<f32> {
+fn combine(grams: &[Packed<f32>], gains: &[f64]) -> Packed<f32> {
     let mut sum = Packed::zeros(grams[0].size);
     sum.values.par_chunks_mut(PIECE).enumerate().for_each(|(piece, sums)| {
         vectorised(

@@ -28,6 +28,11 @@ impl<T: Copy + Default + Into<f64>> Packed<T> {
         start..start + self.size - column
     }
 
+    /// The first `size` rows and columns.
+    pub(super) fn first(&self, size: usize) -> Self {
+        Self { size, values: (0..size).flat_map(|at| &self.values[self.column(at)][..size - at]).copied().collect() }
+    }
+
     /// The lower triangle, with `shift` of each index added to the diagonal.
     pub(super) fn shifted(&self, shift: impl Fn(usize) -> f64) -> Mat<f64> {
         let mut matrix = Mat::zeros(self.size, self.size);
