@@ -24,7 +24,7 @@ fn assert_found(kind: Kind, task: Task, start: impl Fn(usize) -> usize, pattern:
     let model = Model::fit(&planted(1, 60, &start, &pattern), &target, None, &settings(kind)).unwrap();
     let test = planted(2, 6, &start, &pattern);
     for case in [1, 3, 5] {
-        let explanation = model.explain(&test, case, None).unwrap();
+        let explanation = model.explain(&test, case, model.classes().map(|_| "marked")).unwrap();
         assert_eq!(explanation.leading[0], 1, "{kind} {task}: {:?}", explanation.by_channel);
         let peak = argmax(explanation.contributions.row(0).iter().copied());
         let (from, to) = (explanation.edges[peak], explanation.edges[peak + 1]);

@@ -186,7 +186,11 @@ fn same_number(classes: &[String], label: &str) -> Option<usize> {
 
 /// ln(rival / own): a difference of calibrated scores, which keeps cases apart where probabilities round to 1.
 pub(crate) fn deficit(own: f64, rival: f64) -> f64 {
-    rival.max(f64::MIN_POSITIVE).ln() - own.max(f64::MIN_POSITIVE).ln()
+    log_probability(rival) - log_probability(own)
+}
+
+pub(crate) fn log_probability(probability: f64) -> f64 {
+    probability.max(f64::MIN_POSITIVE).ln()
 }
 
 impl Serialize for Evaluation {

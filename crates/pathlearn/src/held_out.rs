@@ -3,9 +3,10 @@
 //! Both assume that these cases and new ones are independent draws from one source, and that these played no part in
 //! choosing the model.
 
+use learning_theory::{ConformalIntervals, ConformalSets};
 use serde::Serialize;
 
-use crate::evaluation::deficit;
+use crate::evaluation::log_probability;
 use crate::fingerprint::fingerprints;
 use crate::{Cases, Error, Evaluation, Model, Target, ValueResults};
 
@@ -122,15 +123,14 @@ impl Conformal {
     ///
     /// The predicted class is always there, so coverage can exceed what was asked for.
     pub fn set(&self, probabilities: &[f64]) -> Vec<usize> {
-        let best = probabilities.iter().copied().fold(0.0, f64::max);
-        let near = |class: &usize| deficit(probabilities[*class], best) <= self.threshold.max(0.0);
-        let mut set: Vec<usize> = (0..probabilities.len()).filter(near).collect();
+        let scores: Vec<f64> = probabilities.iter().copied().map(log_probability).collect();
+        let mut set = ConformalSets { reach: self.threshold.max(0.0) }.set(&scores);
         set.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
         set
     }
 
     /// The interval around a predicted value.
     pub fn interval(&self, prediction: f64) -> (f64, f64) {
-        (prediction - self.threshold, prediction + self.threshold)
+        ConformalIntervals { reach: self.threshold }.interval(prediction)
     }
 }

@@ -17,11 +17,12 @@ const LABELS: [&str; 3] = ["=1+1", "<b>", "-1"];
 /// A folder that holds `train.csv` and `test.csv`.
 struct Folder(tempfile::TempDir);
 
-/// Long CSV of `cases` walks of 12 rows. A walk's class sets the slope of `x`; `y` is noise.
+/// Long CSV of `cases` walks of 12 rows. A walk's class sets the trend of `x`; `y` is noise.
 fn walks(seed: u64, cases: usize) -> String {
     let (mut rng, mut text) = (Seed(seed).rng(), "id,time,x,y,label\n".to_string());
     for (case, time) in (0..cases).flat_map(|case| (0..12).map(move |time| (case, time))) {
-        let (x, y) = (((case % 3) as f64 - 1.0) * f64::from(time) / 6.0 + 0.2 * normal(&mut rng), normal(&mut rng));
+        let trend = [f64::from(time) / 3.0 - 2.0, 2.0, 2.0 - f64::from(time) / 3.0][case % 3];
+        let (x, y) = (trend + 0.2 * normal(&mut rng), normal(&mut rng));
         writeln!(text, "@{case},{time},{x:.4},{y:.4},{}", LABELS[case % 3]).unwrap();
     }
     text

@@ -39,6 +39,9 @@ impl Linear {
         let (model, report, findings) = match settings.pac_bayes {
             None => {
                 let (model, report) = estimator.fit(&scaled, labels, *count, weights)?;
+                let findings = findings
+                    .with("held_out_accuracy", report.held_out_accuracy)
+                    .with("held_out_log_loss", report.held_out_log_loss);
                 (model, report, findings)
             }
             Some(_) if *count != 2 || weights.is_some() => {
@@ -58,8 +61,6 @@ impl Linear {
             .with("noise", report.noise_scale)
             .with("penalty", report.lambda)
             .with("training_risk", report.risk)
-            .with("held_out_accuracy", report.held_out_accuracy)
-            .with("held_out_log_loss", report.held_out_log_loss)
             .with("unfinished_searches", report.unfinished);
         Ok((Self { scaling, model }, findings))
     }
