@@ -11,7 +11,8 @@ use crate::spaces::shares;
 use crate::training::{Goal, merge};
 use crate::{Basis, Error, Fmlp, Network, Parts, PrincipalComponents, Report, Space};
 
-/// Fits a committee of small networks on functional principal components. What is `None` is chosen from the training cases.
+/// Fits a committee of small networks on functional principal components. What is `None` is chosen from the training
+/// cases.
 ///
 /// The channels should be on comparable scales, as [`paths::Scaling`] leaves them. Targets may have any units.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! The functional MLP of Rossi and Conan-Guez, *Theoretical properties of projection based multilayer perceptrons with
 //! functional inputs*: a perceptron whose inputs are curves, and whose weights are curves too.
 //!
-//! A [`Basis`], a [`Smoother`] or a [`TensorSpace`] turns functions into orthonormal coordinates. [`Sieve`] is the paper's
-//! estimator on them, and [`Estimator`] is the one that tunes itself.
+//! A [`Basis`], a [`Smoother`] or a [`TensorSpace`] turns functions into orthonormal coordinates. [`Sieve`] is the
+//! paper's estimator on them, and [`Estimator`] is the one that tunes itself.
 //!
 //! ```
 //! use faer::Mat;

@@ -128,7 +128,8 @@ impl Search<'_> {
         Progress { folds, goal: self.goal.select(&tested), weights, trials: Vec::new() }
     }
 
-    /// Cross-validates the candidates that are new once the caller's settings overrule them, and returns the best so far.
+    /// Cross-validates the candidates that are new once the caller's settings overrule them, and returns the best so
+    /// far.
     fn try_all(
         &self,
         progress: &mut Progress,

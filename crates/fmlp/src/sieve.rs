@@ -17,7 +17,8 @@ pub struct Sieve {
     pub units: usize,
     /// αₙ.
     pub bound: f64,
-    /// Whether h fits each target mapped onto [0, 1]. The network then maps back, so its aₗ are times the target's range.
+    /// Whether h fits each target mapped onto [0, 1]. The network then maps back, so its aₗ are times the target's
+    /// range.
     pub unit_targets: bool,
     /// How many random starts are tried, in parallel. The one with the least error is kept.
     pub restarts: usize,
@@ -86,7 +87,9 @@ pub(crate) fn standardised(targets: MatRef<'_, f64>, units: &[(f64, f64)]) -> Go
     Goal::Values(Mat::from_fn(targets.nrows(), targets.ncols(), entry))
 }
 
-/// The error over Hₙₚ. Each output has aₗ = α (uₗ² − vₗ²) with (u, v) on the unit sphere, which is exactly Σ|aₗ| ≤ α.
+/// The error over Hₙₚ. Each output has aₗ = uₗ² − vₗ² on the sphere ‖u‖² + ‖v‖² + s² = α, which is exactly Σ|aₗ| ≤ α.
+///
+/// The slack s takes up a bound that is not reached, so that the search's conditioning does not depend on α.
 struct Bounded<'a> {
     objective: Objective<'a>,
     shape: Shape,
@@ -105,22 +108,30 @@ impl<'a> Bounded<'a> {
         Self { objective: Objective::new(sample, shape), shape, cases, bound, gradient: free.clone(), free }
     }
 
+    /// A random point whose aₗ are small, however large the bound.
     fn start(&mut self, seed: Seed) -> Vec<f64> {
-        let mut point = Shape { outputs: 2 * self.shape.outputs, ..self.shape }.start(seed);
-        point.truncate(self.shape.hidden() + 2 * self.shape.units * self.shape.outputs);
+        let (units, mut point) = (self.shape.units, self.shape.start(seed));
+        let root = (self.bound / (4 * units) as f64).min(0.1).sqrt();
+        for draws in point.split_off(self.shape.hidden()).chunks_exact(units + 1) {
+            point.extend(draws[1..].iter().flat_map(|draw| [root * (1.0 + draw), root * (1.0 - draw)]));
+            point.push((self.bound - (2 * units) as f64 * root * root).sqrt());
+        }
         self.retract(&mut point);
         point
     }
 
+    /// How many numbers each output has: the pairs (uₗ, vₗ), then s.
+    fn sphere(&self) -> usize {
+        2 * self.shape.units + 1
+    }
+
     /// Writes `free`, by a T(2x) = a/2 + a/2 tanh x.
     fn unfold(&mut self, point: &[f64]) {
-        let (hidden, units) = (self.shape.hidden(), self.shape.units);
+        let (hidden, spheres) = (self.shape.hidden(), point[self.shape.hidden()..].chunks_exact(self.sphere()));
         self.free[..hidden].copy_from_slice(&point[..hidden]);
-        for (column, sphere) in
-            self.free[hidden..].chunks_exact_mut(units + 1).zip(point[hidden..].chunks_exact(2 * units))
-        {
+        for (column, sphere) in self.free[hidden..].chunks_exact_mut(self.shape.units + 1).zip(spheres) {
             for (weight, [u, v]) in column[1..].iter_mut().zip(sphere.as_chunks().0) {
-                *weight = self.bound * (u * u - v * v) / 2.0;
+                *weight = (u * u - v * v) / 2.0;
             }
             column[0] = column[1..].iter().sum();
         }
@@ -129,29 +140,32 @@ impl<'a> Bounded<'a> {
 
 impl Problem for Bounded<'_> {
     fn evaluate(&mut self, point: &[f64], gradient: &mut [f64]) -> f64 {
-        let (hidden, units) = (self.shape.hidden(), self.shape.units);
+        let (hidden, size) = (self.shape.hidden(), self.sphere());
         self.unfold(point);
         let error = self.objective.evaluate(&self.free, &mut self.gradient);
         gradient[..hidden].copy_from_slice(&self.gradient[..hidden]);
-        for (index, (entry, root)) in gradient[hidden..].iter_mut().zip(&point[hidden..]).enumerate() {
-            let column = &self.gradient[hidden + index / (2 * units) * (units + 1)..];
-            let sign = if index % 2 == 0 { 1.0 } else { -1.0 };
-            *entry = sign * self.bound * root * (column[0] + column[1 + index / 2 % units]);
+        let spheres = gradient[hidden..].chunks_exact_mut(size).zip(point[hidden..].chunks_exact(size));
+        for ((gradient, sphere), column) in spheres.zip(self.gradient[hidden..].chunks_exact(self.shape.units + 1)) {
+            let (pairs, slack) = gradient.as_chunks_mut();
+            for ((pair, [u, v]), by_weight) in pairs.iter_mut().zip(sphere.as_chunks().0).zip(&column[1..]) {
+                *pair = [*u, -v].map(|root| root * (column[0] + by_weight));
+            }
+            slack.fill(0.0);
         }
         logarithm(error, self.cases, gradient)
     }
 
     fn project(&mut self, point: &[f64], direction: &mut [f64]) {
-        let (hidden, size) = (self.shape.hidden(), 2 * self.shape.units);
+        let (hidden, size) = (self.shape.hidden(), self.sphere());
         for (direction, sphere) in direction[hidden..].chunks_exact_mut(size).zip(point[hidden..].chunks_exact(size)) {
-            add_scaled(direction, -dot(direction, sphere), sphere);
+            add_scaled(direction, -dot(direction, sphere) / self.bound, sphere);
         }
     }
 
     fn retract(&mut self, point: &mut [f64]) {
-        for sphere in point[self.shape.hidden()..].chunks_exact_mut(2 * self.shape.units) {
-            let radius = norm(sphere);
-            sphere.iter_mut().for_each(|entry| *entry /= radius);
+        for sphere in point[self.shape.hidden()..].chunks_exact_mut(self.sphere()) {
+            let factor = self.bound.sqrt() / norm(sphere);
+            sphere.iter_mut().for_each(|entry| *entry *= factor);
         }
     }
 }

@@ -27,7 +27,8 @@ pub enum Error {
     #[error("the {what} is {value}; use a finite number above 0")]
     NotPositive { what: &'static str, value: f64 },
     #[error(
-        "channel {channel}: cannot scale with centre {centre} and spread {spread}; use finite numbers, and no negative spread"
+        "channel {channel}: cannot scale with centre {centre} and spread {spread}; use finite numbers, and no \
+         negative spread"
     )]
     Scaling { channel: usize, centre: f64, spread: f64 },
     #[error(
@@ -39,7 +40,8 @@ pub enum Error {
     #[error("expected {terms} terms for each channel, found {found} numbers; use the same order throughout")]
     TermCount { terms: usize, found: usize },
     #[error(
-        "the result would hold {numbers} numbers, over the limit of {MAX_NUMBERS}; take fewer cases at a time, or fewer terms"
+        "the result would hold {numbers} numbers, over the limit of {MAX_NUMBERS}; take fewer cases at a time, or \
+         fewer terms"
     )]
     TooLarge { numbers: usize },
     #[error("the result is not finite; scale the values, or lower the horizon or the order")]

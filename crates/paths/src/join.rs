@@ -30,8 +30,9 @@ fn check_terms(first: &[f64], second: &[f64]) -> Result<(), Error> {
 
 /// Adds a piece's `moments` to those of the `whole`, of which it takes this `share`, from the share `start` on.
 ///
-/// On the piece, the whole's variable is u′ = share · u + shift. Multiplying by u acts on moments as the symmetric Jacobi
-/// matrix, so the polynomials' own recurrence, run on that matrix, gives the moments of φₖ(u′) x; the first is wanted.
+/// On the piece, the whole's variable is u′ = share · u + shift. Multiplying by u acts on moments as the symmetric
+/// Jacobi matrix, so the polynomials' own recurrence, run on that matrix, gives the moments of φₖ(u′) x; the first is
+/// wanted.
 pub(crate) fn add_piece(moments: &[f64], start: f64, share: f64, whole: &mut [f64]) {
     let (terms, shift, root) = (whole.len(), 2.0 * start + share - 1.0, share.sqrt());
     let coupling = |k: f64| if k > 0.0 { k / (4.0 * k * k - 1.0).sqrt() } else { 0.0 };

@@ -12,7 +12,8 @@ use crate::{Basis, Error, Space};
 /// Gives each channel the f in a space that minimises Σᵢ (xᵢ − f(sᵢ))² + penalty · ∫₀¹ f′², with time scaled to [0, 1].
 ///
 /// One observation is enough to determine f. In a rich space, a small penalty gives the straight pieces between the
-/// observations, and a large one their mean. The integral is a sum over differences on a fine grid; for steps, over jumps.
+/// observations, and a large one their mean. The integral is a sum over differences on a fine grid; for steps, over
+/// jumps.
 #[derive(Clone, Debug)]
 pub struct Smoother {
     basis: Basis,

@@ -21,8 +21,9 @@ type Density = Box<dyn Fn(&[f64]) -> f64 + Send + Sync>;
 
 /// The products of one basis function an axis, made orthonormal in L²(μ). One axis gives a weighted space of curves.
 ///
-/// Integrals are by Gauss–Legendre quadrature on the cells of the bases and of the data's grid. That is accurate to rounding
-/// for a density that is smooth on those cells. The cost is that of one evaluation at each node of the product rule.
+/// Integrals are by Gauss–Legendre quadrature on the cells of the bases and of the data's grid. That is accurate to
+/// rounding for a density that is smooth on those cells. The cost is that of one evaluation at each node of the product
+/// rule.
 pub struct TensorSpace {
     axes: Vec<Axis>,
     density: Density,
@@ -61,7 +62,8 @@ impl TensorSpace {
         Ok(self.orthonormalise(integrals))
     }
 
-    /// πₚ of values on a grid, with the last axis running fastest: multilinear between the stamps, and flat beyond them.
+    /// πₚ of values on a grid, with the last axis running fastest: multilinear between the stamps, and flat beyond
+    /// them.
     pub fn project_grid(&self, stamps: &[&[f64]], values: &[f64]) -> Result<Vec<f64>, Error> {
         check_count("axes", self.axes.len(), stamps.len())?;
         let rising = |stamps: &[f64]| stamps.iter().all(|at| at.is_finite()) && stamps.is_sorted_by(|a, b| a < b);

@@ -34,6 +34,7 @@ fn the_sieve_holds_its_bound_and_fits_within_it() {
     let (size, offset, tight_error) = fit(Sieve { bound: 1.0, unit_targets: false, ..suggested });
     assert!((0.99..=1.0).contains(&size) && offset == 0.0, "{size}, {offset}");
     let (size, offset, error) = fit(suggested);
+    assert!(fit(Sieve { bound: 1e6, ..suggested }).2 < 0.01, "a loose bound must not slow the search");
     let (least, most) = (targets.as_ref().min().unwrap(), targets.as_ref().max().unwrap());
     assert!(size <= suggested.bound * (most - least) && offset == least);
     assert!(error < 0.05 && tight_error > 0.3, "{error}, {tight_error}");

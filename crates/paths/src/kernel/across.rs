@@ -75,7 +75,8 @@ impl<S: Simd> Product<'_, S> {
 
     /// Writes `V` vectors of each series' integrals, from vector `first`, and returns `V`.
     ///
-    /// Whole vectors are stored, so a series' padding spills into the start of the next. Those places must be written later.
+    /// Whole vectors are stored, so a series' padding spills into the start of the next. Those places must be written
+    /// later.
     #[inline(always)]
     #[allow(clippy::needless_range_loop)]
     fn tile<const N: usize, const V: usize>(

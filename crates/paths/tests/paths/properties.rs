@@ -2,6 +2,7 @@
 
 use paths::{Clock, Error, Legendre, Online, Paths, PathsBuilder, gauss_legendre, join_moments, join_signatures};
 use proptest::collection::vec;
+use proptest::option::weighted;
 use proptest::prelude::*;
 
 use crate::{assert_close, assert_within, config, curve, stamps};
@@ -56,7 +57,7 @@ proptest! {
 
     #[test]
     fn online_equals_batch(
-        rows in vec((prop_oneof![5 => 0.1..2.0, 1 => Just(0.0)], vec(prop::option::weighted(0.7, -1.0..1.0), 3)), 1..200),
+        rows in vec((prop_oneof![5 => 0.1..2.0, 1 => Just(0.0)], vec(weighted(0.7, -1.0..1.0), 3)), 1..200),
         window in prop::option::of(1.0..300.0),
     ) {
         let legendre = Legendre::new(20, Clock::new(3.0, window)?)?;
@@ -74,7 +75,9 @@ proptest! {
     }
 
     #[test]
-    fn a_case_has_the_same_bits_in_any_batch((times, _) in prop_oneof![curves(40), curves(700)], terms in 1..50usize, even: bool) {
+    fn a_case_has_the_same_bits_in_any_batch(
+        (times, _) in prop_oneof![curves(40), curves(700)], terms in 1..50usize, even: bool,
+    ) {
         let times: Vec<f64> = if even { (0..times.len()).map(|point| point as f64).collect() } else { times };
         let values: Vec<f64> = (0..times.len() * 3 * 23).map(|at| (at as f64).powi(2).sin()).collect();
         let (paths, legendre) = (Paths::on_grid(&values, 3, &times)?, Legendre::new(terms, Clock::UNIT)?);

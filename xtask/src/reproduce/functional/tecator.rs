@@ -98,8 +98,9 @@ pub fn weight_functions(section: &mut Section) -> Result<()> {
             .line(&format!("unit {}", unit + 1), grid().map(|s| (850.0 + 200.0 * s, model.weight_function(unit, 0, s))))
     });
     section.text(format!(
-        "Left: one neuron with a known weight function makes {} noisy targets, and the paper's estimator finds it again on 14 cubic \
-         splines, with a relative L² error of {}. Right: a network of three units on Tecator's first ten components.",
+        "Left: one neuron with a known weight function makes {} noisy targets, and the paper's estimator finds it \
+         again on 14 cubic splines, with a relative L² error of {}. Right: a network of three units on Tecator's \
+         first ten components.",
         train.len(),
         figure(miss)
     ));

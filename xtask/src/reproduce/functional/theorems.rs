@@ -63,7 +63,8 @@ fn show(
 pub fn approximation(section: &mut Section) -> Result<()> {
     let (cases, units, dimensions): (_, &[usize], &[usize]) =
         if section.quick { (200, &[1, 4], &[2, 8]) } else { (4000, &[1, 2, 4, 8, 16], &[1, 2, 4, 8, 16]) };
-    let (train, test) = (curves(cases, section.seed.child(0))?, curves(cases, section.seed.child(1))?);
+    let train = curves(cases, section.seed.child(0))?;
+    let test = curves(cases, section.seed.child(1))?;
     let (targets, truth, seed) = (functional(&train), functional(&test), section.seed.child(2));
     let errors = tabulate(units, dimensions, |units, dimension| {
         let sieve = Sieve { units, bound: 100.0, restarts: 2, seed, unit_targets: true };
@@ -71,8 +72,9 @@ pub fn approximation(section: &mut Section) -> Result<()> {
         Ok(values.iter().zip(&truth).map(|(value, truth)| (value - truth).abs()).fold(0.0, f64::max))
     })?;
     section.text(format!(
-        "The curves are drawn from a compact set, and F(g) = sin(2m₁) + m₁m₂ of their means on [0, 1/3] and [1/2, 1]. A \
-         network of L units on p Legendre coordinates fits {cases} exact values. The error is the largest on {} others.",
+        "The curves are drawn from a compact set, and F(g) = sin(2m₁) + m₁m₂ of their means on [0, 1/3] and [1/2, 1]. \
+         A network of L units on p Legendre coordinates fits {cases} exact values. The error is the largest on {} \
+         others.",
         test.len()
     ));
     let panel = Panel::new("", "hidden units L", "largest error");
@@ -104,8 +106,8 @@ pub fn consistency(section: &mut Section) -> Result<()> {
         Ok(quantile(&(1..=repeats).map(repeat).collect::<Result<Vec<_>>>()?, 0.5))
     })?;
     section.text(format!(
-        "The same F, with Gaussian noise, so that the least possible RMSE is C* = {NOISE}. The estimator is the paper's, with \
-         Lₙ = ⌈ln n⌉ and αₙ = n^(1/8). Each figure is C(hₙₚ) − C*, the median over {repeats} samples."
+        "The same F, with Gaussian noise, so that the least possible RMSE is C* = {NOISE}. The estimator is the \
+         paper's, with Lₙ = ⌈ln n⌉ and αₙ = n^(1/8). Each figure is C(hₙₚ) − C*, the median over {repeats} samples."
     ));
     let panel = Panel::new("", "training cases n", "RMSE above the least possible");
     show(section, "consistency", "Excess risk of the paper's estimator", panel, ("n", sizes), (dimensions, &excess))?;
