@@ -92,6 +92,17 @@ impl Data {
         Ok(())
     }
 
+    /// Every case at once, for the jobs that cannot work in chunks.
+    pub fn into_dataset(self, allowed: Memory) -> Result<Dataset> {
+        let needed = Memory(2 * (0..self.source.len()).map(|case| self.source.bytes(case)).sum::<usize>());
+        ensure!(
+            needed <= allowed,
+            "{}: this job needs about {needed} of memory, and {allowed} is allowed; raise --max-memory",
+            self.name
+        );
+        Ok(self.source.into_dataset()?)
+    }
+
     /// Checks that the model can read these cases, before any work is done.
     pub fn suited_to<'a>(&'a self, model: &'a Model, matching: Matching) -> Result<Job<'a>> {
         let (count, names) = (self.source.channel_count(), self.source.channels.as_deref());

@@ -124,12 +124,11 @@ impl<'a> Archive<'a> {
         if bytes.len() < OPENING_BYTES && OPENING.starts_with(bytes.get(8..).unwrap_or_default()) {
             return Err(Error::damaged("it is empty or cut short"));
         }
-        if !bytes[bytes.len().min(8)..].starts_with(b"{") {
+        if !opens_as_model(bytes) {
             return Err(Error::NotAModel);
         }
         check_size(bytes)?;
         let (header, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| match error {
-            _ if !opens_as_model(bytes) => Error::NotAModel,
             SafeTensorError::InvalidHeaderLength | SafeTensorError::MetadataIncompleteBuffer => {
                 Error::damaged("it is cut short, or longer than its header says")
             }

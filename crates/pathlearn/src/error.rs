@@ -74,7 +74,7 @@ pub enum Error {
     #[error("case {case:?}: {value} is not a usable time or value; use a finite number, or NaN for a gap in a value")]
     RowValue { case: String, value: f64 },
 
-    #[error("not a pathlearn model file; give a file that `pathlearn fit -o` wrote")]
+    #[error("not a pathlearn model file, or damaged at its start; give a file that `pathlearn fit -o` wrote")]
     NotAModel,
     #[error("the model file is damaged ({reason}); copy it again from its source, or fit the model again")]
     Damaged { reason: String },

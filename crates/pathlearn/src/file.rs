@@ -51,13 +51,17 @@ impl Model {
     /// Reads a model file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let load = || {
-            let file = File::open(&path)?;
-            let size = file.metadata()?.len();
-            if size > MAX_MODEL_BYTES as u64 {
-                return Err(if Self::is_file(&path) { archive::too_large() } else { Error::NotAModel });
+            let (mut file, mut bytes) = (File::open(&path)?, Vec::new());
+            (&mut file).take(archive::OPENING_BYTES as u64).read_to_end(&mut bytes)?;
+            // The rest of any other file is never read, however large it is.
+            if archive::opens_as_model(&bytes) {
+                let size = file.metadata()?.len();
+                if size > MAX_MODEL_BYTES as u64 {
+                    return Err(archive::too_large());
+                }
+                bytes.reserve(size as usize);
+                file.take(MAX_MODEL_BYTES as u64).read_to_end(&mut bytes)?;
             }
-            let mut bytes = Vec::with_capacity(size as usize);
-            file.take(MAX_MODEL_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             Self::from_bytes(&bytes)
         };
         load().map_err(in_file(path.as_ref()))

@@ -6,7 +6,7 @@ use pathlearn::Model;
 
 use crate::console::Console;
 use crate::data::{Matching, Reading};
-use crate::summary::{Facts, number, print_json};
+use crate::summary::{Facts, brief, print_json};
 
 /// Bound a model's error rate on new cases, from cases that its fit never saw
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ impl Certify {
              This assumes that these cases and new ones are independent draws from one source, and that these played \
              no part in choosing the model.",
             self.confidence,
-            number((certificate.holdout_bound * 1e4).ceil() / 1e4),
+            brief((certificate.holdout_bound * 1e4).ceil() / 1e4),
         )?)
     }
 }

@@ -5,7 +5,7 @@ use pathlearn::path_io::{self, Targets};
 use pathlearn::{Target, Task};
 
 use crate::console::Console;
-use crate::data::{Data, Reading, as_file, check_output};
+use crate::data::{Reading, as_file, check_output};
 
 /// Rewrite data as .ts or as long CSV
 #[derive(clap::Args)]
@@ -32,8 +32,8 @@ pub(crate) struct Convert {
 impl Convert {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(as_file(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
-        let Data { source, name, .. } = self.reading.open(&self.input, console)?;
-        let mut data = source.into_dataset()?;
+        let data = self.reading.open(&self.input, console)?;
+        let (name, mut data) = (data.name.clone(), data.into_dataset(self.reading.memory())?);
         if self.task.is_some() {
             data.targets = match Target::from_file(&data.targets, self.task).context(name)? {
                 Target::Classes { names, indices } => {

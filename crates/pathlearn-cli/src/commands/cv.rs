@@ -5,7 +5,7 @@ use pathlearn::{CrossValidation, Evaluation, Split, Target, cross_validate};
 
 use super::fit::Training;
 use crate::console::Console;
-use crate::data::{Data, Reading, check_output, count};
+use crate::data::{Reading, check_output, count};
 use crate::figures;
 use crate::predictions::{Table, output, row};
 use crate::summary::{self, Facts, number, print_json, print_section};
@@ -44,8 +44,8 @@ impl Cv {
         let inputs = || [&self.data].into_iter().chain(&self.reading.options.labels);
         check_output(self.output.as_ref(), inputs())?;
         check_output(self.plot.as_ref(), inputs())?;
-        let (Data { source, name, .. }, target) = self.training.open(&self.data, &self.reading, console)?;
-        let data = source.into_dataset()?;
+        let (data, target) = self.training.open(&self.data, &self.reading, console)?;
+        let (name, data) = (data.name.clone(), data.into_dataset(self.reading.memory())?);
         let split = Split { folds: self.folds as usize, groups: data.groups.as_deref() };
 
         let progress = console.progress("fitting folds", Some(split.folds));

@@ -35,6 +35,7 @@ fn a_file_larger_than_the_memory_allowed_gives_the_same_answers() {
     for job in ["predict model many.csv", "predict model many.csv --stochastic", "evaluate model many.csv --json"] {
         assert_eq!(folder.run(&format!("{job} --max-memory 1MB")), folder.run(job));
     }
+    folder.refuses("cv many.csv --max-memory 1MB", 1, &["many.csv", "needs about", "1MB is allowed"]);
 }
 
 #[test]
