@@ -4,8 +4,8 @@ use pulp::{Arch, Simd, WithSimd};
 
 use super::{LANES, Run, aligned};
 
-pub(super) fn integrate(run: Run<'_>, out: &mut [f64], scratch: &mut Vec<f64>) {
-    Arch::new().dispatch(Across { run, out, scratch });
+pub(super) fn integrate(run: Run<'_>, out: &mut [f64], scratch: &mut Vec<f64>) -> bool {
+    Arch::new().dispatch(Across { run, out, scratch })
 }
 
 struct Across<'a> {
@@ -15,10 +15,10 @@ struct Across<'a> {
 }
 
 impl WithSimd for Across<'_> {
-    type Output = ();
+    type Output = bool;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
+    fn with_simd<S: Simd>(self, simd: S) -> bool {
         let Self { run, out, scratch } = self;
         let (totals, points, root) = (run.family.totals(), run.stamps.len(), run.clock.horizon().sqrt());
         let (stride, padded) = ((points - 1).max(1).next_multiple_of(LANES), totals.len().next_multiple_of(LANES));
@@ -35,10 +35,12 @@ impl WithSimd for Across<'_> {
             weights[(points - 1) * padded + k] = root * (total - before);
         }
         weights.chunks_exact_mut(padded).for_each(|row| row[totals.len()..].fill(0.0));
-        let product = Product { run, weights: S::as_simd_f64s(weights).0, vectors: padded / S::F64_LANES };
+        let (weights, vectors) = (S::as_simd_f64s(weights).0, padded / S::F64_LANES);
+        let mut product = Product { run, weights, vectors, width: totals.len(), faults: simd.splat_f64s(0.0) };
         let wide = if S::REGISTER_COUNT >= 32 { product.multiply::<8>(simd, 0, out) } else { 0 };
         let narrow = product.multiply::<4>(simd, wide, out);
         product.multiply::<1>(simd, narrow, out);
+        simd.reduce_sum_f64s(product.faults) == 0.0
     }
 }
 
@@ -47,13 +49,16 @@ struct Product<'a, S: Simd> {
     run: Run<'a>,
     weights: &'a [S::f64s],
     vectors: usize,
+    width: usize,
+    /// The bits of x − x for each integral x so far, which make a NaN unless all were finite.
+    faults: S::f64s,
 }
 
 impl<S: Simd> Product<'_, S> {
     /// Multiplies the series from `first` in whole sets of `N`, and returns the index of the next.
     #[inline(always)]
-    fn multiply<const N: usize>(&self, simd: S, first: usize, out: &mut [f64]) -> usize {
-        let (points, width) = (self.run.stamps.len(), self.run.family.totals().len());
+    fn multiply<const N: usize>(&mut self, simd: S, first: usize, out: &mut [f64]) -> usize {
+        let (points, width) = (self.run.stamps.len(), self.width);
         let (sets, _) = self.run.series[first..].as_chunks::<N>();
         for (index, set) in sets.iter().enumerate() {
             let mut values = [&self.run.values[..points]; N];
@@ -64,9 +69,9 @@ impl<S: Simd> Product<'_, S> {
             let (out, mut left) = (&mut out[(first + index * N) * width..], self.vectors);
             while left > 0 {
                 left -= match left {
-                    1 => self.tile::<N, 1>(simd, values, left - 1, width, out),
-                    2 | 4 => self.tile::<N, 2>(simd, values, left - 2, width, out),
-                    _ => self.tile::<N, 3>(simd, values, left - 3, width, out),
+                    1 => self.tile::<N, 1>(simd, values, left - 1, out),
+                    2 | 4 => self.tile::<N, 2>(simd, values, left - 2, out),
+                    _ => self.tile::<N, 3>(simd, values, left - 3, out),
                 };
             }
         }
@@ -80,11 +85,10 @@ impl<S: Simd> Product<'_, S> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop)]
     fn tile<const N: usize, const V: usize>(
-        &self,
+        &mut self,
         simd: S,
         values: [&[f64]; N],
         first: usize,
-        width: usize,
         out: &mut [f64],
     ) -> usize {
         let mut sums = [[simd.splat_f64s(0.0); V]; N];
@@ -98,7 +102,10 @@ impl<S: Simd> Product<'_, S> {
             }
         }
         for i in 0..N {
-            let place = out.get_mut(i * width + first * S::F64_LANES..).unwrap_or_default();
+            for sum in sums[i] {
+                self.faults = simd.or_f64s(self.faults, simd.sub_f64s(sum, sum));
+            }
+            let place = out.get_mut(i * self.width + first * S::F64_LANES..).unwrap_or_default();
             match S::as_mut_simd_f64s(place).0.first_chunk_mut::<V>() {
                 Some(place) => *place = sums[i],
                 None => store_short::<S>(&{ sums[i] }, place),

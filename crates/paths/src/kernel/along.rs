@@ -5,19 +5,21 @@ use std::ops::Range;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::{LANES, Run, aligned};
+use crate::collection::all_finite;
 
 /// The side of the tile of sums that stays in registers.
 const TILE: usize = 4;
 /// A series with more segments is halved between threads.
 const LONG: usize = 1 << 14;
 
-pub(super) fn integrate(run: Run<'_>, out: &mut [f64], scratch: &mut Vec<f64>) {
+pub(super) fn integrate(run: Run<'_>, out: &mut [f64], scratch: &mut Vec<f64>) -> bool {
     let (totals, root, segments) = (run.family.totals(), run.clock.horizon().sqrt(), run.stamps.len() - 1);
     Along { run, segments: 0..segments, sums: out, scratch }.add();
     for (series, sums) in run.series.iter().zip(out.chunks_exact_mut(totals.len())) {
         let last = run.values[series.offset + segments];
         sums.iter_mut().zip(totals).for_each(|(sum, total)| *sum = root * (last * total - *sum));
     }
+    all_finite(out)
 }
 
 /// Adds Σᵢ Δxᵢ · meanᵢ Φₖ over some segments to `sums`.

@@ -10,7 +10,7 @@ mod along;
 
 use rayon::prelude::*;
 
-use crate::collection::{Series, all_finite};
+use crate::collection::Series;
 use crate::{Channel, Clock, Error, Paths, Times};
 
 /// Rows of weights are padded to a multiple of this, the widest vector.
@@ -43,8 +43,8 @@ pub fn integrate(paths: &Paths<'_>, clock: Clock, family: &dyn Family) -> Result
             let (stamps, sums) =
                 (series[0].view(&paths.times, &paths.values), out.split_off_mut(..series.len() * width));
             let sums = sums.unwrap_or_default();
-            Run { clock, family, duration, stamps, series, values: &paths.values }.integrate(sums, scratch);
-            (first, finite) = (first + series.len(), finite & all_finite(sums));
+            finite &= Run { clock, family, duration, stamps, series, values: &paths.values }.integrate(sums, scratch);
+            first += series.len();
         }
         finite
     };
@@ -97,12 +97,12 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Writes each series' integrals over the zeros in `out`.
-    pub(crate) fn integrate(self, out: &mut [f64], scratch: &mut Vec<f64>) {
+    /// Writes each series' integrals over the zeros in `out`, and returns whether all are finite.
+    pub(crate) fn integrate(self, out: &mut [f64], scratch: &mut Vec<f64>) -> bool {
         // Turning the weights to lie across the functions pays on short series, and on stamps that are likely shared.
         let short = if matches!(self.stamps.times, Times::Even { .. }) { 128 } else { 32 };
         match self.stamps.len() {
-            0 => {}
+            0 => true,
             points if points <= short && self.family.totals().len() <= 256 => across::integrate(self, out, scratch),
             _ => along::integrate(self, out, scratch),
         }
