@@ -1,10 +1,12 @@
 //! Which channels and which stretches of time drove a prediction, found by occlusion.
 
 use faer::Mat;
+use fitting::metrics::quantile;
 use paths::{Channel, Path, Paths, PathsBuilder};
 use rayon::prelude::*;
 
 use crate::evaluation::deficit;
+use crate::kinds::Fitted;
 use crate::target::class_of;
 use crate::{Cases, Error, Model};
 
@@ -21,7 +23,8 @@ const CURVE_CASES: usize = 128;
 ///
 /// A part's contribution is how far the output falls when that part alone is replaced by the training cases' mean
 /// curve. The output is the predicted value, or the log odds of a class against its strongest rival. For the linear
-/// models, the contributions add up to the case's lead over the mean curve.
+/// models, the contributions add up to the case's lead over the mean curve. For the others, a stretch keeps the
+/// channel's overall level, whose own contribution is shared evenly among the stretches.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     /// The class that is explained and its rival, or `None` for a regressor.
@@ -76,30 +79,36 @@ impl Typical {
         if self.0.is_all_finite() { Ok(()) } else { Err(fitting::Error::NotFinite { what: "a mean curve" }.into()) }
     }
 
-    /// The case, with each value of `channel` moved to the mean curve by `weight(share of the case's span)`.
-    fn occlude(&self, path: Path<'_>, channel: usize, weight: impl Fn(f64) -> f64) -> Result<Paths<'static>, Error> {
+    /// For each observation of `channel`: its share of the case's span, and how far it lies above the mean curve.
+    fn excess(&self, path: Path<'_>, channel: usize) -> Vec<(f64, f64)> {
         let values: Vec<f64> = self.0.row(channel).iter().copied().collect();
         let curve = Channel { times: paths::Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 }, values: &values };
-        let blend = |(time, value): (f64, f64)| {
+        let excess = |(time, value): (f64, f64)| {
             let share = if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
-            (time, value * (1.0 - weight(share)) + curve.value_at(share).unwrap_or(value) * weight(share))
+            (share, value - curve.value_at(share).unwrap_or(value))
         };
-        let column = |(at, series): (usize, Channel)| -> (Vec<f64>, Vec<f64>) {
-            let points = series.points().map(|point| if at == channel { blend(point) } else { point });
-            // Gaps at both ends keep the case's span.
-            [(0.0, f64::NAN)].into_iter().chain(points).chain([(path.duration(), f64::NAN)]).unzip()
-        };
-        let columns: Vec<_> = path.channels().enumerate().map(column).collect();
-        let mut builder = PathsBuilder::new(columns.len());
-        builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
-        Ok(builder.finish())
+        path.channel(channel).points().map(excess).collect()
     }
+}
+
+/// The case, with each observation of `channel` lowered by its own amount.
+fn lowered(path: Path<'_>, channel: usize, amounts: &[f64]) -> Result<Paths<'static>, Error> {
+    let column = |(at, series): (usize, Channel)| -> (Vec<f64>, Vec<f64>) {
+        let amount = |point: usize| if at == channel { amounts[point] } else { 0.0 };
+        let points = series.points().enumerate().map(|(point, (time, value))| (time, value - amount(point)));
+        // Gaps at both ends keep the case's span.
+        [(0.0, f64::NAN)].into_iter().chain(points).chain([(path.duration(), f64::NAN)]).unzip()
+    };
+    let columns: Vec<_> = path.channels().enumerate().map(column).collect();
+    let mut builder = PathsBuilder::new(columns.len());
+    builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
+    Ok(builder.finish())
 }
 
 impl Model {
     /// Explains the prediction for the case at position `case`, or how it stands to the class with the given `label`.
     ///
-    /// It costs one prediction for each channel, and 24 more for each of the leading ones.
+    /// It costs one prediction for each channel, and 25 more for each of the leading ones.
     pub fn explain<'a>(
         &self,
         cases: impl Into<Cases<'a>>,
@@ -118,28 +127,39 @@ impl Model {
         let whole = predict(&alone)?;
         let classes = self.contest(&whole, label)?;
         let output = |row: &[f64]| classes.map_or(row[0], |(class, rival)| -deficit(row[class], row[rival]));
-        let fall = |channel: usize, weight: &dyn Fn(f64) -> f64| -> Result<f64, Error> {
-            if path.channel(channel).is_empty() {
+        let excess = Vec::from_iter((0..path.channel_count()).map(|channel| self.typical.excess(path, channel)));
+        let fall = |channel: usize, amount: &dyn Fn(f64, f64) -> f64| -> Result<f64, Error> {
+            let amounts: Vec<f64> = excess[channel].iter().map(|&(share, excess)| amount(share, excess)).collect();
+            if amounts.iter().all(|&amount| amount == 0.0) {
                 return Ok(0.0);
             }
-            Ok(output(&whole) - output(&predict(&self.typical.occlude(path, channel, weight)?)?))
+            Ok(output(&whole) - output(&predict(&lowered(path, channel, &amounts)?)?))
         };
 
-        let by_channel = (0..path.channel_count()).into_par_iter().map(|channel| fall(channel, &|_| 1.0));
+        let by_channel = (0..path.channel_count()).into_par_iter().map(|channel| fall(channel, &|_, excess| excess));
         let by_channel: Vec<f64> = by_channel.collect::<Result<_, _>>()?;
         let mut leading: Vec<usize> = (0..by_channel.len()).filter(|&at| !path.channel(at).is_empty()).collect();
         leading.sort_by(|&a, &b| by_channel[b].abs().total_cmp(&by_channel[a].abs()));
         leading.truncate(LEADING);
 
         let count = (path.length() / STRETCH_POINTS).clamp(1, STRETCHES);
-        let part = |at: usize| fall(leading[at / count], &|share| membership(share, at % count, count));
-        let parts: Vec<f64> = (0..leading.len() * count).into_par_iter().map(part).collect::<Result<_, _>>()?;
+        let stretches = |&channel: &usize| -> Result<Vec<f64>, Error> {
+            // Moving one stretch to another level would make a bump, which a model that sees shape would react to.
+            let level = match self.fitted {
+                Fitted::Linear(_) => 0.0,
+                _ => quantile(&Vec::from_iter(excess[channel].iter().map(|point| point.1)), 0.5),
+            };
+            let of_level = fall(channel, &|_, _| level)? / count as f64;
+            let of_shape = |at| fall(channel, &|share, excess| membership(share, at, count) * (excess - level));
+            (0..count).into_par_iter().map(|at| Ok(of_level + of_shape(at)?)).collect()
+        };
+        let parts: Vec<Vec<f64>> = leading.par_iter().map(stretches).collect::<Result<_, _>>()?;
         Ok(Explanation {
             classes,
             prediction: whole[classes.map_or(0, |(class, _)| class)],
             by_channel,
             edges: (0..=count).map(|edge| path.duration() * edge as f64 / count as f64).collect(),
-            contributions: Mat::from_fn(leading.len(), count, |row, stretch| parts[row * count + stretch]),
+            contributions: Mat::from_fn(leading.len(), count, |row, stretch| parts[row][stretch]),
             mean_curves: Mat::from_fn(leading.len(), CURVE_POINTS, |row, point| self.typical.0[(leading[row], point)]),
             leading,
             path: alone,

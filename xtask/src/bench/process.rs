@@ -20,7 +20,7 @@ pub struct Ran {
 /// Runs `pathlearn` with the space-separated `words` and then `files`. The first call builds it.
 pub fn pathlearn(words: &str, files: &[&Path]) -> Result<Ran> {
     static BUILT: OnceLock<bool> = OnceLock::new();
-    let build = || xtask::run(&mut xtask::cargo("build --release --quiet --package pathlearn-cli")).is_ok();
+    let build = || xtask::run(&mut xtask::cargo("build --release --quiet --workspace --bin pathlearn")).is_ok();
     ensure!(*BUILT.get_or_init(build), "the command does not build");
     let mut command = Command::new(xtask::built("release", "pathlearn"));
     command.args(words.split(' ')).args(files).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -28,7 +28,7 @@ pub(crate) struct Cv {
     #[arg(short, long, value_name = "FILE.csv")]
     output: Option<PathBuf>,
     /// Draw confusion and calibration, or predictions and errors
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = super::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]

@@ -20,7 +20,7 @@ pub(crate) struct Evaluate {
     /// The cases, with labels or targets
     data: PathBuf,
     /// Draw confusion and calibration, or predictions and errors
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = super::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]

@@ -25,7 +25,7 @@ pub(crate) struct Explain {
     /// A file that holds the case
     data: PathBuf,
     /// Draw the contributions over the path
-    #[arg(short, long, value_name = "FILE.svg")]
+    #[arg(short, long, value_name = "FILE.svg", value_parser = super::svg)]
     output: Option<PathBuf>,
     /// The id of the case, or its position from 0 in a file without ids [default: the first]
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use pathlearn::{Model, Settings, Target, Task};
+use pathlearn::{Channels, Model, Settings, Target, Task};
 
 use crate::console::Console;
 use crate::data::{Data, Matching, Reading, check_output};
@@ -72,8 +72,12 @@ impl Fit {
         let (Data { source, name, .. }, target) = self.training.open(&self.train, &self.reading, console)?;
         let for_test = self.reading.with_labels(self.test_labels.as_ref());
         let test = self.test.as_ref().map(|test| for_test.open(test, console)).transpose()?;
+        // Whatever would fail the test must fail before a long fit.
         if let Some(test) = &test {
             Target::from_file(&test.source.targets, Some(target.task())).with_context(|| test.name.clone())?;
+            let (count, names) = (test.source.channel_count(), test.source.channels.as_deref());
+            let channels = Channels::new(source.channel_count(), source.channels.as_deref())?;
+            channels.find(count, names, self.matching.allow_missing).with_context(|| test.name.clone())?;
         }
 
         let progress = console.progress("fitting", None);

@@ -11,6 +11,7 @@ mod predict;
 mod stream;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -56,6 +57,12 @@ impl Command {
             }
         }
     }
+}
+
+/// Parses the name of a plot.
+fn svg(text: &str) -> Result<PathBuf, &'static str> {
+    let is_svg = |path: &PathBuf| path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
+    Some(text.into()).filter(is_svg).ok_or("plots are SVG, so end the name in .svg")
 }
 
 /// Parses a confidence or a coverage.

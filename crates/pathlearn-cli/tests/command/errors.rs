@@ -78,5 +78,6 @@ fn what_would_mislead_is_refused() {
     folder.run("fit train.tsv -o model");
     folder.refuses("predict model bare.tsv", 1, &["bare.tsv", "--no-labels"]);
     assert_eq!(folder.run("predict model bare.tsv --no-labels"), folder.run("predict model train.tsv"));
+    folder.refuses("explain model train.tsv -o why.png", 2, &["SVG"]);
     folder.refuses("certify model test.csv --window 10 --stride 5", 1, &["overlapping windows"]);
 }
