@@ -76,7 +76,7 @@ fn rows(seed: u64, case: usize) -> Vec<Row> {
         let (share, noise) = (point as f64 / points as f64, [0; 3].map(|_| normal(&mut rng)));
         let slope = (class as f64 - 1.0) * (2.0 * share - 1.0) + 0.2 * noise[0];
         let arch = [0.0, 1.0, 0.0][class] * (3.0 * share).sin() + 0.2 * noise[1];
-        (point as f64 + 0.3 * noise[2].tanh(), [slope, if (point + case) % 5 == 0 { f64::NAN } else { arch }])
+        (point as f64 + 0.3 * noise[2].tanh(), [slope, if (point + case).is_multiple_of(5) { f64::NAN } else { arch }])
     };
     (0..points).map(row).collect()
 }

@@ -53,7 +53,7 @@ impl Certify {
         if self.json {
             return Ok(print_json(&certificate)?);
         }
-        Facts::default().with_fields(&certificate).print()?;
+        Facts::default().with_fields(certificate).print()?;
         let error =
             self.tolerance.map_or("misclassifies".into(), |tolerance| format!("misses by more than {tolerance} on"));
         Ok(writeln!(
