@@ -2,6 +2,7 @@
 
 mod bench;
 mod data;
+mod paper;
 mod reproduce;
 
 use clap::Parser;

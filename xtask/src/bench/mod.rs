@@ -2,6 +2,7 @@
 
 mod command;
 mod curves;
+mod erm;
 mod functional;
 mod harness;
 mod kernels;
@@ -25,6 +26,7 @@ type Benchmark = fn(&Bench) -> Result<()>;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     // One line a benchmark, in the order in which they run.
     ("moments", moments::run),
+    ("erm", erm::run),
     ("projection", projection::run),
     ("fmlp", functional::run),
     ("command", command::run),

@@ -1,6 +1,7 @@
 //! `cargo xtask reproduce`: runs the papers' experiments, and writes one report with its plots, tables and seeds.
 
 mod functional;
+mod recurrent;
 mod section;
 
 use std::time::Duration;
@@ -14,6 +15,12 @@ type Experiment = fn(&mut Section) -> Result<()>;
 
 /// Each experiment's name and title, in the order of the report.
 const EXPERIMENTS: &[(&str, &str, Experiment)] = &[
+    ("geometry", "RNN: ERM beside the SVM (Figures 2 to 4)", recurrent::geometry),
+    ("vowels", "RNN: Japanese Vowels (Figure 5 and Table 1)", recurrent::vowels),
+    ("polynomials", "RNN: trigonometric polynomials (Figure 6 and Table 2)", recurrent::polynomials),
+    ("truncation", "RNN: the truncated signature (Theorem 4.8)", recurrent::truncation),
+    ("euler", "RNN: Euler–Maruyama beside the exact law", recurrent::euler),
+    ("certificates", "RNN: Theorem 3.8 beside tighter certificates", recurrent::certificates),
     ("approximation", "Functional MLP: universal approximation (Theorem 3.3)", functional::approximation),
     ("consistency", "Functional MLP: consistency (Theorem 4.1)", functional::consistency),
     ("tecator", "Functional MLP: Tecator", functional::tecator),
