@@ -1,5 +1,7 @@
 //! The whole fit: a random network, a task for each class, cross-validation and calibration.
 
+use std::f64::consts::TAU;
+
 use faer::Mat;
 use fitting::lbfgs::Ending;
 use fitting::linalg::spectral_norm;
@@ -36,7 +38,7 @@ pub struct Estimator {
     pub method: Method,
     /// n, the size of the network.
     pub units: usize,
-    /// What places paths on [0, T].
+    /// What places paths on [0, T]. The default T is 2π: on [0, 1] the network sees little but a path's mean and slope.
     pub clock: Clock,
     /// The factor in (8), or `None` to cross-validate it. At 0, the accurate regime, both methods fit the soft margin.
     pub noise_scale: Option<f64>,
@@ -78,7 +80,7 @@ impl Default for Estimator {
         Self {
             method: Method::Erm,
             units: 50,
-            clock: Clock::UNIT,
+            clock: Clock::stretched(TAU).unwrap_or(Clock::UNIT),
             noise_scale: None,
             lambda: None,
             input_bound: 1.0,
@@ -125,7 +127,7 @@ impl Estimator {
         let moments = Moments::new(&law, &paths.select(kept))?;
         let validation = Validation::new(&moments, &labels, &weights, classes, self.seed.child(2));
         let all: Vec<usize> = (0..labels.len()).collect();
-        let response = Response::new(&law, Whitening::new(law.covariance())?.noisy, &moments, &all)?;
+        let response = Response::new(&law, Whitening::new(law.covariance())?.noisy, &moments, &all, 1e-7)?;
         let mut sets: Vec<&[usize]> = validation.folds.iter().map(|fold| &fold.train[..]).collect();
         sets.push(&all);
         let designs = sets.par_iter().map(|cases| Design::new(&moments, cases, response.terms)).collect();

@@ -11,6 +11,8 @@ use crate::{Erm, Error, Readout};
 
 /// How many values of a setting are tried at most.
 const RUNGS: i32 = 9;
+/// A training risk so low that less noise has nothing left to gain.
+const SETTLED: f64 = 1e-4;
 
 pub(crate) struct Job<'a> {
     pub(crate) erm: Erm,
@@ -43,8 +45,8 @@ impl Job<'_> {
     ) -> Result<(Point, Readout), Error> {
         let labels = self.task(set, task);
         let search = Search::new(&self.erm, &self.response, &self.designs[set], &labels)?;
-        let point = search.minimise(noise, from);
-        let readout = search.readout(&point);
+        let point = search.minimise(noise, from, if set + 1 < self.sets.len() { 1e-3 } else { 1e-4 });
+        let readout = search.readout(&point).scaled(search.odds_factor(&point));
         Ok((point, readout))
     }
 
@@ -72,7 +74,8 @@ impl Job<'_> {
         validation.choose(&values, tasks, |noise, fold, task, before: Option<&(Point, Readout)>| {
             let (point, readout) = self.minimise(noise, fold, task, before.map(|before| &before.0))?;
             let filter = readout.filter(&self.law)?;
-            Ok(((point, readout), filter))
+            let settled = point.log_risk < SETTLED.ln();
+            Ok(((point, readout), filter, settled))
         })
     }
 
@@ -91,7 +94,9 @@ impl Job<'_> {
             &given.map_or_else(|| ladder(first, 8.0), |lambda| vec![lambda]),
             tasks,
             |lambda, fold, task, _| {
-                Ok(((), means(fold, task)?.fit(&self.task(fold, task), lambda).readout.filter(&self.law)?))
+                let fit = means(fold, task)?.fit(&self.task(fold, task), lambda);
+                // With no slack left the margin is hard, and a larger λ changes nothing.
+                Ok(((), fit.readout.filter(&self.law)?, fit.slack < 0.01))
             },
         )
     }

@@ -62,9 +62,13 @@ impl Filter {
 impl Readout {
     /// The same classifier with ‖ω‖ = 1, the form in which the paper bounds b.
     pub fn normalised(&self) -> Self {
-        let length = norm(&self.direction).max(f64::MIN_POSITIVE);
-        let direction = self.direction.iter().map(|entry| entry / length).collect();
-        Self { input_map: self.input_map.clone(), direction, bias: self.bias / length }
+        self.clone().scaled(1.0 / norm(&self.direction).max(f64::MIN_POSITIVE))
+    }
+
+    /// The same classifier, with its scores multiplied by a positive `factor`.
+    pub(crate) fn scaled(mut self, factor: f64) -> Self {
+        self.direction.iter_mut().chain([&mut self.bias]).for_each(|entry| *entry *= factor);
+        self
     }
 
     /// Checks that it is finite, and fits a network of this size.

@@ -57,28 +57,32 @@ impl<'a> Validation<'a> {
         Self { folds, moments, labels, weights, classes }
     }
 
-    /// Tries `values` in order until two in a row fail to lower the calibrated log loss, and returns the best.
+    /// Tries `values` in order, and returns the one of least calibrated log loss. That can be flat and then fall, so
+    /// the search ends early only when every fit says that it has settled.
     ///
     /// `fit` takes the value, the fold, the task, and what it fitted for them at the value before.
     pub(crate) fn choose<T: Clone + Send + Sync>(
         &self,
         values: &[f64],
         tasks: usize,
-        fit: impl Fn(f64, usize, usize, Option<&T>) -> Result<(T, Filter), Error> + Sync,
+        fit: impl Fn(f64, usize, usize, Option<&T>) -> Result<(T, Filter, bool), Error> + Sync,
     ) -> Result<Trial<T>, Error> {
-        let (mut best, mut before, mut failures) = (None::<Trial<T>>, Vec::new(), 0);
+        let (mut best, mut before) = (None::<Trial<T>>, Vec::new());
         for &value in values {
             let fit = |at: usize| fit(value, at / tasks, at % tasks, before.get(at));
-            let (fits, filters): (Vec<T>, Vec<Filter>) =
-                (0..self.folds.len() * tasks).into_par_iter().map(fit).collect::<Result<_, _>>()?;
+            let (fits, filters, settled): (Vec<T>, Vec<Filter>, Vec<bool>) = (0..self.folds.len() * tasks)
+                .into_par_iter()
+                .map(fit)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect::<Result<_, _>>()?;
             before.clone_from(&fits);
             let trial = Trial { value, fits, held_out: self.assess(&filters, tasks)? };
             if best.as_ref().is_none_or(|best| trial.held_out.log_loss < best.held_out.log_loss) {
-                (best, failures) = (Some(trial), 0);
-            } else if failures == 1 {
+                best = Some(trial);
+            }
+            if !settled.contains(&false) {
                 break;
-            } else {
-                failures += 1;
             }
         }
         best.ok_or(Error::Empty)

@@ -2,7 +2,8 @@
 //!
 //! The margin is ⟨w, φ⟩, with φ = (x, c) and w = (θ, β/c). Let w be blurred by N(0, S/ρ²). Where ⟨φ, Sφ⟩ < ρ², that
 //! blur plus some independent noise is exactly the network's own noise, so the loss (3) is the mean loss of a Gibbs
-//! classifier. Maurer's bound (*A note on the PAC Bayesian theorem*) then holds for every u, ω and b at once.
+//! classifier. Maurer's bound (*A note on the PAC Bayesian theorem*) then holds for every u, ω and b at once, and so
+//! does Catoni's.
 
 use classifier::{Classifier, Erm, Estimator, Fit, Method, Parts, Penalty, Readout, Report, Sample, Task, normal};
 use faer::Mat;
@@ -56,6 +57,17 @@ pub struct PacBayes {
     pub priors: Option<Vec<Prior>>,
 }
 
+/// The shares of δ that one prior spends on each bound.
+#[derive(Clone, Copy)]
+struct Shares {
+    maurer: f64,
+    catoni: f64,
+}
+
+/// The C of Catoni's bound (1 − exp(−C R̂ − (KL + ln(1/δ))/m))/(1 − exp(−C)). It must be fixed beforehand, and in return
+/// saves Maurer's ln(2√m). This one suits few errors on few cases, where that term costs most.
+const CATONI_SLOPE: f64 = 3.0;
+
 /// A sample with the L² norms of its paths.
 struct Evidence {
     sample: Sample,
@@ -72,7 +84,7 @@ impl Evidence {
 }
 
 impl Prior {
-    /// Eight radii for channels of size 1, with variances that fall by degree as the network's response does.
+    /// Ten radii for channels of size 1, with variances that fall by degree as the network's response does.
     ///
     /// They depend on the network and the number of channels alone.
     pub fn ladder(law: &Law, channels: usize) -> Vec<Self> {
@@ -81,8 +93,8 @@ impl Prior {
         let largest = sizes.iter().copied().fold(0.0, f64::max);
         let profile: Vec<f64> = sizes.iter().map(|size| (size / largest).sqrt().max(1e-3)).collect();
         let typical = (channels as f64 * law.legendre().clock().horizon()).sqrt();
-        let radii = (0..8).map(|rung| 0.6 * 1.3f64.powi(rung) * typical);
-        radii.map(|radius| Self { radius, constant: radius / 4.0, profile: profile.clone() }).collect()
+        let radii = (0..10).map(|rung| 0.6 * 1.2f64.powi(rung) * typical);
+        radii.map(|radius| Self { radius, constant: radius / 6.0, profile: profile.clone() }).collect()
     }
 
     /// The certificate of any readout, however it was fitted on these `paths`. See [`Certificate`] for what it assumes.
@@ -95,7 +107,13 @@ impl Prior {
         confidence: f64,
     ) -> Result<Certificate, Error> {
         self.check()?;
-        self.certificate(law, readout, &Evidence::new(law, paths, positive)?, confidence, 1)
+        self.certificate(
+            law,
+            readout,
+            &Evidence::new(law, paths, positive)?,
+            confidence,
+            Shares { maurer: 1.0, catoni: 0.0 },
+        )
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -118,14 +136,14 @@ impl Prior {
         }
     }
 
-    /// The certificate if this is one of `priors` that were tried.
+    /// The smaller of the two bounds, each at its share of δ.
     fn certificate(
         &self,
         law: &Law,
         readout: &Readout,
         evidence: &Evidence,
         confidence: f64,
-        priors: usize,
+        shares: Shares,
     ) -> Result<Certificate, Error> {
         let (filter, Evidence { sample, norms }, terms) = (readout.filter(law)?, evidence, law.legendre().terms());
         if filter.deviation == 0.0 {
@@ -143,8 +161,11 @@ impl Prior {
         let (cases, outside, m) = (norms.len(), norms.len() - losses.len(), norms.len() as f64);
         let clipped_risk = (losses.iter().sum::<f64>() + outside as f64) / m;
         let divergence = self.divergence(filter.deviation.powi(-2)).of(&filter.weights, filter.intercept, terms);
-        let price = (2.0 * m.sqrt() * priors as f64 / error::failure(confidence)?).ln();
-        let bound = kl_inverse(clipped_risk, (divergence + price) / m)?;
+        let failure = error::failure(confidence)?;
+        let budget = |share: f64| (divergence - (share * failure).ln()) / m;
+        let maurer = kl_inverse(clipped_risk, budget(shares.maurer / (2.0 * m.sqrt())))?;
+        let bound =
+            maurer.min((-CATONI_SLOPE * clipped_risk - budget(shares.catoni)).exp_m1() / (-CATONI_SLOPE).exp_m1());
         Ok(Certificate {
             bound,
             noiseless_bound: (2.0 * bound).min(1.0),
@@ -175,12 +196,13 @@ impl PacBayes {
         let priors = self.priors.clone().unwrap_or_else(|| Prior::ladder(law, paths.channel_count()));
         error::positive("the number of priors", priors.len() as f64)?;
         let evidence = Evidence::new(law, paths, positive)?;
+        let shares = Shares { maurer: 0.25 / priors.len() as f64, catoni: 0.75 / priors.len() as f64 };
         // Near its minimum the bound moves as `slope` · risk + divergence/m, where the slope is a log odds ratio.
         let train = |prior: &Prior, slope: f64| {
             prior.check()?;
             let penalty = Some(prior.divergence(1.0 / (slope * paths.len() as f64)));
             let fit = Erm { penalty, ..erm.clone() }.fit(law, &evidence.sample)?;
-            let certificate = prior.certificate(law, &fit.readout, &evidence, self.confidence, priors.len())?;
+            let certificate = prior.certificate(law, &fit.readout, &evidence, self.confidence, shares)?;
             Ok::<_, Error>((fit, certificate))
         };
         let mut trained: Vec<_> = priors.par_iter().map(|prior| train(prior, 2.0)).collect::<Result<_, _>>()?;

@@ -73,6 +73,7 @@ impl Driven<'_> {
         for (row, &time) in times.iter().enumerate() {
             let passed = std::iter::from_fn(|| knots.next_if(|knot| knot.0 <= time));
             for (position, stamp) in passed.chain([(time, clock.time(duration, time))]) {
+                fitting::interrupt::check();
                 let (next, step) = (self.input(stamp), position - now);
                 let advance = if rate * step <= 2.0 { taylor_step } else { exponential_step };
                 advance(&drift, step, [&input, &next], &mut state)?;
@@ -119,6 +120,7 @@ impl Driven<'_> {
         let step = network.clock().horizon() / count as f64;
         let mut states = Mat::<f64>::zeros(count + 1, network.units());
         for k in 0..count {
+            fitting::interrupt::check();
             let mut next = self.input(network.clock().time(self.path.duration(), k as f64 * step));
             next.iter_mut().zip(states.row(k).iter()).for_each(|(next, state)| *next = state + step * (*next - state));
             add_product(&mut next, step, &connectivity, states.row(k).iter().map(|&state| activation(state)));

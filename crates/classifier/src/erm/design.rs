@@ -1,7 +1,7 @@
 //! What every evaluation of the risk reads: the whitened response, and the centred moments.
 
-use faer::Mat;
-use fitting::linalg::{add_scaled, dot, product};
+use faer::{Accum, Mat, MatRef};
+use fitting::linalg::{add_scaled, dot, product, product_into};
 use linsde::Law;
 use rayon::prelude::*;
 
@@ -9,8 +9,8 @@ use crate::readout::{apply, columns, multiply};
 use crate::sample::{Labels, Moments};
 use crate::{Error, normal};
 
-/// Degrees that move the mean this much less than the strongest are left out of the search, though not of its result.
-const NEGLIGIBLE: f64 = 1e-4;
+/// No degree that can move a margin by this much is left out of the search.
+const NOTICEABLE: f64 = 0.03;
 /// The cases in one block of a sum. It is fixed, so that the thread count changes no bit.
 const BLOCK: usize = 1024;
 
@@ -23,7 +23,15 @@ pub(crate) struct Response {
 }
 
 impl Response {
-    pub(crate) fn new(law: &Law, directions: Mat<f64>, moments: &Moments, cases: &[usize]) -> Result<Self, Error> {
+    /// The last degrees, whose effect is under `negligible` times the strongest, are left out of the search, though not
+    /// of its result.
+    pub(crate) fn new(
+        law: &Law,
+        directions: Mat<f64>,
+        moments: &Moments,
+        cases: &[usize],
+        negligible: f64,
+    ) -> Result<Self, Error> {
         let (n, mean) = (law.units(), moments.mean(cases));
         let mut squares = vec![0.0; moments.width()];
         for &case in cases {
@@ -34,7 +42,8 @@ impl Response {
         let spread = |k: usize| squares[k..].iter().step_by(moments.terms).sum::<f64>().sqrt();
         let effects: Vec<f64> =
             (0..moments.terms).map(|k| spread(k) * law.response().subcols(k * n, n).norm_l2()).collect();
-        let floor = NEGLIGIBLE * effects.iter().copied().fold(0.0, f64::max);
+        let to_margin = directions.norm_l2() / (n as f64 * (cases.len() as f64).sqrt());
+        let floor = (negligible * effects.iter().copied().fold(0.0, f64::max)).min(NOTICEABLE / to_margin);
         let terms = 1 + effects.iter().rposition(|&effect| effect > floor).unwrap_or(0);
         let whitened = product(directions.as_ref(), law.response().subcols(0, terms * n));
         Ok(Self { directions, whitened, terms })
@@ -70,6 +79,20 @@ impl Design {
         let mut total = vec![0.0; self.mean.len()];
         for (block, factors) in self.blocks.iter().zip(factors.chunks(BLOCK)) {
             add_scaled(&mut total, 1.0, &apply(block.transpose(), factors));
+        }
+        total
+    }
+
+    /// Σᵢ `weights`ᵢ zᵢzᵢᵀ, where zᵢ = `map` · (row i − `centre`).
+    pub(super) fn scatter(&self, map: MatRef<'_, f64>, centre: &[f64], weights: &[f64]) -> Mat<f64> {
+        let (shift, mut total) = (apply(map, centre), Mat::zeros(map.nrows(), map.nrows()));
+        for (block, weights) in self.blocks.iter().zip(weights.chunks(BLOCK)) {
+            let (mut mapped, roots) =
+                (product(block.as_ref(), map.transpose()), Vec::from_iter(weights.iter().map(|w| w.sqrt())));
+            for (j, shift) in shift.iter().enumerate() {
+                mapped.col_as_slice_mut(j).iter_mut().zip(&roots).for_each(|(z, root)| *z = (*z - shift) * root);
+            }
+            product_into(total.as_mut(), Accum::Add, mapped.transpose(), mapped.as_ref(), 1.0);
         }
         total
     }

@@ -83,11 +83,11 @@ impl Erm {
         let Whitening { noisy, silent } = Whitening::new(law.covariance())?;
         let mut best: Option<Fit> = None;
         for (directions, accurate) in [(noisy, false), (silent, true)].into_iter().filter(|pair| pair.0.nrows() > 0) {
-            let response = Response::new(law, directions, &sample.moments, &cases)?;
+            let response = Response::new(law, directions, &sample.moments, &cases, 1e-4)?;
             let design = Design::new(&sample.moments, &cases, response.terms);
             let search = Search::new(self, &response, &design, &labels)?;
             // With no noise, a stand-in for it lets the search choose u.
-            let point = search.minimise(if accurate { search.gentle_noise() } else { 1.0 }, None);
+            let point = search.minimise(if accurate { search.gentle_noise() } else { 1.0 }, None, 1e-4);
             let mut readout = search.readout(&point);
             if accurate {
                 let means = Means::new(law, response.directions.as_ref(), readout.input_map, &sample.moments, &cases)?;

@@ -1,8 +1,8 @@
 //! The search of one binary task: where it starts, and how it reaches a low noise scale.
 
-use faer::{Mat, MatRef};
-use fitting::lbfgs::{Ending, Lbfgs};
-use fitting::linalg::{add_scaled, dot, norm, product, symmetric_eigen};
+use faer::{Mat, MatMut, MatRef};
+use fitting::lbfgs::{Ending, Lbfgs, Minimum, Problem};
+use fitting::linalg::{add_scaled, dot, into_cholesky, norm, product, solve_cholesky, symmetric_eigen};
 
 use super::objective::Objective;
 use super::{Design, Erm, Response};
@@ -28,6 +28,8 @@ pub(crate) struct Search<'a> {
     pub(super) frame: (usize, usize),
     /// The midpoint of the two class means. Measuring b from here frees it from the other parameters.
     pub(super) centre: Vec<f64>,
+    /// Half the difference of the two class means.
+    difference: Vec<f64>,
     /// The margin that one unit of t stands for at gain 1, so that all parameters have a like effect.
     pub(super) unit: f64,
     start: Vec<f64>,
@@ -41,6 +43,7 @@ pub(crate) struct Point {
     /// The minimum under |b| ≤ Θ, if the free one breaks that.
     bounded: Option<Vec<f64>>,
     noise: f64,
+    pub(crate) log_risk: f64,
     pub(crate) evaluations: usize,
     pub(crate) ending: Ending,
 }
@@ -64,8 +67,8 @@ impl<'a> Search<'a> {
         let frame = if erm.input_map.is_some() { (0, 0) } else { (units + channels, units.min(channels)) };
         let (total, start) = (totals[0] + totals[1], Vec::new());
         let mut search =
-            Self { erm, response, design, labels, total, units, channels, frame, centre, unit: 1.0, start };
-        search.start = search.parting(columns(&difference, response.terms))?;
+            Self { erm, response, design, labels, total, units, channels, frame, centre, difference, unit: 1.0, start };
+        search.start = search.parting(columns(&search.difference, response.terms))?;
         let size = search.typical_margin(search.objective(search.input_scale(), false), &search.start);
         search.unit = if size > 1e-100 { size / 2.0 } else { 1.0 };
         Ok(search)
@@ -110,39 +113,84 @@ impl<'a> Search<'a> {
         2.0 * self.unit * self.input_scale() / GENTLE_MARGIN
     }
 
+    /// The point with the same u whose a and b would be best if both classes were Gaussian: Fisher's discriminant, with
+    /// the network's noise added to their scatter. It reaches at once the weak directions that a descent crawls along.
+    fn discriminant(&self, noise: f64, point: &[f64]) -> Option<Vec<f64>> {
+        let (whitened, terms) = (&self.response.whitened, self.response.terms);
+        let (input_map, rank) = (self.input_map(self.split(point).0), whitened.nrows());
+        let mut map = Mat::zeros(rank, self.centre.len());
+        for k in 0..terms {
+            let part = product(whitened.subcols(k * self.units, self.units), input_map);
+            (0..self.channels).for_each(|c| map.col_as_slice_mut(c * terms + k).copy_from_slice(part.col_as_slice(c)));
+        }
+        let centre: Vec<f64> = self.centre.iter().zip(&self.design.mean).map(|(centre, mean)| centre - mean).collect();
+        let mut scatter = self.design.scatter(map.as_ref(), &centre, &self.labels.weights);
+        (0..rank).for_each(|i| scatter[(i, i)] += self.total * (noise / self.input_scale()).powi(2));
+        let mut a = apply(map.as_ref(), &self.difference);
+        solve_cholesky(into_cholesky(scatter).ok()?.as_ref(), MatMut::from_column_major_slice_mut(&mut a, rank, 1));
+        let length = Some(norm(&a)).filter(|length| length.is_normal())?;
+        Some(self.split(point).0.iter().copied().chain(a.iter().map(|entry| entry / length)).chain([0.0]).collect())
+    }
+
     /// Searches with Σ multiplied by `noise`, from the start or from where a search of a like task ended.
-    pub(crate) fn minimise(&self, noise: f64, from: Option<&Point>) -> Point {
-        let mut point = Point { free: Vec::new(), bounded: None, noise, evaluations: 0, ending: Ending::Converged };
-        let mut descend = |objective: Objective<'_>, mut at: Vec<f64>, cold: bool| {
+    pub(crate) fn minimise(&self, noise: f64, from: Option<&Point>, tolerance: f64) -> Point {
+        let (lbfgs, mut evaluations) = (Lbfgs { tolerance, ..Lbfgs::default() }, 0);
+        let mut descend = |mut objective: Objective<'_>, at: Vec<f64>| {
+            let mut found = lbfgs.minimise(&mut objective, at);
+            evaluations += found.evaluations + 1;
+            let mut gradient = vec![0.0; found.point.len()];
+            let jump = (!objective.bounded).then(|| self.discriminant(objective.noise, &found.point)).flatten();
+            if let Some(jump) = jump.filter(|jump| objective.evaluate(jump, &mut gradient) < found.value) {
+                found = lbfgs.minimise(&mut objective, jump);
+                evaluations += found.evaluations;
+            }
+            found
+        };
+        let mut anneal = |objective: Objective<'_>, mut at: Vec<f64>, cold: bool| {
             let size = if cold { self.typical_margin(objective, &at) } else { 0.0 };
             let stages = if size > SATURATED_MARGIN { (size / GENTLE_MARGIN).log(3.0).min(12.0) as i32 } else { 0 };
-            let first = size / GENTLE_MARGIN * noise;
-            for noise in (0..stages).map(|stage| first / 3f64.powi(stage)).chain([noise]) {
-                let found = Lbfgs::default().minimise(&mut Objective { noise, ..objective }, at);
-                (at, point.evaluations, point.ending) =
-                    (found.point, point.evaluations + found.evaluations, found.ending);
+            for stage in 0..stages {
+                at = descend(Objective { noise: size / GENTLE_MARGIN * noise / 3f64.powi(stage), ..objective }, at)
+                    .point;
             }
-            at
+            descend(objective, at)
         };
         let objective = self.objective(noise, false);
-        let start = from.map_or_else(|| self.start.clone(), |from| from.free.clone());
-        let free = descend(objective, start, from.is_none());
-        let (intercept, reach) = (objective.margin(&free).intercept, objective.reach(&free));
+        let free = anneal(objective, from.map_or(&self.start, |from| &from.free).clone(), from.is_none());
+        let (intercept, reach) = (objective.margin(&free.point).intercept, objective.reach(&free.point));
         let bounded = (intercept.abs() > reach).then(|| {
-            let mut start = free.clone();
+            let mut start = free.point.clone();
             // Just inside the bound, where the sine still has a slope.
             *self.split_mut(&mut start).2 = 1.3f64.copysign(intercept);
-            descend(self.objective(noise, true), start, true)
+            anneal(self.objective(noise, true), start, true)
         });
-        Point { free, bounded, ..point }
+        let &Minimum { value: log_risk, ending, .. } = bounded.as_ref().unwrap_or(&free);
+        Point { free: free.point, bounded: bounded.map(|found| found.point), noise, log_risk, evaluations, ending }
     }
 
     pub(crate) fn readout(&self, point: &Point) -> Readout {
-        let objective = self.objective(point.noise, point.bounded.is_some());
-        let at = point.bounded.as_ref().unwrap_or(&point.free);
+        let (objective, at) = self.end(point);
         let input = self.input_map(self.split(at).0);
         let input_map = Mat::from_fn(self.units, self.channels, |i, j| self.input_scale() * input[(i, j)]);
         Readout { input_map, direction: objective.direction(at), bias: objective.margin(at).intercept }
+    }
+
+    /// The factor that would make the margin a log odds, if it were Gaussian with one variance in both classes.
+    ///
+    /// Margins are in units of the noise, and one task's can be thousands of times another's.
+    pub(crate) fn odds_factor(&self, point: &Point) -> f64 {
+        let (objective, at) = self.end(point);
+        let weights = objective.margin(at).weights;
+        let (half, middle) =
+            (dot(&weights, &self.difference), dot(&weights, &self.centre) - dot(&weights, &self.design.mean));
+        let deviations =
+            self.design.scores(&weights).zip(&self.labels.signs).map(|(score, sign)| score - middle - sign * half);
+        let variance = 1.0 + self.labels.mean(deviations.map(|deviation| deviation * deviation));
+        (2.0 * half / variance).max(0.1 / variance.sqrt())
+    }
+
+    fn end<'p>(&self, point: &'p Point) -> (Objective<'_>, &'p [f64]) {
+        (self.objective(point.noise, point.bounded.is_some()), point.bounded.as_ref().unwrap_or(&point.free))
     }
 
     fn objective(&self, noise: f64, bounded: bool) -> Objective<'_> {

@@ -30,6 +30,8 @@ pub struct SvmFit {
     pub dual: Vec<f64>,
     /// The least value of (5).
     pub objective: f64,
+    /// Σᵢ wᵢ ξᵢ.
+    pub slack: f64,
     /// Why the solver stopped.
     pub ending: Ending,
 }
@@ -92,7 +94,8 @@ impl Means {
             kinks.iter().zip(&labels.signs).map(|(kink, sign)| (sign * (kink - bias)).max(0.0)).collect();
         let (input_map, direction) = (self.input_map.clone(), apply(self.axes.transpose(), &normal));
         let readout = Readout { input_map, direction, bias: bias - dot(&normal, &self.centre) };
-        SvmFit { readout, dual, objective: dot(&normal, &normal) / 2.0 + dot(&prices, &slack), ending }
+        let slack = dot(&labels.weights, &slack);
+        SvmFit { readout, dual, objective: dot(&normal, &normal) / 2.0 + lambda * slack, slack, ending }
     }
 }
 

@@ -57,7 +57,8 @@ proptest! {
             readout.risk(&law, &sample).unwrap() + penalty.unwrap_or(0.0) / filter.deviation.powi(2)
         };
         let least = objective(&fit.readout);
-        assert!((0..50).all(|index| objective(&neighbour(&erm, &fit.readout, Seed(index))) > least * 0.999));
+        let nearby = (0..50).map(|index| objective(&neighbour(&erm, &fit.readout, Seed(index)))).fold(1.0, f64::min);
+        assert!(nearby > least * 0.999, "{nearby} is below {least}: {fit:?}");
     }
 }
 

@@ -31,13 +31,27 @@ fn every_kind_learns_two_and_five_classes() {
 }
 
 #[test]
+fn a_weak_signal_is_found_under_a_loud_level() {
+    // Three shapes, fifty times smaller than the scatter of the cases' levels.
+    let (labels, mut rng) = (cycle(150, 3), Seed(1).rng());
+    let values = labels.iter().flat_map(|&label| {
+        let (level, angle) = (fitting::normal(&mut rng), label as f64 * 2.1);
+        [0.0, angle.cos(), angle.sin(), 0.0].map(|shape| level + 0.02 * shape + 0.002 * fitting::normal(&mut rng))
+    });
+    let paths = Paths::regular(Vec::from_iter(values), 1, 4).unwrap();
+    let (_, report) = Estimator::default().fit(&paths, &labels, 3, None).unwrap();
+    assert!(report.held_out_accuracy > 0.97, "{report:?}");
+}
+
+#[test]
 fn probabilities_are_calibrated_on_unbalanced_classes() {
     let labels: Vec<usize> = (0..3000).map(|case| usize::from(case % 8 == 0)).collect();
     let (model, _) = small().fit(&cases(&labels, 2, 6.0, 1), &labels, 2, None).unwrap();
     let probabilities = model.predict(&cases(&labels, 2, 6.0, 2)).unwrap();
     for likely in [false, true] {
         let group = (0..3000).filter(|&case| (probabilities[(case, 1)] > 0.15) == likely);
-        assert!(mean(group.map(|case| probabilities[(case, 1)] - labels[case] as f64)).abs() < 0.04);
+        let excess = mean(group.map(|case| probabilities[(case, 1)] - labels[case] as f64));
+        assert!(excess.abs() < 0.04, "{likely}: {excess}");
     }
     let weighted = Estimator { class_weights: Some(vec![1.0, 7.0]), ..small() };
     let (model, _) = weighted.fit(&cases(&labels, 2, 6.0, 1), &labels, 2, None).unwrap();
@@ -49,13 +63,18 @@ fn probabilities_are_calibrated_on_unbalanced_classes() {
 fn stochastic_predictions_err_as_the_loss_says() {
     let labels = cycle(4000, 2);
     let paths = cases(&labels, 2, 1.0, 1);
-    let (model, _) = Estimator { noise_scale: Some(4.0), ..small() }.fit(&paths, &labels, 2, None).unwrap();
+    let (model, _) = Estimator { noise_scale: Some(25.0), ..small() }.fit(&paths, &labels, 2, None).unwrap();
     let (scores, calibration) = (model.scores(&paths).unwrap(), model.calibration());
     let shift = (calibration.offsets()[1] - calibration.offsets()[0]) / (2.0 * calibration.slope());
-    let expected =
-        mean((0..4000).map(|case| normal::cdf(scores[(case, labels[case])] + shift * [-1.0, 1.0][labels[case]])));
+    let expected = mean((0..4000).map(|case| {
+        normal::cdf(
+            (scores[(case, labels[case])] + shift * [-1.0, 1.0][labels[case]])
+                / model.parts().tasks[0].filter.deviation,
+        )
+    }));
     let drawn = model.sample(&paths, Seed(5)).unwrap();
-    assert!(expected < 0.9 && (accuracy(&labels, &drawn) - expected).abs() < 0.025);
+    assert!(expected < 0.9, "{expected}");
+    assert_close(&[accuracy(&labels, &drawn)], &[expected], 0.03);
     assert_eq!(model.sample(&paths.select(100..200), Seed(5)).unwrap(), drawn[100..200]);
 }
 
