@@ -8,6 +8,7 @@ mod invariance;
 mod model_file;
 mod stored;
 mod stream;
+mod tecator;
 
 use std::sync::{Arc, LazyLock};
 
