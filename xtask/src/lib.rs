@@ -44,6 +44,28 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// Builds the extension in `profile` (`debug` or `release`), and returns a folder from which Python can import the
+/// package. Unlike a wheel, it shares the workspace's build.
+pub fn python_package(profile: &str) -> Result<PathBuf> {
+    run(cargo("build --workspace --lib --locked").arg(if profile == "debug" { "--tests" } else { "--release" }))?;
+    let folder = target().join("python").join(profile);
+    let package = folder.join("pathlearn");
+    if package.exists() {
+        std::fs::remove_dir_all(&package)?;
+    }
+    std::fs::create_dir_all(&package)?;
+    for entry in root().join("crates/pathlearn-py/python/pathlearn").read_dir()? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            std::fs::copy(entry.path(), package.join(entry.file_name()))?;
+        }
+    }
+    let library = format!("{}pathlearn_py{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+    let module = if cfg!(windows) { "_core.pyd" } else { "_core.abi3.so" };
+    std::fs::copy(target().join(profile).join(library), package.join(module))?;
+    Ok(folder)
+}
+
 /// A Python interpreter with certain packages.
 #[derive(Clone, Debug)]
 pub struct Python(PathBuf);

@@ -3,7 +3,7 @@
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
-use xtask::{Python, built, cargo, run};
+use xtask::{Python, built, cargo, python_package, root, run};
 
 const USAGE: &str = "\
 Usage: cargo xtask <TASK>
@@ -30,7 +30,9 @@ fn main() -> Result<ExitCode> {
 }
 
 fn test() -> Result<()> {
-    run(&mut cargo("test --workspace --locked"))
+    run(&mut cargo("test --workspace --locked"))?;
+    let package = python_package("debug")?;
+    run(Python::environment("checks")?.module("pytest --quiet crates/pathlearn-py").env("PYTHONPATH", package))
 }
 
 fn lint() -> Result<()> {
@@ -40,6 +42,7 @@ fn lint() -> Result<()> {
     let python = Python::environment("checks")?;
     run(&mut python.module("ruff format --check"))?;
     run(&mut python.module("ruff check"))?;
+    run(python.module("mypy").current_dir(root().join("crates/pathlearn-py")))?;
     run(&mut python.module("mypy --strict --ignore-missing-imports --allow-untyped-decorators xtask/peers"))
 }
 

@@ -30,7 +30,7 @@ pub struct Certificate {
 }
 
 /// Label sets or intervals that hold a new case's truth with a given probability, on average over cases.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Conformal {
     threshold: f64,
 }

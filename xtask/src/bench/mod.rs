@@ -11,6 +11,8 @@ mod lifted;
 mod moments;
 mod process;
 mod projection;
+mod python;
+mod read;
 mod shapes;
 mod synthetic;
 mod threads;
@@ -30,6 +32,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("projection", projection::run),
     ("fmlp", functional::run),
     ("command", command::run),
+    ("read", read::run),
+    ("python", python::run),
     ("lifted", lifted::run),
     ("threads", threads::run),
     ("kernels", kernels::run),

@@ -47,6 +47,10 @@ impl Role {
 
     /// Where a name stands among the sure names (`tier` 0) or the possible ones (1).
     pub fn rank(self, name: &str, tier: usize) -> Option<usize> {
+        // A wide table may have a million names such as "t17".
+        if name.ends_with(|digit: char| digit.is_ascii_digit()) && !(self == Self::Index && name.ends_with('0')) {
+            return None;
+        }
         let key = key(name, self == Self::Time);
         let is_id = || ["_id", " id", ".id", "-id", "Id", "ID"].iter().any(|end| name.ends_with(end));
         let listed = self.names()[tier].split_ascii_whitespace().position(|usual| usual == key);
@@ -71,7 +75,8 @@ fn key(name: &str, is_time: bool) -> String {
 pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
     let (head, suffix) = name.split_at(name.rfind(|digit: char| digit.is_ascii_digit())? + 1);
     let notation = Notation { semicolons: true, ..Notation::default() };
-    if let Ok(stamp) = Cell::Text(head).stamp(&notation) {
+    let could_be_stamp = !head.starts_with(char::is_alphabetic) || head.contains(' ');
+    if could_be_stamp && let Ok(stamp) = Cell::Text(head).stamp(&notation) {
         return Some((suffix.strip_prefix('_').unwrap_or("").into(), stamp));
     }
     let prefix = head.trim_end_matches(|digit: char| digit.is_ascii_digit() || digit == '.');

@@ -1,0 +1,262 @@
+"""The models. A setting left at None has the command's default, or is chosen from the training cases."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+import numpy as np
+
+from . import _convert, _core
+from ._convert import Array
+from ._model import Classifier, PathModel, Regressor
+
+
+class PathClassifier(Classifier):
+    """The lifted model: sliding functional neurons and a ridge readout. It is the most accurate in general.
+
+    Parameters
+    ----------
+    effort
+        Trades time for accuracy, from 0.1 to 16 (1 by default).
+    class_weight
+        "balanced", or a dict from labels to weights.
+    random_state
+        A whole number is the command's `--seed`. None draws a new one for each fit.
+    n_jobs
+        The number of threads, which never changes a result. None is 1, and -1 is one a core.
+    max_memory
+        What a fit may use, as in "2GB". By default it suits the machine.
+    channels_last
+        Whether arrays are (cases, time, channels).
+
+    Attributes
+    ----------
+    classes_
+        The labels, sorted.
+    report_
+        How the fit went, such as its leave-one-out accuracy.
+    suspects_
+        The positions of the training cases most likely to be mislabelled, worst first.
+    """
+
+    _kind = "lifted"
+
+    def __init__(
+        self,
+        *,
+        effort: float | None = None,
+        class_weight: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: str | None = None,
+        channels_last: bool = False,
+    ) -> None:
+        self.effort = effort
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.max_memory = max_memory
+        self.channels_last = channels_last
+
+
+class PathRegressor(Regressor):
+    """The lifted model for a numeric target. The parameters are those of `PathClassifier`."""
+
+    _kind = "lifted"
+
+    def __init__(
+        self,
+        *,
+        effort: float | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: str | None = None,
+        channels_last: bool = False,
+    ) -> None:
+        self.effort = effort
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.max_memory = max_memory
+        self.channels_last = channels_last
+
+
+class StochasticRNNClassifier(Classifier):
+    """The stochastic linear RNN with a hyperplane readout. It is linear in the path, and comes with guarantees.
+
+    Parameters
+    ----------
+    readout
+        "erm" minimises the risk; "svm" is a support vector machine on the whitened means.
+    noise
+        The scale of the network's noise (chosen by cross-validation by default).
+    units, horizon
+        The size of the network, and the length T of its time interval.
+    input_bound, bias_bound
+        Bounds on the spectral norm of the input map, and on the bias.
+    reservoir
+        Draw the input map and hold it fixed.
+    penalty
+        The SVM's weight of margin violations.
+    pac_bayes
+        Train for a PAC-Bayes bound at this confidence, which `report_` then holds. It needs `spread`.
+    elapsed_time
+        Keep real elapsed time, in place of stretching each case to one length.
+    spread, centre
+        What to divide all channels by, or each, and to subtract first, in place of a fitted scaling.
+
+    The other parameters are those of `PathClassifier`.
+    """
+
+    _kind = "rnn"
+
+    def __init__(
+        self,
+        *,
+        readout: str = "erm",
+        noise: float | None = None,
+        units: int | None = None,
+        horizon: float | None = None,
+        input_bound: float | None = None,
+        bias_bound: float | None = None,
+        reservoir: bool = False,
+        penalty: float | None = None,
+        pac_bayes: float | None = None,
+        elapsed_time: bool = False,
+        spread: Any = None,
+        centre: Any = None,
+        class_weight: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: str | None = None,
+        channels_last: bool = False,
+    ) -> None:
+        self.readout = readout
+        self.noise = noise
+        self.units = units
+        self.horizon = horizon
+        self.input_bound = input_bound
+        self.bias_bound = bias_bound
+        self.reservoir = reservoir
+        self.penalty = penalty
+        self.pac_bayes = pac_bayes
+        self.elapsed_time = elapsed_time
+        self.spread = spread
+        self.centre = centre
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.max_memory = max_memory
+        self.channels_last = channels_last
+
+    def sample(self, X: Any, *, random_state: Any = None) -> Array:
+        """The label that one noisy run of the network gives each case."""
+        found = self._fitted().sample(self._cases(X), _convert.seed(random_state), self._threads())
+        return self._labels.take(found)
+
+    def _prepare(self, y: Array, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
+        if settings.pop("readout") not in ("erm", "svm"):
+            raise ValueError(f'readout cannot be {self.readout!r}; give "erm" or "svm"')
+        settings["kind"] = "svm" if self.readout == "svm" else "rnn"
+        return super()._prepare(y, settings)
+
+
+class FunctionalMLPClassifier(Classifier):
+    """The functional MLP: a projection and a small network. It suits smooth curves such as spectra.
+
+    Parameters
+    ----------
+    basis
+        The functions to project on, as in "legendre:16", "fourier:21", "haar:32" or "spline3:32".
+    components, units, penalty
+        The principal components, hidden units and weight decay (chosen by cross-validation by default).
+
+    The other parameters are those of `StochasticRNNClassifier`.
+    """
+
+    _kind = "fmlp"
+
+    def __init__(
+        self,
+        *,
+        basis: str | None = None,
+        components: int | None = None,
+        units: int | None = None,
+        penalty: float | None = None,
+        elapsed_time: bool = False,
+        spread: Any = None,
+        centre: Any = None,
+        class_weight: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: str | None = None,
+        channels_last: bool = False,
+    ) -> None:
+        self.basis = basis
+        self.components = components
+        self.units = units
+        self.penalty = penalty
+        self.elapsed_time = elapsed_time
+        self.spread = spread
+        self.centre = centre
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.max_memory = max_memory
+        self.channels_last = channels_last
+
+
+class FunctionalMLPRegressor(Regressor):
+    """The functional MLP for a numeric target. The parameters are those of `FunctionalMLPClassifier`."""
+
+    _kind = "fmlp"
+
+    def __init__(
+        self,
+        *,
+        basis: str | None = None,
+        components: int | None = None,
+        units: int | None = None,
+        penalty: float | None = None,
+        elapsed_time: bool = False,
+        spread: Any = None,
+        centre: Any = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: str | None = None,
+        channels_last: bool = False,
+    ) -> None:
+        self.basis = basis
+        self.components = components
+        self.units = units
+        self.penalty = penalty
+        self.elapsed_time = elapsed_time
+        self.spread = spread
+        self.centre = centre
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.max_memory = max_memory
+        self.channels_last = channels_last
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Read a model file from Python or the command, as a fitted estimator of its kind with its settings."""
+    model = _core.Model.load(path)
+    facts = json.loads(model.describe())
+    settings, names = facts["settings"], facts["classes"]
+    kinds: dict[str, tuple[type[PathModel], ...]] = {
+        "lifted": (PathClassifier, PathRegressor),
+        "fmlp": (FunctionalMLPClassifier, FunctionalMLPRegressor),
+    }
+    estimator = kinds.get(settings["kind"], (StochasticRNNClassifier,))[names is None]()
+    settings.update(random_state=settings["seed"], readout="svm" if settings["kind"] == "svm" else "erm")
+    if isinstance(estimator, Classifier):
+        labels = np.array(names)
+        if facts["label_type"] is not None:
+            labels = labels == "True" if facts["label_type"] == "bool" else labels.astype(facts["label_type"])
+        estimator._name_classes(labels)
+        weights = {labels[names.index(name)].item(): weight for name, weight in settings["class_weights"]}
+        settings["class_weight"] = "balanced" if settings["balanced"] else weights or None
+    known = {name: settings[name] for name in estimator.get_params() if settings.get(name, []) != []}
+    return estimator.set_params(**known)._adopt(model)

@@ -1,0 +1,134 @@
+"""Every form of X, as one of the two that the Rust code takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, check_array
+
+from . import _convert, _core
+from ._convert import Array
+from ._paths import Paths, read
+
+
+class PathEstimator(BaseEstimator):
+    """What the models and the transformers share: their input."""
+
+    channels_last: bool
+    n_jobs: int | None
+    n_features_in_: int
+    _channels: _core._Channels
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = tags.input_tags.allow_nan = True
+        return tags
+
+    def _training_cases(self, X: Any) -> tuple[_core._Input, Array | None]:
+        """The cases, and any targets that came with them. The shape of a 2-D X is noted, as scikit-learn expects."""
+        cases, targets, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None))
+        for name in ("n_features_in_", "feature_names_in_"):
+            self.__dict__.pop(name, None)
+        if is_table and isinstance(cases, np.ndarray):
+            self.n_features_in_ = cases.shape[2]
+            if (names := _column_names(X)) is not None:
+                self.feature_names_in_ = np.array(names, object)
+        return cases, targets
+
+    def _cases(self, X: Any) -> _core._Input:
+        self._check_fitted()
+        cases, _, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None))
+        if is_table and isinstance(cases, np.ndarray):
+            expected = getattr(self, "n_features_in_", cases.shape[2])
+            if cases.shape[2] != expected:
+                raise ValueError(
+                    f"X has {cases.shape[2]} features, but {type(self).__name__} is expecting {expected} features as "
+                    "input. If the series are meant to differ in length, pass them as (cases, 1, time) or as a list."
+                )
+            names = _column_names(X)
+            if names is not None and names != list(getattr(self, "feature_names_in_", names)):
+                raise ValueError("The feature names should match those that were passed during fit, in the same order.")
+        return cases
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_channels")
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+
+
+def convert(X: Any, channels_last: bool, max_memory: str | None) -> tuple[_core._Input, Array | None, bool]:
+    """The cases, any targets that came with them, and whether X was a 2-D table. Arrays stay where they are."""
+    if isinstance(X, str | os.PathLike):
+        paths, targets = read(X, max_memory=max_memory)
+        return paths._data, targets, False
+    if isinstance(X, Paths):
+        return X._data, None, False
+    is_objects = getattr(X, "ndim", None) == 1 and getattr(X, "dtype", None) == np.dtype(object)
+    if is_objects or isinstance(X, list | tuple):
+        first = next(iter(X), None)
+        if _is_chunk(first):
+            return *gather(X, channels_last, max_memory), False
+        is_rows = isinstance(first, list | tuple) and np.ndim(first[:1]) == 1 and len({len(row) for row in X}) == 1
+        if hasattr(first, "__len__") and not is_rows:
+            return Paths.from_arrays(X, channels_last=channels_last)._data, None, False
+    elif isinstance(X, Iterable) and not (hasattr(X, "shape") or hasattr(X, "__array__") or isinstance(X, Mapping)):
+        return *gather(X, channels_last, max_memory), False
+    array = _array(X)
+    if array.ndim == 2:
+        return array[:, None, :], None, True
+    return array.transpose(0, 2, 1) if channels_last else array, None, False
+
+
+def _array(X: Any) -> Array:
+    if isinstance(X, np.ndarray) and type(X) is not np.matrix and X.dtype.kind == "f" and X.ndim in (2, 3) and X.size:
+        return _convert.floats(X)
+    keys = {"id", "time", "timestamp", "label", "target"} & {name.lower() for name in _column_names(X) or ()}
+    if keys or getattr(getattr(X, "index", None), "nlevels", 1) > 1:
+        raise ValueError("X is a frame with ids, times or labels in it; pass it through Paths.from_long first")
+    array = check_array(X, dtype=[np.float64, np.float32], ensure_all_finite=False, allow_nd=True, input_name="X")
+    if array.ndim > 3:
+        raise ValueError(f"X has the shape {array.shape}; give (cases, time) or (cases, channels, time)")
+    return _convert.floats(array)
+
+
+def _column_names(X: Any) -> list[str] | None:
+    names = list(getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def _is_chunk(item: Any) -> bool:
+    """Whether an item of a list holds cases, or cases and their targets, rather than being a case."""
+    if isinstance(item, tuple) and len(item) == 2:
+        X = item[0]
+        return isinstance(X, Paths) or getattr(X, "ndim", 0) > 1 or isinstance(X, list) and not all(map(np.isscalar, X))
+    return isinstance(item, Paths | str | os.PathLike) or getattr(item, "ndim", 0) == 3
+
+
+def gather(chunks: Iterable[Any], channels_last: bool, max_memory: str | None) -> tuple[_core.Data, Array | None]:
+    """Go once through chunks, each X or (X, y). What does not fit in memory waits in a temporary file."""
+    gatherer = _core.Gatherer(max_memory)
+    ids: list[str] = []
+    named = False
+    targets: list[Array | None] = []
+    for chunk in chunks:
+        X, y = chunk if isinstance(chunk, tuple) else (chunk, None)
+        cases, found, _ = convert(X, channels_last, max_memory)
+        y = found if y is None else np.asarray(y)
+        if y is not None and len(y) != len(cases):
+            raise ValueError(f"chunk {len(targets)} has {len(cases)} cases and {len(y)} targets")
+        gatherer.push(cases)
+        own = cases.ids() if isinstance(cases, _core.Data) else None
+        ids += own or [str(len(ids) + case) for case in range(len(cases))]
+        named |= own is not None
+        targets.append(y)
+    known = [y for y in targets if y is not None]
+    return gatherer.finish(ids if named else None), np.concatenate(known) if known and len(known) == len(
+        targets
+    ) else None

@@ -1,0 +1,191 @@
+"""What every fitted model offers, and what classifiers and regressors add."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils import assert_all_finite, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from typing_extensions import Self
+
+from . import _convert, _core
+from ._convert import Array
+from ._input import PathEstimator
+from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, Stream
+
+M = TypeVar("M", bound="PathModel")
+
+
+class PathModel(PathEstimator):
+    """A model of any kind. Every parameter that is not handled here is a setting of the Rust model, by its name."""
+
+    _kind: ClassVar[str]
+    _own: ClassVar[tuple[str, ...]] = ("class_weight", "random_state", "n_jobs", "max_memory", "channels_last")
+    random_state: Any
+    max_memory: str | None
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Fit the model.
+
+        Parameters
+        ----------
+        X
+            An array (cases, time) or (cases, channels, time), a list of cases, a `Paths`, a file, or an iterable of
+            chunks, each (X, y) or a file. NaN is a gap.
+        y
+            A label or number a case. A file or chunks may hold them instead.
+        sample_weight
+            A weight from 0 up for each case.
+        """
+        self.__dict__.pop("_channels", None)
+        cases, found = self._training_cases(X)
+        request = self._request(found if y is None else y, sample_weight)
+        return self._adopt(_core.Model.fit(cases, request))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, which `pathlearn.load` and the command read."""
+        self._check_fitted()
+        self._model.save(path)
+
+    def certify(self, X: Any, y: Any, *, confidence: float = 0.95, tolerance: float | None = None) -> Certificate:
+        """Bound the error rate on new cases, from cases that played no part in fitting or choosing the model.
+
+        A regressor errs where it misses by more than `tolerance`. Training cases are recognised, and refused.
+        """
+        found = self._fitted().certify(self._cases(X), self._truth(y), confidence, tolerance, self._threads())
+        return Certificate(**json.loads(found))
+
+    def explain(self, X: Any, case: int = 0, *, label: object = None) -> Explanation:
+        """Find which channels and stretches of time drove the prediction for one case, or its standing in `label`."""
+        cases = self._cases(X)
+        name = None if label is None else _convert.spell([label])[0]
+        found = self._model.explain(cases, range(len(cases))[case], name, self._threads())
+        classes, prediction, by_channel, leading, edges, contributions = json.loads(found)
+        label, rival = (None, None) if classes is None else self._labels[classes]
+        contributions = np.reshape(contributions, (len(leading), -1))
+        return Explanation(label, rival, prediction, np.array(by_channel), leading, np.array(edges), contributions)
+
+    def stream(self, *, channels: Sequence[str] | None = None, window: int | None = None) -> Stream:
+        """Start predicting cases whose rows are still arriving, from all of a case's rows or its last `window`."""
+        return Stream(self._fitted().stream(None if channels is None else list(channels), window), self)
+
+    def _fitted(self) -> _core.Model:
+        self._check_fitted()
+        return self._model
+
+    def _threads(self) -> int:
+        return _convert.threads(self.n_jobs)
+
+    def _outputs(self, X: Any) -> Array:
+        """A row a case, with the columns in the Rust model's order."""
+        cases = self._cases(X)
+        return self._model.predict(cases, self._threads()).reshape(len(cases), -1)
+
+    def _request(self, y: Any, sample_weight: Any) -> SimpleNamespace:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        settings = {name: value for name, value in self.get_params().items() if name not in self._own}
+        settings = {"kind": self._kind, **settings, "seed": _convert.seed(self.random_state)}
+        for name in ("spread", "centre"):
+            settings[name] = None if settings.get(name) is None else np.atleast_1d(settings[name])
+        truth, label_type = self._prepare(column_or_1d(y, warn=True), settings)
+        weights = None if sample_weight is None else np.array(sample_weight, np.float64)
+        if weights is not None and weights.ndim != 1:
+            raise ValueError(f"sample_weight has the shape {weights.shape}; give one weight a case")
+        as_json = {name: json.dumps(value, default=_plain) for name, value in settings.items() if value is not None}
+        return SimpleNamespace(
+            truth=truth,
+            label_type=label_type,
+            weights=weights,
+            settings=as_json,
+            memory=self.max_memory,
+            threads=self._threads(),
+        )
+
+    def _prepare(self, y: Array, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
+        """The truth for a fit, and the type of its labels. It may add to the settings."""
+        return self._truth(y), None
+
+    def _truth(self, y: Any) -> _core._Truth:
+        return np.ascontiguousarray(column_or_1d(y), np.float64)
+
+    def _adopt(self, model: _core.Model) -> Self:
+        facts = json.loads(model.describe())
+        self._model, self._channels = model, (facts["channels"]["count"], facts["channels"]["names"])
+        self.report_: dict[str, Any] = {"cases": facts["report"]["cases"], **facts["report"]["figures"]}
+        self.suspects_ = np.array([suspect["case"] for suspect in facts["report"]["suspects"]], int)
+        return self
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else repr(value)
+
+
+class Classifier(ClassifierMixin, PathModel):
+    """A model of class labels."""
+
+    class_weight: Any
+
+    def predict(self, X: Any) -> Array:
+        """The most probable label of each case."""
+        return self._decide(self._outputs(X))
+
+    def predict_proba(self, X: Any) -> Array:
+        """The calibrated probability of each of `classes_`, with a row a case."""
+        return self._outputs(X).take(self._columns, axis=1)
+
+    def conformal(self, X: Any, y: Any, *, coverage: float = 0.9) -> ConformalSets:
+        """Calibrate label sets that hold the truth with probability `coverage`, on cases that the fit never saw."""
+        return ConformalSets(self._fitted().conformal(self._cases(X), self._truth(y), coverage, self._threads()), self)
+
+    def _decide(self, outputs: Array) -> Array:
+        labels: Array = self._labels[outputs.argmax(axis=1)]
+        return labels
+
+    def _prepare(self, y: Array, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
+        assert_all_finite(y, input_name="y")
+        check_classification_targets(y)
+        labels, indices = np.unique(y, return_inverse=True)
+        names = _convert.spell(labels)
+        if isinstance(self.class_weight, str) and self.class_weight == "balanced":
+            settings["balanced"] = True
+        elif isinstance(self.class_weight, Mapping):
+            weights = dict(zip(_convert.spell(self.class_weight), self.class_weight.values(), strict=True))
+            # A fold may lack a class. If some class has no weight, a stray label is more likely a slip.
+            covered = weights.keys() >= set(names)
+            settings["class_weights"] = [(name, weights[name]) for name in (names if covered else weights)]
+        elif self.class_weight is not None:
+            raise ValueError(f'class_weight cannot be {self.class_weight!r}; give "balanced", a dict or None')
+        self._name_classes(labels)
+        return (names, indices.astype(np.int64)), labels.dtype.name if labels.dtype.kind in "biuf" else None
+
+    def _truth(self, y: Any) -> _core._Truth:
+        labels, indices = np.unique(column_or_1d(y), return_inverse=True)
+        return _convert.spell(labels), indices.astype(np.int64)
+
+    def _name_classes(self, labels: Array) -> None:
+        """Take the labels in the Rust model's order. scikit-learn's metrics need `classes_` sorted."""
+        self._labels, self._columns = labels, np.argsort(labels)
+        self.classes_ = labels[self._columns]
+
+
+class Regressor(RegressorMixin, PathModel):
+    """A model of a number."""
+
+    def predict(self, X: Any) -> Array:
+        """The predicted value of each case."""
+        return self._decide(self._outputs(X))
+
+    def conformal(self, X: Any, y: Any, *, coverage: float = 0.9) -> ConformalIntervals:
+        """Calibrate intervals that hold the truth with probability `coverage`, on cases that the fit never saw."""
+        found = self._fitted().conformal(self._cases(X), self._truth(y), coverage, self._threads())
+        return ConformalIntervals(found, self)
+
+    def _decide(self, outputs: Array) -> Array:
+        return outputs[:, 0]

@@ -1,0 +1,193 @@
+"""Cases with their stamps and names, and where they come from."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _convert, _core
+from ._convert import Array
+
+
+class Paths:
+    """Cases with the same channels, each with its own length, stamps and gaps. It never changes.
+
+    Use it wherever an estimator takes X. It has `len`, and is indexed like a 1-D array, so cross-validation splits the
+    stamps with the values. Get one from `read`, `Paths.from_long` or `Paths.from_arrays`.
+    """
+
+    def __init__(self, data: _core.Data) -> None:
+        if not isinstance(data, _core.Data):
+            raise TypeError("make Paths with Paths.from_arrays, Paths.from_long or pathlearn.read")
+        self._data = data
+
+    @classmethod
+    def from_arrays(
+        cls,
+        values: Iterable[Any],
+        times: Any = None,
+        *,
+        ids: Iterable[object] | None = None,
+        channels: Iterable[str] | None = None,
+        channels_last: bool = False,
+    ) -> Paths:
+        """Copy cases from an array or a list. NaN is a gap.
+
+        Parameters
+        ----------
+        values
+            A case is (time,) or (channels, time), or a list of channels of different lengths.
+        times
+            Numbers or dates: one grid for all cases, or one for each. By default 0, 1, 2, ...
+        ids, channels
+            The name of each case, and of each channel.
+        channels_last
+            Whether a case is (time, channels).
+        """
+        cases = [_channels_of(case, channels_last) for case in values]
+        if times is not None:
+            times = list(times) if hasattr(times, "iloc") and times.dtype == object else times
+            shared = len(times) > 0 and np.ndim(next(iter(times))) == 0
+            times = [_convert.stamps(times)] * len(cases) if shared else [_convert.stamps(case) for case in times]
+            if len(times) != len(cases):
+                raise ValueError(f"there are times for {len(times)} cases, and {len(cases)} cases")
+        flat = np.concatenate([[], *(channel for case in cases for channel in case)], dtype=np.float64)
+        lengths = [[len(channel) for channel in case] for case in cases]
+        names = [None if given is None else _convert.spell(given) for given in (ids, channels)]
+        return cls(_core.Data.from_series(flat, lengths, times, (names[0], names[1], None)))
+
+    @classmethod
+    def from_long(cls, frame: Any, **options: object) -> Paths:
+        """Read a pandas or Polars frame, or a dict of columns, as `read` reads a CSV file with the same header.
+
+        Usual column names are recognised, and the keywords of `read` name others, as in `id="patient", time="day"`.
+        A pandas index with names counts as columns. A label or target column becomes `targets`, never a channel.
+        """
+        if hasattr(frame, "collect"):
+            frame = frame.collect()
+        if hasattr(frame, "reset_index"):
+            frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
+        columns = frame.items() if hasattr(frame, "items") else ((series.name, series) for series in frame)
+        converted = [(str(name), _convert.column(series)) for name, series in columns]
+        return cls(_noted(_core.Data.from_columns(converted, _convert.flags(options), _convert.threads(None))))
+
+    @property
+    def ids(self) -> list[str]:
+        """The name of each case, or its position among the cases that it came with."""
+        return self._data.ids() or [str(case) for case in range(len(self))]
+
+    @property
+    def channels(self) -> list[str]:
+        """The name of each channel, or "dim_0", "dim_1", ..."""
+        count, names = self._data.channels()
+        return names or [f"dim_{channel}" for channel in range(count)]
+
+    @property
+    def targets(self) -> Array | None:
+        """The labels or numbers that were read with the cases, in their order."""
+        targets = self._data.targets()
+        return None if targets is None else np.array(targets)
+
+    @property
+    def groups(self) -> list[str] | None:
+        """The group of each case, for grouped cross-validation."""
+        return self._data.groups()
+
+    @property
+    def layout(self) -> str:
+        """The format that was read, and what each column was taken for."""
+        return self._data.reading()[0]
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of cases."""
+        return (len(self),)
+
+    def observations(self, case: int) -> list[tuple[Array, Array]]:
+        """The times and values of each channel of a case. Times count from its start, and gaps are left out."""
+        return self._data.observations(range(len(self))[case])
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __getitem__(self, key: Any) -> Paths:
+        """Copy the cases that a position, a slice, positions or a mask select."""
+        if isinstance(key, int | np.integer):
+            return Paths(self._data.select([range(len(self))[key]]))
+        cases = np.atleast_1d(np.arange(len(self))[key])
+        if cases.ndim != 1:
+            raise IndexError("Paths have one axis, their cases")
+        return Paths(self._data.select(cases.tolist()))
+
+    def __iter__(self) -> Iterator[Paths]:
+        return (self[case] for case in range(len(self)))
+
+    def __repr__(self) -> str:
+        layout = f"; {self.layout}" if self.layout else ""
+        return f"<Paths: {len(self)} cases, {len(self.channels)} channels{layout}>"
+
+    def __sizeof__(self) -> int:
+        return self._data.nbytes()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        count, names = self._data.channels()
+        return _unpickle, (self._data.pack(), count, (self._data.ids(), names, self.groups), self._data.targets())
+
+
+def _unpickle(floats: Array, channels: int, naming: _core._Naming, targets: Any) -> Paths:
+    return Paths(_core.Data(np.require(floats, requirements=["C", "A"]), channels, naming, targets))
+
+
+def _channels_of(case: Any, channels_last: bool) -> Sequence[Array]:
+    if isinstance(case, list | tuple) and case and np.ndim(case[0]) == 1 and not channels_last:
+        return [_convert.floats(channel) for channel in case]
+    array = _convert.floats(case)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"a case has the shape {array.shape}; give (time,) or (channels, time)")
+    return [array] if array.ndim == 1 else list(array.T if channels_last else array)
+
+
+def _noted(data: _core.Data) -> _core.Data:
+    for note in data.reading()[1]:
+        warnings.warn(note, stacklevel=3)
+    return data
+
+
+def read(
+    path: str | os.PathLike[str], *, max_memory: str | None = None, n_jobs: int | None = -1, **options: object
+) -> tuple[Paths, Array | None]:
+    """Read any file or folder that the command reads. Notes on what was left out or averaged come as warnings.
+
+    Parameters
+    ----------
+    max_memory
+        A size such as "2GB", of which the cases take an eighth at most; the rest wait in a temporary file.
+        By default it suits the machine.
+    n_jobs
+        The number of threads.
+    **options
+        The command's flags: `id`, `time`, `label`, `target`, `group`, `channels`, `drop`, `labels`, `no_labels`,
+        `window`, `stride`, `layout`, `date_order`, and the others in docs/files.md.
+
+    Returns
+    -------
+    X
+        The cases.
+    y
+        Their labels as text, their numeric targets, or None.
+    """
+    paths = Paths(_noted(_core.Data.read(path, _convert.flags(options), max_memory, _convert.threads(n_jobs))))
+    return paths, paths.targets
+
+
+def write(path: str | os.PathLike[str], X: Any, y: Any = None) -> None:
+    """Write cases as .ts or long .csv, with .gz or without. Floats in `y` are targets, and anything else is labels."""
+    data = (X if isinstance(X, Paths) else Paths.from_arrays(X))._data
+    if y is not None and np.asarray(y).dtype.kind == "f":
+        data.write(path, None, np.asarray_chkfinite(y).tolist())
+    else:
+        data.write(path, None if y is None else _convert.spell(y), None)

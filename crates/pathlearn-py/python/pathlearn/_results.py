@@ -1,0 +1,85 @@
+"""What a fitted model hands back besides predictions."""
+
+from __future__ import annotations
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._convert import Array
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """With probability `confidence` over the held-out cases, the model errs on at most `holdout_bound` of new ones."""
+
+    cases: int
+    errors: int
+    error_rate: float
+    confidence: float
+    holdout_bound: float
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """How far a prediction falls when part of a case is replaced by the mean training curve.
+
+    For a classifier the fall is in the log odds of `label` against its strongest `rival`, and `prediction` is that
+    label's probability. `by_channel` has each channel's contribution as a whole. `contributions` has a row for each of
+    the `leading` channels, and a column for each stretch between `edges`, in time since the start of the case.
+    """
+
+    label: Any
+    rival: Any
+    prediction: float
+    by_channel: Array
+    leading: list[int]
+    edges: Array
+    contributions: Array
+
+
+class _Calibrated:
+    def __init__(self, conformal: _core.Conformal, model: Any) -> None:
+        self._conformal, self._model = conformal, copy(model)
+
+
+class ConformalSets(_Calibrated):
+    """Label sets from a classifier's `conformal`. Fitting the classifier again does not change them."""
+
+    def predict(self, X: Any) -> list[Array]:
+        """The labels in each case's set, most probable first."""
+        return [self._model._labels[self._conformal.set(row)] for row in self._model._outputs(X).tolist()]
+
+
+class ConformalIntervals(_Calibrated):
+    """Intervals from a regressor's `conformal`. Fitting the regressor again does not change them."""
+
+    def predict(self, X: Any) -> Array:
+        """The lower and upper end of each case's interval, with a row a case."""
+        return np.array([self._conformal.interval(value) for value in self._model.predict(X)])
+
+
+class Stream:
+    """Predictions for any number of interleaved cases, from a model's `stream`. Use it from one thread at a time."""
+
+    def __init__(self, stream: _core.Stream, model: Any) -> None:
+        self._stream, self._model = stream, copy(model)
+
+    def push(self, id: object, time: float, values: Any) -> None:
+        """Add a row, with a value a channel, to a case. NaN is a gap. A row out of time order is refused."""
+        self._stream.push(str(id), time, np.atleast_1d(np.asarray(values, float)).tolist())
+
+    def predict(self, id: object) -> Any:
+        """The label or value that the model gives the case's rows so far."""
+        return self._model._decide(np.array([self._stream.predict(str(id))]))[0]
+
+    def predict_proba(self, id: object) -> Array:
+        """A classifier's probability of each of its `classes_`."""
+        return np.array(self._stream.predict(str(id)))[list(self._model._columns)]
+
+    def forget(self, id: object) -> None:
+        """Free a case that has ended."""
+        self._stream.forget(str(id))

@@ -1,0 +1,184 @@
+"""Fit and predict over the partitions of a data set on a Dask cluster.
+
+A partition is a file that the workers can open, X, a pair (X, y), or a future or delayed value of one of these. A Dask
+array is a partition for each block of its first axis. The lifted model sums over each partition where it lies, and
+gives the model of a single machine. The other models gather the cases.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn.base import clone
+
+from . import _core
+from ._convert import Array
+from ._input import gather
+from ._model import PathModel
+from ._paths import Paths, read
+
+try:
+    import distributed
+except ImportError as error:
+    raise ImportError("pathlearn.dask needs Dask: pip install 'pathlearn[dask]'") from error
+
+__all__ = ["fit", "predict", "predict_proba"]
+
+M = TypeVar("M", bound=PathModel)
+
+
+def fit(
+    estimator: M, partitions: Any, y: Any = None, *, sample_weight: Any = None, client: Any = None, **options: object
+) -> M:
+    """Fit a clone of `estimator`, and return it.
+
+    Parameters
+    ----------
+    partitions
+        A list of partitions, each of which fits in a worker's memory, or a Dask array.
+    y, sample_weight
+        One for each case of all partitions, in order. `y` is needed only if the partitions lack it.
+    client
+        The `distributed.Client`; by default, the current one.
+    **options
+        How to read files, as for `pathlearn.read`.
+    """
+    model: M = clone(estimator)
+    cluster = _Cluster(client or distributed.get_client(), partitions, model.channels_last, options)
+    request = model._request(cluster.targets if y is None else np.asarray(y), sample_weight)
+    return model._adopt(_core.fit_remote(cluster, request))
+
+
+def predict(model: PathModel, partitions: Any, *, client: Any = None, **options: object) -> Array:
+    """The prediction for each case of all partitions, in order. The arguments are those of `fit`."""
+    return _apply("predict", model, partitions, client or distributed.get_client(), options)
+
+
+def predict_proba(model: PathModel, partitions: Any, *, client: Any = None, **options: object) -> Array:
+    """As `predict`, for a classifier's probabilities."""
+    return _apply("predict_proba", model, partitions, client or distributed.get_client(), options)
+
+
+def _apply(method: str, model: PathModel, partitions: Any, client: Any, options: dict[str, object]) -> Array:
+    model._check_fitted()
+    # A task can be run again when its worker dies, which scattered data cannot.
+    shared = client.submit(_same, model, pure=False)
+    parts = _open_all(client, partitions, model.channels_last, options)
+    results = client.gather([client.submit(_call, shared, method, part, pure=False) for part in parts])
+    return np.concatenate([result for result in results if result is not None])
+
+
+class _Cluster:
+    """The partitions, as the Rust fit asks for them."""
+
+    def __init__(self, client: Any, partitions: Any, channels_last: bool, options: dict[str, object]) -> None:
+        parts = _open_all(client, partitions, channels_last, options)
+        shapes = client.gather(client.map(_shape, parts, pure=False))
+        filled = [(part, channels) for part, (cases, channels) in zip(parts, shapes, strict=True) if cases]
+        if not filled:
+            raise ValueError("the partitions have no cases")
+        first = filled[0][1]
+        self.client, self.channel_names = client, first[1]
+        self.parts = [part if own == first else client.submit(_align, part, first, pure=False) for part, own in filled]
+        sizes, ids, prints, targets = zip(*client.gather(client.map(_survey, self.parts, pure=False)), strict=True)
+        self.edges = np.cumsum([0, *map(len, sizes)]).tolist()
+        self.sizes, self.fingerprints = (np.concatenate(lists).tolist() for lists in (sizes, prints))
+        self.ids = [
+            name
+            for own, start, end in zip(ids, self.edges, self.edges[1:], strict=False)
+            for name in own or map(str, range(start, end))
+        ]
+        self.targets = None if any(y is None for y in targets) else np.concatenate(targets)
+
+    def load(self, cases: list[int]) -> _core.Data:
+        """The given cases, in the given order."""
+        homes = np.searchsorted(self.edges, cases, side="right") - 1
+        pieces = [
+            self.client.submit(_pick, self.parts[home], np.array(cases)[homes == home] - self.edges[home], pure=False)
+            for home in np.unique(homes)
+        ]
+        data, _ = gather(self._wait(pieces), False, None)
+        return data.select(np.argsort(np.argsort(homes, kind="stable")).tolist())
+
+    def run(self, jobs: list[bytes]) -> tuple[Array, Array]:
+        """Run a job on each partition, and add the results in a fixed tree."""
+        level = [self.client.submit(_run, job, part, pure=False) for job, part in zip(jobs, self.parts, strict=True)]
+        while len(level) > 1:
+            level = [self.client.submit(_merge, *level[at : at + 2], pure=False) for at in range(0, len(level), 2)]
+        sums, doubts = self._wait(level)[0]
+        return np.require(sums, requirements=["C", "A"]), np.require(doubts, requirements=["C", "A"])
+
+    def _wait(self, futures: list[Any]) -> Any:
+        """Gather results on one of the fit's threads, which Ctrl-C does not reach by itself."""
+        while not _core.interrupted():
+            try:
+                distributed.wait(futures, timeout=0.2)
+            except distributed.TimeoutError:
+                continue
+            return self.client.gather(futures)
+        raise KeyboardInterrupt
+
+
+_Part = tuple[Paths, Array | None]
+
+
+def _open_all(client: Any, partitions: Any, channels_last: bool, options: dict[str, object]) -> list[Any]:
+    if hasattr(partitions, "rechunk"):
+        partitions = partitions.rechunk(dict.fromkeys(range(1, partitions.ndim), -1)).to_delayed().ravel()
+    if isinstance(partitions, str | os.PathLike) or not isinstance(partitions, Iterable):
+        partitions = [partitions]
+    sources = [client.compute(list(part) if isinstance(part, tuple) else [part], traverse=False) for part in partitions]
+    if not sources:
+        raise ValueError("there are no partitions")
+    return [client.submit(_open, channels_last, options, *source, pure=False) for source in sources]
+
+
+def _open(channels_last: bool, options: dict[str, object], X: Any, y: Any = None) -> _Part:
+    if isinstance(X, tuple):
+        X, y = X
+    if isinstance(X, str | os.PathLike):
+        keywords: dict[str, Any] = {"n_jobs": 1, **options}
+        X, found = read(X, **keywords)
+        y = found if y is None else y
+    if y is not None and len(y) != len(X):
+        raise ValueError(f"a partition has {len(X)} cases and {len(y)} targets")
+    if not isinstance(X, Paths):
+        X = Paths(gather([(X, None)], channels_last, None)[0]) if len(X) else Paths.from_arrays([])
+    return X, y
+
+
+def _same(model: PathModel) -> PathModel:
+    return model
+
+
+def _call(model: PathModel, method: str, part: _Part) -> Any:
+    return getattr(model, method)(part[0]) if len(part[0]) else None
+
+
+def _shape(part: _Part) -> tuple[int, _core._Channels]:
+    return len(part[0]), part[0]._data.channels()
+
+
+def _align(part: _Part, channels: _core._Channels) -> _Part:
+    return Paths(part[0]._data.aligned(*channels)), part[1]
+
+
+def _survey(part: _Part) -> tuple[Array, _core._Names, Array, Array | None]:
+    data = part[0]._data
+    return np.array(data.sizes()), data.ids(), np.array(_core.fingerprints(data), np.uint64), part[1]
+
+
+def _pick(part: _Part, cases: Array) -> Paths:
+    return part[0][cases]
+
+
+def _run(job: bytes, part: _Part) -> tuple[Array, Array]:
+    return _core.run_job(job, part[0]._data)
+
+
+def _merge(*results: tuple[Array, Array]) -> tuple[Array, Array]:
+    sums, doubts = zip(*results, strict=True)
+    return sum(sums[1:], sums[0]), np.concatenate(doubts)

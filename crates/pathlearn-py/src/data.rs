@@ -1,0 +1,268 @@
+//! What stands behind Python's `Paths`.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use pathlearn::path_io::{self, Column, Dataset, ReadOptions, Source, SourceBuilder, Targets};
+use pathlearn::paths::PathsBuilder;
+use pathlearn::{Channels, Error, Memory, listing};
+use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::input::{Input, each_run};
+use crate::run::{exception, run};
+
+pub type Vector<'py, T = f64> = Bound<'py, PyArray1<T>>;
+pub type Names = Option<Vec<String>>;
+/// Ids, channels and groups.
+type Naming = (Names, Names, Names);
+
+#[pyclass(frozen, module = "pathlearn._core")]
+pub struct Data(pub Source);
+
+#[derive(FromPyObject)]
+enum ColumnInput<'py> {
+    Floats(PyReadonlyArray1<'py, f64>),
+    Integers(PyReadonlyArray1<'py, i64>),
+    Instants(PyReadonlyArray1<'py, i64>, i64),
+    Texts(PyReadonlyArray1<'py, i64>, Vec<String>),
+}
+
+#[derive(FromPyObject, IntoPyObject)]
+enum Truth {
+    Labels(Vec<String>),
+    Either(Vec<i64>),
+    Numbers(Vec<f64>),
+}
+
+#[pymethods]
+impl Data {
+    #[new]
+    fn unpack(
+        floats: PyReadonlyArray1<'_, f64>,
+        channels: usize,
+        naming: Naming,
+        truth: Option<Truth>,
+    ) -> PyResult<Self> {
+        let (mut floats, mut builder) = (floats.as_slice()?, PathsBuilder::new(channels));
+        while !floats.is_empty() {
+            builder.push_packed(&mut floats).map_err(exception)?;
+        }
+        let targets = match truth {
+            None => Targets::Absent,
+            Some(Truth::Labels(labels)) => Targets::Labels(labels),
+            Some(Truth::Either(integers)) => Targets::Either(integers.iter().map(i64::to_string).collect()),
+            Some(Truth::Numbers(numbers)) => Targets::Numbers(numbers),
+        };
+        named(Dataset { targets, ..Dataset::new(builder.finish()) }.into(), naming)
+    }
+
+    fn pack<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py>> {
+        let mut floats = Vec::with_capacity(self.nbytes() / 8);
+        for chunk in self.0.chunks(1 << 24) {
+            chunk.map_err(exception)?.paths.iter().for_each(|path| path.pack(&mut floats));
+        }
+        Ok(floats.into_pyarray(py))
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf, flags: Vec<String>, memory: Option<&str>, threads: usize) -> PyResult<Self> {
+        let (options, budget) = (options(flags)?, parse_memory(memory)?.for_file());
+        run(py, threads, || Ok(Self(Source::open(path, &options, budget)?)))
+    }
+
+    #[staticmethod]
+    fn from_columns(
+        py: Python<'_>,
+        columns: Vec<(String, ColumnInput<'_>)>,
+        flags: Vec<String>,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let options = options(flags)?;
+        let mut borrowed = Vec::new();
+        for (name, column) in &columns {
+            let column = match column {
+                ColumnInput::Floats(floats) => Column::Floats(floats.as_slice()?.into()),
+                ColumnInput::Integers(integers) => Column::Integers(integers.as_slice()?.into()),
+                ColumnInput::Instants(ticks, rate) => {
+                    Column::Instants { ticks: ticks.as_slice()?.into(), per_second: *rate }
+                }
+                ColumnInput::Texts(codes, texts) => {
+                    Column::Texts { codes: codes.as_slice()?.into(), texts: texts.clone() }
+                }
+            };
+            borrowed.push((name.clone(), column));
+        }
+        run(py, threads, || Ok(Self(Dataset::from_columns(&borrowed, &options)?.into())))
+    }
+
+    #[staticmethod]
+    fn from_series(
+        values: PyReadonlyArray1<'_, f64>,
+        lengths: Vec<Vec<usize>>,
+        times: Option<Vec<PyReadonlyArray1<'_, f64>>>,
+        naming: Naming,
+    ) -> PyResult<Self> {
+        let (mut values, mut builder) = (values.as_slice()?, PathsBuilder::new(lengths.first().map_or(1, Vec::len)));
+        builder.reserve(values.len());
+        for (case, lengths) in lengths.iter().enumerate() {
+            let channels: Vec<&[f64]> = lengths.iter().filter_map(|&len| values.split_off(..len)).collect();
+            let stamps =
+                times.as_ref().and_then(|times| times.get(case)).map(PyReadonlyArray1::as_slice).transpose()?;
+            match stamps {
+                Some(stamps) => builder.push_stamped(&Vec::from_iter(channels.iter().map(|&values| (stamps, values)))),
+                None => builder.push_even(&channels),
+            }
+            .map_err(exception)?;
+        }
+        named(Dataset::new(builder.finish()).into(), naming)
+    }
+
+    fn aligned(&self, count: usize, names: Names) -> PyResult<Self> {
+        let align = || -> Result<Self, Error> {
+            let mut data = self.0.load(0..self.0.len())?;
+            let places = Channels::new(count, names.as_deref())?.find(
+                data.paths.channel_count(),
+                data.channels.as_deref(),
+                false,
+            )?;
+            (data.paths, data.channels) = (data.paths.select_channels(&places).into_owned(), names);
+            Ok(Self(data.into()))
+        };
+        align().map_err(exception)
+    }
+
+    fn select(&self, py: Python<'_>, cases: Vec<usize>) -> PyResult<Self> {
+        self.check(&cases)?;
+        Ok(Self(py.detach(|| self.0.load(cases)).map_err(exception)?.into()))
+    }
+
+    fn observations<'py>(&self, py: Python<'py>, case: usize) -> PyResult<Vec<(Vector<'py>, Vector<'py>)>> {
+        self.check(&[case])?;
+        let paths = self.0.load_paths(&[case]).map_err(exception)?;
+        let arrays = |(times, values): (Vec<f64>, Vec<f64>)| (times.into_pyarray(py), values.into_pyarray(py));
+        Ok(paths.get(0).channels().map(|channel| arrays(channel.points().unzip())).collect())
+    }
+
+    fn write(&self, py: Python<'_>, path: PathBuf, labels: Names, numbers: Option<Vec<f64>>) -> PyResult<()> {
+        check_count("targets", self.0.len(), labels.as_ref().map(Vec::len).or(numbers.as_ref().map(Vec::len)))?;
+        let targets = labels.map(Targets::Labels).or(numbers.map(Targets::Numbers)).unwrap_or(Targets::Absent);
+        run(py, 1, || Ok(path_io::write(path, &Dataset { targets, ..self.0.load(0..self.0.len())? })?))
+    }
+
+    fn targets(&self) -> Option<Truth> {
+        match &self.0.targets {
+            Targets::Absent => None,
+            Targets::Labels(labels) => Some(Truth::Labels(labels.clone())),
+            Targets::Numbers(numbers) => Some(Truth::Numbers(numbers.clone())),
+            Targets::Either(labels) => {
+                let integers: Result<_, _> = labels.iter().map(|label| label.parse()).collect();
+                Some(integers.map_or_else(|_| Truth::Labels(labels.clone()), Truth::Either))
+            }
+        }
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn sizes(&self) -> Vec<usize> {
+        (0..self.0.len()).map(|case| self.0.bytes(case)).collect()
+    }
+
+    pub fn nbytes(&self) -> usize {
+        (0..self.0.len()).map(|case| self.0.bytes(case)).sum()
+    }
+
+    fn channels(&self) -> (usize, Names) {
+        (self.0.channel_count(), self.0.channels.clone())
+    }
+
+    fn ids(&self) -> Names {
+        self.0.ids.clone()
+    }
+
+    fn groups(&self) -> Names {
+        self.0.groups.clone()
+    }
+
+    fn reading(&self) -> (String, Vec<String>) {
+        (self.0.layout.clone(), self.0.notes.clone())
+    }
+}
+
+impl Data {
+    fn check(&self, cases: &[usize]) -> PyResult<()> {
+        let stray = cases.iter().find(|&&case| case >= self.0.len());
+        stray.map_or(Ok(()), |case| {
+            Err(PyIndexError::new_err(format!("there is no case {case} among {}", self.0.len())))
+        })
+    }
+}
+
+/// Joins chunks of cases, whose channels are matched to those of the first.
+#[pyclass(module = "pathlearn._core")]
+pub struct Gatherer {
+    builder: SourceBuilder,
+    channels: Option<Channels>,
+}
+
+#[pymethods]
+impl Gatherer {
+    #[new]
+    fn new(memory: Option<&str>) -> PyResult<Self> {
+        Ok(Self { builder: SourceBuilder::new(parse_memory(memory)?.for_file()), channels: None })
+    }
+
+    fn push(&mut self, chunk: Input<'_>) -> PyResult<()> {
+        chunk.pass(1, |store| {
+            if store.cases() == 0 {
+                return Ok(());
+            }
+            each_run(store, |cases| {
+                let own = Channels::new(cases.paths.channel_count(), cases.channels)?;
+                Ok(self.builder.push(&*self.channels.get_or_insert(own).align(cases)?)?)
+            })
+        })
+    }
+
+    fn finish(&mut self, ids: Names) -> PyResult<Data> {
+        let source = std::mem::replace(&mut self.builder, SourceBuilder::new(0)).finish().map_err(exception)?;
+        let channels = self.channels.take().and_then(|channels| channels.names().map(Vec::from));
+        named(source, (ids, channels, None))
+    }
+}
+
+fn named(source: Source, (ids, channels, groups): Naming) -> PyResult<Data> {
+    check_count("ids", source.len(), ids.as_ref().map(Vec::len))?;
+    check_count("groups", source.len(), groups.as_ref().map(Vec::len))?;
+    Channels::new(source.channel_count(), channels.as_deref()).map_err(exception)?;
+    Ok(Data(Source { ids, channels, groups, ..source }))
+}
+
+fn check_count(what: &'static str, expected: usize, found: Option<usize>) -> PyResult<()> {
+    found
+        .filter(|&found| found != expected)
+        .map_or(Ok(()), |found| Err(exception(Error::Count { what, expected, found })))
+}
+
+pub fn parse_memory(text: Option<&str>) -> PyResult<Memory> {
+    text.map_or_else(|| Ok(Memory::default()), |text| text.parse::<Memory>().map_err(exception))
+}
+
+/// Keywords arrive as the command's flags, so that they are defined and checked in one place.
+fn options(flags: Vec<String>) -> PyResult<ReadOptions> {
+    #[derive(Parser)]
+    #[command(no_binary_name = true, disable_help_flag = true)]
+    struct Flags {
+        #[command(flatten)]
+        options: ReadOptions,
+    }
+    let options = Flags::try_parse_from(&flags).map_err(|error| {
+        let message = error.to_string();
+        let reason = message.split("\n\nUsage").next().unwrap_or_default().trim_start_matches("error: ").trim();
+        PyValueError::new_err(format!("cannot read with {}: {reason}", listing(&flags)))
+    })?;
+    Ok(ReadOptions { checkpoint: Some(pathlearn::fitting::interrupt::check), ..options.options })
+}

@@ -1,0 +1,138 @@
+//! Cases from Python, as a [`Store`] that borrows them.
+
+use numpy::ndarray::{ArrayView3, Axis};
+use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
+use pathlearn::path_io::Source;
+use pathlearn::paths::{self, Paths};
+use pathlearn::{Cases, Error, Store, runs};
+use pyo3::prelude::*;
+
+use crate::data::Data;
+use crate::run::{run, run_on};
+
+/// Arrays are (case, channel, point), in any memory order.
+#[derive(FromPyObject)]
+pub enum Input<'py> {
+    Double(PyReadonlyArray3<'py, f64>),
+    Single(PyReadonlyArray3<'py, f32>),
+    Data(Bound<'py, Data>),
+}
+
+#[derive(Clone, Copy)]
+enum View<'a> {
+    Double(ArrayView3<'a, f64>),
+    Single(ArrayView3<'a, f32>),
+    Source(&'a Source),
+}
+
+impl Input<'_> {
+    /// Runs work whose time is not told by the size of the cases.
+    pub fn fit<T: Send>(
+        &self,
+        threads: usize,
+        work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let (py, view, _) = self.view();
+        run(py, threads, || view.with(work))
+    }
+
+    /// Runs work whose time is in proportion to the size of the cases.
+    pub fn pass<T: Send>(
+        &self,
+        threads: usize,
+        work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let (py, view, bytes) = self.view();
+        run_on(py, threads, bytes, || view.with(work))
+    }
+
+    fn view(&self) -> (Python<'_>, View<'_>, usize) {
+        match self {
+            Self::Double(array) => (array.py(), View::Double(array.as_array()), 8 * array.len()),
+            Self::Single(array) => (array.py(), View::Single(array.as_array()), 8 * array.len()),
+            Self::Data(data) => (data.py(), View::Source(&data.get().0), data.get().nbytes()),
+        }
+    }
+}
+
+impl View<'_> {
+    fn with<T>(self, work: impl FnOnce(&dyn Store) -> Result<T, Error>) -> Result<T, Error> {
+        match self {
+            Self::Source(source) => work(source),
+            Self::Single(array) => work(&Gathered::new(array)?),
+            Self::Double(array) => match array.to_slice().filter(|values| !values.iter().any(|value| value.is_nan())) {
+                Some(values) => work(&Paths::regular(values, array.dim().1, array.dim().2)?),
+                None => work(&Gathered::new(array)?),
+            },
+        }
+    }
+}
+
+/// An array that [`Paths`] cannot borrow, for its type, its order or its gaps. Only the cases in use are converted.
+struct Gathered<'a, T> {
+    array: ArrayView3<'a, T>,
+    bytes: Vec<usize>,
+}
+
+impl<'a, T: Copy + Into<f64>> Gathered<'a, T> {
+    fn new(array: ArrayView3<'a, T>) -> Result<Self, Error> {
+        let mut gathered = Self { array, bytes: Vec::new() };
+        let step = ((1 << 16) / (array.dim().1 * array.dim().2).max(1)).max(1);
+        for start in (0..array.dim().0).step_by(step) {
+            let cases = Vec::from_iter(start..array.dim().0.min(start + step));
+            let bytes: Vec<usize> = gathered.load(&cases)?.iter().map(|path| path.bytes()).collect();
+            gathered.bytes.extend(bytes);
+        }
+        Ok(gathered)
+    }
+}
+
+impl<T: Copy + Into<f64>> Store for Gathered<'_, T> {
+    fn cases(&self) -> usize {
+        self.array.dim().0
+    }
+
+    fn bytes(&self, case: usize) -> usize {
+        self.bytes[case]
+    }
+
+    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error> {
+        let (_, channels, points) = self.array.dim();
+        let mut values = Vec::with_capacity(cases.len() * channels * points);
+        for &case in cases {
+            for channel in self.array.index_axis(Axis(0), case).rows() {
+                match channel.as_slice() {
+                    Some(channel) => values.extend(channel.iter().map(|&value| value.into())),
+                    None => values.extend((0..points).map(|point| channel[point].into())),
+                }
+            }
+        }
+        Paths::regular(values, channels, points).map_err(|mut error| {
+            if let paths::Error::Value { case, .. } = &mut error {
+                *case = cases[*case];
+            }
+            error.into()
+        })
+    }
+}
+
+/// Does `work` on the given cases of a store, with their names.
+pub fn with_cases<T>(
+    store: &dyn Store,
+    cases: &[usize],
+    work: impl FnOnce(Cases<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (paths, ids) = (store.load(cases)?, Vec::from_iter(cases.iter().map(|&case| store.id(case))));
+    work(Cases { paths: &paths, channels: store.channel_names(), ids: Some(&ids), allow_missing: false })
+}
+
+/// Does `work` on all cases, a bounded number at a time.
+pub fn each_run(store: &dyn Store, mut work: impl FnMut(Cases<'_>) -> Result<(), Error>) -> Result<(), Error> {
+    if store.cases() == 0 {
+        return Err(Error::NoCases);
+    }
+    runs(store, &Vec::from_iter(0..store.cases())).try_for_each(|run| {
+        pathlearn::fitting::interrupt::check();
+        with_cases(store, run, &mut work)
+    })
+}

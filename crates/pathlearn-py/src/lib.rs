@@ -1,0 +1,36 @@
+//! `pathlearn._core`: converts arguments and results, and nothing more. `_core.pyi` documents it.
+
+mod data;
+mod input;
+mod model;
+mod network;
+mod remote;
+mod run;
+mod transform;
+
+use pyo3::prelude::*;
+
+#[pymodule(name = "_core")]
+mod native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        data::{Data, Gatherer},
+        model::{Conformal, Model, Stream},
+        network::Network,
+        remote::{fingerprints, fit_remote, run_job},
+        run::interrupted,
+        transform::{Lift, signature},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| pathlearn_cli::run(arguments))
+    }
+}
