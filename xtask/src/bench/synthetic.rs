@@ -51,7 +51,9 @@ impl Shape {
     /// Writes the cases as `.ts` with three decimals, one at a time, unless the file is there.
     pub fn write(&self, seed: u64, file: &Path) -> Result<()> {
         let write = |out: &mut dyn Write| {
-            writeln!(out, "@classLabel true\n@data")?;
+            let classes: String = (0..self.classes).map(|class| format!(" c{class}")).collect();
+            writeln!(out, "@problemName waves\n@timeStamps false\n@missing false\n@univariate {}", self.channels == 1)?;
+            writeln!(out, "@equalLength {}\n@classLabel true{classes}\n@data", self.points[0] == self.points[1])?;
             for case in 0..self.cases {
                 for values in self.case(seed, case) {
                     let ends = (1..=values.len()).map(|point| if point < values.len() { ',' } else { ':' });
