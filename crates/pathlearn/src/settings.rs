@@ -62,7 +62,7 @@ pub struct Settings {
     /// rnn, svm, fmlp: keep real elapsed time, in place of stretching each case to one length
     #[cfg_attr(feature = "clap", arg(long))]
     pub elapsed_time: bool,
-    /// rnn, svm: the length T of the network's time interval (1 by default)
+    /// rnn, svm: the length T of the network's time interval (2π by default)
     #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
     pub horizon: Option<f64>,
     /// rnn, svm: the bound on the spectral norm of the input map (1 by default)
