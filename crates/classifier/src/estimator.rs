@@ -18,6 +18,9 @@ use crate::selection::Validation;
 use crate::whitening::Whitening;
 use crate::{Classifier, Erm, Error, Parts, Task};
 
+/// Trying a noise scale costs classes × cases, so with over twice this many classes it is chosen on this many.
+const PILOT_CLASSES: usize = 32;
+
 /// How the hyperplanes are fitted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
@@ -124,7 +127,8 @@ impl Estimator {
         network.scale_noise(self.noise_scale.unwrap_or(1.0))?;
         self.lambda.map_or(Ok(()), |lambda| Error::check_positive("lambda", lambda))?;
         let (erm, law) = (self.erm(paths.channel_count())?, network.law()?);
-        let moments = Moments::new(&law, &paths.select(kept))?;
+        let paths = paths.select(kept);
+        let moments = Moments::new(&law, &paths)?;
         let validation = Validation::new(&moments, &labels, &weights, classes, self.seed.child(2));
         let all: Vec<usize> = (0..labels.len()).collect();
         let response = Response::new(&law, Whitening::new(law.covariance())?.noisy, &moments, &all, 1e-7)?;
@@ -136,7 +140,11 @@ impl Estimator {
             Job { erm, law, response, moments: &moments, labels: &labels, weights: &weights, positives, sets, designs };
         let (tasks, whole) = (job.positives.len(), validation.folds.len());
 
-        let noise = job.choose_noise(&validation, self.noise_scale.filter(|&noise| noise > 0.0))?;
+        let given = match self.noise_scale.filter(|&noise| noise > 0.0) {
+            None if classes > 2 * PILOT_CLASSES => Some(self.pilot_noise(&paths, &labels, classes, &weights)?),
+            given => given,
+        };
+        let noise = job.choose_noise(&validation, given)?;
         let noise_scale = self.noise_scale.unwrap_or(noise.value);
         // The soft margin whitens by the network's noise. With none, it takes the limit of a small one.
         let whitened = if noise_scale > 0.0 { noise_scale } else { 1.0 };
@@ -170,6 +178,16 @@ impl Estimator {
         let parts =
             Parts { network: network.scale_noise(noise_scale)?, tasks: fitted, calibration: held_out.calibration };
         Ok((Classifier::from_parts(parts)?, report))
+    }
+
+    /// The noise scale that suits a few of the classes, evenly spaced.
+    fn pilot_noise(&self, paths: &Paths<'_>, labels: &[usize], classes: usize, weights: &[f64]) -> Result<f64, Error> {
+        let stride = classes.div_ceil(PILOT_CLASSES);
+        let cases: Vec<usize> = (0..labels.len()).filter(|&case| labels[case].is_multiple_of(stride)).collect();
+        let (labels, weights): (Vec<_>, Vec<_>) =
+            cases.iter().map(|&case| (labels[case] / stride, weights[case])).unzip();
+        let pilot = Self { method: Method::Erm, noise_scale: None, class_weights: None, ..self.clone() };
+        Ok(pilot.fit(&paths.select(cases), &labels, classes.div_ceil(stride), Some(&weights))?.1.noise_scale)
     }
 
     /// The cases of positive weight, with their labels and weights.

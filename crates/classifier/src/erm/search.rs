@@ -90,6 +90,12 @@ impl<'a> Search<'a> {
             }
         }
         let (height, width) = self.frame;
+        if width == 0 {
+            // The steepest margin is a saddle if a gentler one is wanted, and with u fixed only a can leave it.
+            a.iter_mut().for_each(|entry| *entry += 0.2 / (rank as f64).sqrt());
+            let length = norm(&a);
+            a.iter_mut().for_each(|entry| *entry /= length);
+        }
         let mut point = vec![0.0; height * width];
         if width > 0 {
             // The polar factor of [10 Z/‖Z‖; I] has nearly the polar factor of Z on top, and stays off the boundary.

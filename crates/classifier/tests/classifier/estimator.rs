@@ -31,6 +31,13 @@ fn every_kind_learns_two_and_five_classes() {
 }
 
 #[test]
+fn many_classes_are_told_apart() {
+    let labels = cycle(210, 70);
+    let (model, _) = small().fit(&cases(&labels, 8, 0.2, 1), &labels, 70, None).unwrap();
+    assert!(accuracy(&labels, &best_classes(model.predict(&cases(&labels, 8, 0.2, 2)).unwrap().as_ref())) > 0.95);
+}
+
+#[test]
 fn a_weak_signal_is_found_under_a_loud_level() {
     // Three shapes, fifty times smaller than the scatter of the cases' levels.
     let (labels, mut rng) = (cycle(150, 3), Seed(1).rng());
@@ -50,8 +57,9 @@ fn probabilities_are_calibrated_on_unbalanced_classes() {
     let probabilities = model.predict(&cases(&labels, 2, 6.0, 2)).unwrap();
     for likely in [false, true] {
         let group = (0..3000).filter(|&case| (probabilities[(case, 1)] > 0.15) == likely);
+        // Three standard errors, of the calibration and of this mean together.
         let excess = mean(group.map(|case| probabilities[(case, 1)] - labels[case] as f64));
-        assert!(excess.abs() < 0.04, "{likely}: {excess}");
+        assert!(excess.abs() < 0.07, "{likely}: {excess}");
     }
     let weighted = Estimator { class_weights: Some(vec![1.0, 7.0]), ..small() };
     let (model, _) = weighted.fit(&cases(&labels, 2, 6.0, 1), &labels, 2, None).unwrap();

@@ -36,6 +36,8 @@ struct Outcome {
     noiseless: f64,
     /// The least, the mean and the greatest accuracy of the simulations.
     simulated: [f64; 3],
+    /// The exact expected error of the noisy network.
+    risk: f64,
     gap: f64,
     bias: f64,
 }
@@ -99,11 +101,13 @@ impl Setting {
                 };
                 let mut simulated: Vec<f64> = (0..SIMULATIONS).map(|_| accuracy(filter.deviation)).collect();
                 simulated.sort_by(f64::total_cmp);
+                let risk = fit.readout.risk(&law, &test)?;
                 anyhow::Ok(Outcome {
                     cases: cases as f64,
                     noiseless: accuracy(0.0),
                     simulated: [simulated[0], mean(simulated.iter().copied()), simulated[SIMULATIONS - 1]],
-                    gap: (fit.readout.risk(&law, &test)? - fit.risk).abs(),
+                    risk,
+                    gap: (risk - fit.risk).abs(),
                     bias: fit.readout.normalised().bias.abs(),
                 })
             };
@@ -173,14 +177,11 @@ impl Setting {
             high,
         );
         finding("Wrong labels cost little: a ratio of 0.97 or more", "ratio", &ratio, high);
-        let gain = |run: &Run| run.by_size[last].simulated[1] - run.by_size[0].simulated[1];
-        finding("More training cases raise the accuracy", "gain", &gain, |gains| gains.iter().all(|&gain| gain > 0.0));
-        finding(
-            "More noise costs accuracy",
-            "simulated error",
-            &|run| 1.0 - run.by_flips[0].simulated[1],
-            |[a, _, c]| a < c,
-        );
+        let gain = |run: &Run| run.by_size[0].risk - run.by_size[last].risk;
+        finding("More training cases raise the accuracy", "expected gain", &gain, |gains| {
+            gains.iter().all(|&gain| gain > 0.0)
+        });
+        finding("More noise costs accuracy", "expected error", &|run| run.by_flips[0].risk, |[a, b, c]| a < b && b < c);
         let loss = |run: &Run| run.by_flips[0].noiseless - run.by_flips[6].noiseless;
         finding("More noise buys robustness", "noiseless accuracy lost to 30% of wrong labels", &loss, falls);
         Ok(())

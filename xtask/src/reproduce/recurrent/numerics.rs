@@ -40,9 +40,9 @@ pub fn truncation(section: &mut Section) -> Result<()> {
         Ok((ORDERS.iter().map(at_order).collect::<Result<Vec<_>>>()?, theorem.least_order(1.0, radius, 1e-6)?))
     })?;
     section.text(format!(
-        "Both speakers' vowels at noise 2.5, on {} networks. The theorem compares global minima, and a search finds a \
-         local one to about four digits, so the two searches' risks differ by that much at any order. What the proof bounds \
-         is the gap between the exact and the truncated risk of one readout, by half of the theorem's figure.",
+        "Both speakers' vowels at noise 2.5, on {} networks. The theorem compares global minima, and our two searches \
+         find local ones. What its proof bounds, by half of its figure, is the gap between the exact and the truncated \
+         risk of any one readout, so the verdict rests on that. Gaps near 1e-16 are rounding.",
         runs.len()
     ));
     let names = ["gap at one readout", "gap between the two searches", "Theorem 4.8"];
