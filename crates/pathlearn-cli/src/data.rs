@@ -9,7 +9,7 @@ use pathlearn::{Cases, Evaluation, HeldOut, Mat, Memory, Model, Target, listing}
 use crate::console::Console;
 
 /// The most bytes of cases and their predictions in one chunk. Larger chunks are no faster.
-const CHUNK: usize = 32 << 20;
+const CHUNK: usize = 16 << 20;
 
 /// How data files are read.
 #[derive(Clone, clap::Args)]

@@ -33,8 +33,9 @@ pub fn run(bench: &Bench) -> Result<()> {
                 target,
             );
         }
+        let numbers = values + if peer == "pandas" { ROWS } else { 0 };
         let peak = pathlearn("inspect --max-memory 1TB", &[&file])?.peak;
-        at_most(&format!("{name}: peak memory over 8 bytes a value"), peak / (8 * values) as f64, 3.0);
+        at_most(&format!("{name}: peak memory over its values and stamps"), peak / (8 * numbers) as f64, 3.0);
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ impl Regroup {
         }
         let before = floats.capacity();
         if floats.len() + count > before {
-            floats.reserve_exact(count.max(before / 4));
+            floats.reserve_exact(count.max(before / 4).max(before.min(128)));
         }
         add(floats);
         self.held += 8 * (floats.capacity() - before);

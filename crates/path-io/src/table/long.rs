@@ -17,18 +17,26 @@ pub(super) struct Names {
     pub list: Vec<String>,
     index: HashMap<String, usize>,
     latest: usize,
+    /// The name that last came after each. Interleaved rows tend to repeat their order, which spares hashing.
+    successors: Vec<usize>,
 }
 
 impl Names {
     pub fn number(&mut self, name: &str) -> usize {
-        if self.list.get(self.latest).is_none_or(|latest| latest != name) {
-            self.latest = self.index.get(name).copied().unwrap_or_else(|| {
-                self.index.insert(name.into(), self.list.len());
-                self.list.push(name.into());
-                self.list.len() - 1
-            });
+        let is_named = |number: &usize| self.list.get(*number).is_some_and(|known| known == name);
+        let guess = self.successors.get(self.latest).copied().filter(is_named);
+        if guess.is_none() && is_named(&self.latest) {
+            return self.latest;
         }
-        self.latest
+        let number = guess.or_else(|| self.index.get(name).copied()).unwrap_or(self.list.len());
+        if number == self.list.len() {
+            self.index.insert(name.into(), number);
+            self.list.push(name.into());
+            self.successors.push(number);
+        }
+        self.successors[self.latest] = number;
+        self.latest = number;
+        number
     }
 }
 

@@ -21,6 +21,7 @@ fn needs_escape(text: &str) -> bool {
 }
 
 /// Composes accents, so that a name typed on macOS equals the same name typed elsewhere.
+#[inline]
 pub(crate) fn normalise(text: Cow<'_, str>) -> Cow<'_, str> {
     if text.is_ascii() { text } else { text.nfc().collect() }
 }

@@ -154,6 +154,7 @@ pub(crate) fn closing_quote(text: &[u8]) -> Option<usize> {
     }
 }
 
+#[inline]
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, Error> {
     str::from_utf8(bytes).map_err(|error| {
         let near = &bytes[error.valid_up_to().saturating_sub(20)..bytes.len().min(error.valid_up_to() + 20)];

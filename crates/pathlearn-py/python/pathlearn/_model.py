@@ -94,7 +94,8 @@ class PathModel(PathEstimator):
         settings = {"kind": self._kind, **settings, "seed": _convert.seed(self.random_state)}
         for name in ("spread", "centre"):
             settings[name] = None if settings.get(name) is None else np.atleast_1d(settings[name])
-        truth, label_type = self._prepare(column_or_1d(y, warn=True), settings)
+        is_vector = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"
+        truth, label_type = self._prepare(y if is_vector else column_or_1d(y, warn=True), settings)
         weights = None if sample_weight is None else np.array(sample_weight, np.float64)
         if weights is not None and weights.ndim != 1:
             raise ValueError(f"sample_weight has the shape {weights.shape}; give one weight a case")
@@ -149,8 +150,9 @@ class Classifier(ClassifierMixin, PathModel):
         return labels
 
     def _prepare(self, y: Array, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
-        assert_all_finite(y, input_name="y")
-        check_classification_targets(y)
+        if y.dtype.kind not in "biuU":
+            assert_all_finite(y, input_name="y")
+            check_classification_targets(y)
         labels, indices = np.unique(y, return_inverse=True)
         names = _convert.spell(labels)
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
