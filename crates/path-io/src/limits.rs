@@ -11,7 +11,7 @@ pub const CHANNELS: usize = 10_000;
 /// How many times its own size a compressed file may unpack to, beyond [`UNPACKED_BYTES`].
 pub const EXPANSION: u64 = 250;
 /// The size that any compressed file may unpack to.
-pub const UNPACKED_BYTES: u64 = 16 << 20;
+pub const UNPACKED_BYTES: u64 = 4 << 20;
 
 pub(crate) fn check_channels(channels: usize) -> Result<(), Error> {
     if channels <= CHANNELS {

@@ -1,10 +1,12 @@
 //! Parquet files of flat columns.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::sync::Once;
 
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
@@ -51,9 +53,17 @@ pub(super) fn open(path: &Path, mut bytes: Bytes) -> Result<Table<'static>, Erro
     Table::of_columns("Parquet", names, Box::new(batches))
 }
 
-/// The library panics on some damaged pages, where it should return an error.
+/// The library panics on some damaged pages, where it should return an error. Such a panic is not printed.
 fn guard<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Error> {
-    let result = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(fault("a page cannot be decoded")));
+    thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| _ = (!GUARDED.get()).then(|| report(panic))));
+    });
+    GUARDED.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(fault("a page cannot be decoded")));
+    GUARDED.set(false);
     result.map_err(|error| {
         let problem = format!("the Parquet file is damaged, or uses a feature that is not read ({error})");
         Error::new(problem, "export it again, with snappy, gzip, lz4 or zstd compression")

@@ -94,7 +94,7 @@ fn parse(mut line: &[u8], labelled: bool, notation: &Notation) -> Result<Case, E
         parse_stamped(utf8(line)?, notation, &mut case)?;
         return Ok(case);
     }
-    case.values.reserve(line.len() / 8);
+    case.values.reserve(line.len() / 4);
     let mut start = 0;
     for end in memchr_iter(b':', line).chain([line.len()]) {
         push_values(&line[start..end], &mut case.values)?;

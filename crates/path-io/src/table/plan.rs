@@ -88,7 +88,9 @@ impl Plan {
             let could_be_id = |at: usize| !has_id && Role::Id.rank(&columns.names[at], 1).is_some();
             let is_dates =
                 |&at: &usize| columns.filled(at).next().is_some() && columns.filled(at).all(|cell| cell.is_date());
-            let possible = columns.usual(Role::Time, 1).into_iter().filter(|&at| !could_be_id(at));
+            let mut possible: Vec<usize> =
+                columns.usual(Role::Time, 1).into_iter().filter(|&at| !could_be_id(at)).collect();
+            possible.sort_by_key(|&at| columns.names[at] != "t");
             self.time = columns.unused().filter(is_dates).chain(possible).take(1).collect();
             self.time.iter().for_each(|&column| _ = columns.take(column));
         }
@@ -151,6 +153,12 @@ impl Plan {
                 format!("no id column among {} says which case a row is of", list(&self.names)),
                 remedy,
             ));
+        }
+        let rivals = columns.usual(Role::Time, 1);
+        let is_guess = |&at: &usize| self.names[at] != "t" && !columns.filled(at).any(|cell| cell.is_date());
+        if !is_surely_timed && !rivals.is_empty() && self.time.iter().any(is_guess) {
+            let problem = format!("any of {} could be the time", columns.list(self.time.iter().copied().chain(rivals)));
+            return Err(Error::new(problem, "name one with --time"));
         }
         let is_counter = |at: usize| self.names[at].is_empty() || names::is(Role::Index, &self.names[at]);
         let rising = columns.unused().find(|&at| !is_counter(at) && columns.rises(at, &self.id));

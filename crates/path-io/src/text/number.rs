@@ -35,8 +35,8 @@ impl Notation {
     /// A finite number, or NaN for a gap.
     #[inline]
     pub fn number(&self, text: &str) -> Result<f64, Error> {
-        match fast_float2::parse::<f64, _>(text) {
-            Ok(number) if !number.is_infinite() && self.decimal != Some(Decimal::Comma) => Ok(number),
+        match leading_number(text.as_bytes()) {
+            Some((number, end)) if end == text.len() && self.decimal != Some(Decimal::Comma) => Ok(number),
             _ if text.is_empty() => Ok(f64::NAN),
             _ => self.unusual_number(text),
         }
@@ -62,6 +62,16 @@ impl Notation {
             None => refuse("is not a number", "correct it, or write NaN for a gap"),
         }
     }
+}
+
+/// The finite number or NaN at the start, and its length. A minus is taken off without a branch, which the processor
+/// would guess wrong half of the time.
+#[inline]
+fn leading_number(text: &[u8]) -> Option<(f64, usize)> {
+    let [first, second] = [0, 1].map(|at| text.get(at).copied().unwrap_or(0));
+    let minus = usize::from((first == b'-') & second.is_ascii_digit());
+    let (size, end) = fast_float2::parse_partial::<f64, _>(&text[minus..]).ok()?;
+    (!size.is_infinite()).then(|| (f64::from_bits(size.to_bits() | (minus as u64) << 63), minus + end))
 }
 
 /// Whether the text stands for a missing value.
@@ -109,8 +119,8 @@ fn parse(text: &str, mark: Decimal) -> Option<f64> {
 pub(crate) fn push_values(list: &[u8], values: &mut Vec<f64>) -> Result<(), Error> {
     let mut rest = list.trim_ascii();
     while !rest.is_empty() {
-        let (value, end) = match fast_float2::parse_partial::<f64, _>(rest) {
-            Ok((value, end)) if !value.is_infinite() && rest.get(end).is_none_or(|&next| next == b',') => (value, end),
+        let (value, end) = match leading_number(rest) {
+            Some((value, end)) if rest.get(end).is_none_or(|&next| next == b',') => (value, end),
             _ => {
                 let end = memchr::memchr(b',', rest).unwrap_or(rest.len());
                 (Notation::default().number(utf8(&rest[..end])?.trim().trim_matches(['\'', '"']))?, end)

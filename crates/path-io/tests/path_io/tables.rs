@@ -46,6 +46,7 @@ fn layouts_and_targets() {
     for (text, expected) in [
         ("id,x,y,label\na,2,1,p\na,1,1,p\n", "a p: 0=2 1=1 | 0=1 1=1"),
         ("id,x_0,y_0,x_1,y_1\na,1,2,3,4\n", "a: 0=1 1=3 | 0=2 1=4"),
+        ("id,T,t\na,20,0\na,19,1\n", "a: 0=20 1=19"),
         ("id,t-2,t-1,t0\na,1,2,3\n", "a: 0=1 1=2 2=3"),
         ("id,jan,feb\na,1,2\nb,3,4\n", "a: 0=1 1=2; b: 0=3 1=4"),
         ("850,852,860\n3,2,1\n", "0: 0=3 2=2 10=1"),
@@ -101,6 +102,8 @@ fn what_is_in_doubt_is_refused_with_the_flag_that_settles_it() {
         ("id,t,x\na,0,1\n\na,1,12 kg", &["x.csv:4:", "\"x\"", "12 kg"][..]),
         ("id,t,x\na,0,1\na,1", &[":3:", "2 cells"]),
         ("id,t,x\na,0,\"1\na,1,2", &[":2:", "never closed"]),
+        ("id,month,day,x\na,1,1,5\na,2,1,6", &["\"month\"", "\"day\"", "--time"]),
+        ("id,t,x\na,0,--1", &["--1"]),
         ("id,t,x,x\na,0,1,2", &["two columns", "\"x\""]),
         ("id,t,x\na,2024-03-01,1\na,2024,2", &[":3:", "2024"]),
         ("id,t,x\na,2023-02-29,1", &[":2:", "2023-02-29"]),
