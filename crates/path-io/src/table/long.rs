@@ -214,7 +214,10 @@ impl Long {
                 windows.cut(&case, number, &mut self.rows, &mut builder, collector)?;
                 continue;
             }
-            self.rows.drain(number, |floats| Ok(builder.extend(&floats, case.width, 0)))?;
+            self.rows.drain(number, |floats| {
+                builder.extend(&floats, case.width, 0);
+                Ok(())
+            })?;
             builder.finish(case.origin, case.about, collector)?;
         }
         self.windows.map_or(Ok(()), |windows| windows.report(collector))?;

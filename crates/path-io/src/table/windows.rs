@@ -71,7 +71,10 @@ impl Windows {
             return stored.drain(number, take);
         }
         let mut whole = Vec::new();
-        stored.drain(number, |floats| Ok(whole.extend(floats)))?;
+        stored.drain(number, |floats| {
+            whole.extend(floats);
+            Ok(())
+        })?;
         let mut rows: Vec<&[f64]> = whole.chunks(size).collect();
         rows.sort_by(|a, b| a[0].total_cmp(&b[0]));
         take(rows.concat())

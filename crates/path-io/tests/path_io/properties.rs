@@ -55,7 +55,10 @@ fn through(name: &str, data: &Dataset) -> Dataset {
     read(folder.path().join(name), &plain()).unwrap()
 }
 
-fn points(data: &Dataset) -> Vec<(f64, f64, Vec<Vec<(f64, f64)>>)> {
+type Points = Vec<(f64, f64)>;
+
+/// The start, duration and channels of each case.
+fn points(data: &Dataset) -> Vec<(f64, f64, Vec<Points>)> {
     let channels = |path: paths::Path<'_>| path.channels().map(|channel| channel.points().collect()).collect();
     data.paths.iter().map(|path| (path.start(), path.duration(), channels(path))).collect()
 }
