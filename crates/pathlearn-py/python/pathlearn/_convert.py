@@ -38,6 +38,11 @@ def seed(random_state: Any) -> int:
     raise ValueError(f"random_state cannot be {random_state!r}; give None, a whole number from 0 up, or a generator")
 
 
+def size(max_memory: object) -> str | None:
+    """A size such as "2GB", or a number of bytes, as text."""
+    return None if max_memory is None else str(max_memory)
+
+
 def flags(options: Mapping[str, object]) -> list[str]:
     """Keywords as the command's flags."""
     words = []

@@ -31,7 +31,7 @@ class PathEstimator(BaseEstimator):
 
     def _training_cases(self, X: Any) -> tuple[_core._Input, Array | None]:
         """The cases, and any targets that came with them. The shape of a 2-D X is noted, as scikit-learn expects."""
-        cases, targets, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None))
+        cases, targets, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None), self.n_jobs)
         for name in ("n_features_in_", "feature_names_in_"):
             self.__dict__.pop(name, None)
         if is_table and isinstance(cases, np.ndarray):
@@ -42,7 +42,7 @@ class PathEstimator(BaseEstimator):
 
     def _cases(self, X: Any) -> _core._Input:
         self._check_fitted()
-        cases, _, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None))
+        cases, _, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None), self.n_jobs)
         if is_table and isinstance(cases, np.ndarray):
             expected = getattr(self, "n_features_in_", cases.shape[2])
             if cases.shape[2] != expected:
@@ -63,10 +63,12 @@ class PathEstimator(BaseEstimator):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
 
 
-def convert(X: Any, channels_last: bool, max_memory: str | None) -> tuple[_core._Input, Array | None, bool]:
+def convert(
+    X: Any, channels_last: bool, max_memory: str | None, n_jobs: int | None = None
+) -> tuple[_core._Input, Array | None, bool]:
     """The cases, any targets that came with them, and whether X was a 2-D table. Arrays stay where they are."""
     if isinstance(X, str | os.PathLike):
-        paths, targets = read(X, max_memory=max_memory)
+        paths, targets = read(X, max_memory=max_memory, n_jobs=n_jobs)
         return paths._data, targets, False
     if isinstance(X, Paths):
         return X._data, None, False
@@ -113,7 +115,7 @@ def _is_chunk(item: Any) -> bool:
 
 def gather(chunks: Iterable[Any], channels_last: bool, max_memory: str | None) -> tuple[_core.Data, Array | None]:
     """Go once through chunks, each X or (X, y). What does not fit in memory waits in a temporary file."""
-    gatherer = _core.Gatherer(max_memory)
+    gatherer = _core.Gatherer(_convert.size(max_memory))
     ids: list[str] = []
     named = False
     targets: list[Array | None] = []

@@ -6,20 +6,20 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
-from typing_extensions import Self
 
 from . import _convert, _core
 from ._convert import Array
 from ._input import PathEstimator
 from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, Stream
 
-M = TypeVar("M", bound="PathModel")
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class PathModel(PathEstimator):
@@ -105,7 +105,7 @@ class PathModel(PathEstimator):
             label_type=label_type,
             weights=weights,
             settings=as_json,
-            memory=self.max_memory,
+            memory=_convert.size(self.max_memory),
             threads=self._threads(),
         )
 

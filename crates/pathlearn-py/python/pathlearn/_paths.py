@@ -180,7 +180,9 @@ def read(
     y
         Their labels as text, their numeric targets, or None.
     """
-    paths = Paths(_noted(_core.Data.read(path, _convert.flags(options), max_memory, _convert.threads(n_jobs))))
+    paths = Paths(
+        _noted(_core.Data.read(path, _convert.flags(options), _convert.size(max_memory), _convert.threads(n_jobs)))
+    )
     return paths, paths.targets
 
 
