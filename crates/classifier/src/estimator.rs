@@ -18,7 +18,7 @@ use crate::selection::Validation;
 use crate::whitening::Whitening;
 use crate::{Classifier, Erm, Error, Parts, Task};
 
-/// Trying a noise scale costs classes × cases, so with over twice this many classes it is chosen on this many.
+/// Trying a setting costs classes × cases, so with over twice this many classes it is chosen on this many.
 const PILOT_CLASSES: usize = 32;
 
 /// How the hyperplanes are fitted.
@@ -140,8 +140,11 @@ impl Estimator {
             Job { erm, law, response, moments: &moments, labels: &labels, weights: &weights, positives, sets, designs };
         let (tasks, whole) = (job.positives.len(), validation.folds.len());
 
+        let pilot = |settings: Self| settings.pilot(&paths, &labels, classes, &weights);
         let given = match self.noise_scale.filter(|&noise| noise > 0.0) {
-            None if classes > 2 * PILOT_CLASSES => Some(self.pilot_noise(&paths, &labels, classes, &weights)?),
+            None => {
+                pilot(Self { method: Method::Erm, noise_scale: None, ..self.clone() })?.map(|report| report.noise_scale)
+            }
             given => given,
         };
         let noise = job.choose_noise(&validation, given)?;
@@ -149,13 +152,19 @@ impl Estimator {
         // The soft margin whitens by the network's noise. With none, it takes the limit of a small one.
         let whitened = if noise_scale > 0.0 { noise_scale } else { 1.0 };
         let soft = self.method == Method::Svm || noise_scale == 0.0;
-        let lambda = soft.then(|| job.choose_lambda(&validation, &noise, whitened, self.lambda)).transpose()?;
+        let given = match self.lambda {
+            None if soft => {
+                pilot(Self { noise_scale: Some(noise_scale), ..self.clone() })?.and_then(|report| report.lambda)
+            }
+            given => given,
+        };
+        let lambda = soft.then(|| job.choose_lambda(&validation, &noise, whitened, given)).transpose()?;
 
         let fit_task = |task: usize| {
             let (point, mut readout) = job.minimise(noise.value, whole, task, Some(&noise.fits[task].0))?;
             let mut ending = point.ending;
             if let Some(lambda) = &lambda {
-                let fit = job.means(whole, readout, whitened)?.fit(&job.task(whole, task), lambda.value);
+                let fit = job.means(whole, readout, whitened)?.fit_odds(&job.task(whole, task), lambda.value, 1e-6);
                 (readout, ending) = (fit.readout, fit.ending);
             }
             let mut filter = readout.filter(&job.law)?;
@@ -180,14 +189,25 @@ impl Estimator {
         Ok((Classifier::from_parts(parts)?, report))
     }
 
-    /// The noise scale that suits a few of the classes, evenly spaced.
-    fn pilot_noise(&self, paths: &Paths<'_>, labels: &[usize], classes: usize, weights: &[f64]) -> Result<f64, Error> {
+    /// If the classes are many, the report of a fit on a few of them, evenly spaced. `weights` include the classes' own.
+    fn pilot(
+        self,
+        paths: &Paths<'_>,
+        labels: &[usize],
+        classes: usize,
+        weights: &[f64],
+    ) -> Result<Option<Report>, Error> {
+        if classes <= 2 * PILOT_CLASSES {
+            return Ok(None);
+        }
         let stride = classes.div_ceil(PILOT_CLASSES);
         let cases: Vec<usize> = (0..labels.len()).filter(|&case| labels[case].is_multiple_of(stride)).collect();
         let (labels, weights): (Vec<_>, Vec<_>) =
             cases.iter().map(|&case| (labels[case] / stride, weights[case])).unzip();
-        let pilot = Self { method: Method::Erm, noise_scale: None, class_weights: None, ..self.clone() };
-        Ok(pilot.fit(&paths.select(cases), &labels, classes.div_ceil(stride), Some(&weights))?.1.noise_scale)
+        let settings = Self { class_weights: None, ..self };
+        let (_, report) = settings.fit(&paths.select(cases), &labels, classes.div_ceil(stride), Some(&weights))?;
+        // λ prices the sum of the slack, which grows with the cases.
+        Ok(Some(Report { lambda: report.lambda.map(|lambda| lambda / stride as f64), ..report }))
     }
 
     /// The cases of positive weight, with their labels and weights.

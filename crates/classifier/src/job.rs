@@ -32,7 +32,9 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     pub(crate) fn task(&self, set: usize, task: usize) -> Labels {
         let sign = |case: usize| if self.labels[case] == self.positives[task] { 1.0 } else { -1.0 };
-        let (signs, weights) = self.sets[set].iter().map(|&case| (sign(case), self.weights[case])).unzip();
+        // A fold stands for all the cases, so that λ means the same in both.
+        let factor = self.labels.len() as f64 / self.sets[set].len() as f64;
+        let (signs, weights) = self.sets[set].iter().map(|&case| (sign(case), factor * self.weights[case])).unzip();
         Labels { signs, weights }.balanced()
     }
 
@@ -94,7 +96,7 @@ impl Job<'_> {
             &given.map_or_else(|| ladder(first, 8.0), |lambda| vec![lambda]),
             tasks,
             |lambda, fold, task, _| {
-                let fit = means(fold, task)?.fit(&self.task(fold, task), lambda);
+                let fit = means(fold, task)?.fit_odds(&self.task(fold, task), lambda, 1e-2);
                 // With no slack left the margin is hard, and a larger λ changes nothing.
                 Ok(((), fit.readout.filter(&self.law)?, fit.slack < 0.01))
             },

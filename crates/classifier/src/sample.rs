@@ -114,6 +114,16 @@ impl Labels {
         self
     }
 
+    /// The factor that would make `scores` log odds, if they were Gaussian with one variance in both classes, to which
+    /// `blur` is added. The classes must be balanced. Without it one task's scores can be thousands of times another's.
+    pub(crate) fn odds_factor(&self, scores: &[f64], blur: f64) -> f64 {
+        let pairs = scores.iter().zip(&self.signs);
+        let (middle, half) =
+            (self.mean(scores.iter().copied()), self.mean(pairs.clone().map(|(score, sign)| score * sign)));
+        let variance = blur + self.mean(pairs.map(|(score, sign)| (score - middle - sign * half).powi(2)));
+        (2.0 * half / variance).max(0.1 / variance.sqrt())
+    }
+
     /// The weighted mean of one value a case.
     pub(crate) fn mean(&self, values: impl Iterator<Item = f64>) -> f64 {
         values.zip(&self.weights).map(|(value, weight)| value * weight).sum::<f64>() / self.weights.iter().sum::<f64>()

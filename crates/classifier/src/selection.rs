@@ -12,6 +12,8 @@ use crate::{Error, Filter};
 const FOLDS: usize = 5;
 /// Folds are used until this many cases, and two for each class, have been held out.
 const ENOUGH_CASES: usize = 1000;
+/// A fold trains on about this many cases at most, taken evenly from each class.
+const MOST_TRAINING: usize = 20_000;
 
 /// Labelled moments, split into folds.
 pub(crate) struct Validation<'a> {
@@ -52,6 +54,11 @@ impl<'a> Validation<'a> {
         let mut folds = folds::stratified(labels, FOLDS, seed);
         folds.truncate(ENOUGH_CASES.max(2 * classes).div_ceil(labels.len().div_ceil(FOLDS)));
         for fold in &mut folds {
+            let (stride, mut seen) = (fold.train.len().div_ceil(MOST_TRAINING), vec![0usize; classes]);
+            fold.train.retain(|&case| {
+                seen[labels[case]] += 1;
+                (seen[labels[case]] - 1).is_multiple_of(stride)
+            });
             fold.train.extend(fold.test.iter().filter(|&&case| members[labels[case]] == 1));
         }
         Self { folds, moments, labels, weights, classes }

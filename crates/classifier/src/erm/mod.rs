@@ -91,7 +91,7 @@ impl Erm {
             let mut readout = search.readout(&point);
             if accurate {
                 let means = Means::new(law, response.directions.as_ref(), readout.input_map, &sample.moments, &cases)?;
-                readout = means.fit(&labels, 1e3 / means.spread()).readout.normalised();
+                readout = means.solve(&labels, 1e3 / means.spread(), 1e-6).0.readout.normalised();
                 readout.bias = self.bias_bound.map_or(readout.bias, |bound| readout.bias.clamp(-bound, bound));
             }
             let risk = readout.risk(law, sample)?;

@@ -181,18 +181,10 @@ impl<'a> Search<'a> {
         Readout { input_map, direction: objective.direction(at), bias: objective.margin(at).intercept }
     }
 
-    /// The factor that would make the margin a log odds, if it were Gaussian with one variance in both classes.
-    ///
-    /// Margins are in units of the noise, and one task's can be thousands of times another's.
+    /// See [`Labels::odds_factor`].
     pub(crate) fn odds_factor(&self, point: &Point) -> f64 {
         let (objective, at) = self.end(point);
-        let weights = objective.margin(at).weights;
-        let (half, middle) =
-            (dot(&weights, &self.difference), dot(&weights, &self.centre) - dot(&weights, &self.design.mean));
-        let deviations =
-            self.design.scores(&weights).zip(&self.labels.signs).map(|(score, sign)| score - middle - sign * half);
-        let variance = 1.0 + self.labels.mean(deviations.map(|deviation| deviation * deviation));
-        (2.0 * half / variance).max(0.1 / variance.sqrt())
+        self.labels.odds_factor(&Vec::from_iter(self.design.scores(&objective.margin(at).weights)), 1.0)
     }
 
     fn end<'p>(&self, point: &'p Point) -> (Objective<'_>, &'p [f64]) {

@@ -9,8 +9,6 @@ use fitting::linalg::{add_scaled, dot, into_cholesky, product, solve_cholesky};
 use crate::readout::apply;
 
 const ITERATIONS: usize = 100;
-/// The duality gap at which to stop, relative to the objective.
-const GAP: f64 = 1e-11;
 
 /// A case's two complementary pairs: θ with the margin's surplus over 1, and price − θ with the slack ξ.
 #[derive(Clone, Copy, Default)]
@@ -36,8 +34,14 @@ impl Case {
     }
 }
 
-/// α, the dual solution θ, and how the solver ended. `points` has a row a case.
-pub(super) fn solve(points: MatRef<'_, f64>, signs: &[f64], prices: &[f64]) -> (Vec<f64>, Vec<f64>, Ending) {
+/// α, the dual solution θ, and how the solver ended. `points` has a row a case, and `tolerance` is the duality gap
+/// at which to stop, relative to the objective.
+pub(super) fn solve(
+    points: MatRef<'_, f64>,
+    signs: &[f64],
+    prices: &[f64],
+    tolerance: f64,
+) -> (Vec<f64>, Vec<f64>, Ending) {
     let (m, n) = points.shape();
     // With the plane (α, b), the margins are `rows` · plane.
     let rows = Mat::from_fn(m, n + 1, |i, j| signs[i] * if j < n { points[(i, j)] } else { 1.0 });
@@ -57,8 +61,8 @@ pub(super) fn solve(points: MatRef<'_, f64>, signs: &[f64], prices: &[f64]) -> (
         let mut system = product(rows.transpose(), weighted.as_ref());
         (0..n).for_each(|j| system[(j, j)] += 1.0);
         // Rounding makes the system singular as the gap closes.
-        let Some(lower) = into_cholesky(system).ok().filter(|_| gap > GAP * size) else {
-            ending = if gap <= 1e-6 * size { Ending::Converged } else { Ending::Stalled };
+        let Some(lower) = into_cholesky(system).ok().filter(|_| gap > tolerance * size) else {
+            ending = if gap <= tolerance.max(1e-6) * size { Ending::Converged } else { Ending::Stalled };
             break;
         };
         let margins = apply(rows.as_ref(), &plane);

@@ -45,7 +45,7 @@ impl Svm {
         let Whitening { noisy, silent } = Whitening::new(law.covariance())?;
         let directions = if noisy.nrows() > 0 { noisy } else { silent };
         let means = Means::new(law, directions.as_ref(), input_map.to_owned(), &sample.moments, &cases)?;
-        Ok(means.fit(&labels, self.lambda))
+        Ok(means.solve(&labels, self.lambda, 1e-11).0)
     }
 }
 
@@ -84,18 +84,27 @@ impl Means {
         if spread > 1e-100 { spread } else { 1.0 }
     }
 
-    pub(crate) fn fit(&self, labels: &Labels, lambda: f64) -> SvmFit {
+    /// A fit whose readout is scaled to compare with other tasks'. See [`Labels::odds_factor`].
+    pub(crate) fn fit_odds(&self, labels: &Labels, lambda: f64, tolerance: f64) -> SvmFit {
+        let (fit, scores) = self.solve(labels, lambda, tolerance);
+        let blur = 0.01 * labels.mean(scores.iter().map(|score| score * score));
+        let factor = if blur > 1e-200 { labels.odds_factor(&scores, blur) } else { 1.0 };
+        SvmFit { readout: fit.readout.scaled(factor), ..fit }
+    }
+
+    /// The fit, and ⟨α, point⟩ of each case.
+    pub(crate) fn solve(&self, labels: &Labels, lambda: f64, tolerance: f64) -> (SvmFit, Vec<f64>) {
         let prices: Vec<f64> = labels.weights.iter().map(|weight| lambda * weight).collect();
-        let (normal, dual, ending) = interior_point::solve(self.points.as_ref(), &labels.signs, &prices);
+        let (normal, dual, ending) = interior_point::solve(self.points.as_ref(), &labels.signs, &prices, tolerance);
         let scores = apply(self.points.as_ref(), &normal);
-        let kinks: Vec<f64> = labels.signs.iter().zip(scores).map(|(sign, score)| sign - score).collect();
+        let kinks: Vec<f64> = labels.signs.iter().zip(&scores).map(|(sign, score)| sign - score).collect();
         let bias = best_bias(&kinks, labels);
         let slack: Vec<f64> =
             kinks.iter().zip(&labels.signs).map(|(kink, sign)| (sign * (kink - bias)).max(0.0)).collect();
         let (input_map, direction) = (self.input_map.clone(), apply(self.axes.transpose(), &normal));
         let readout = Readout { input_map, direction, bias: bias - dot(&normal, &self.centre) };
         let slack = dot(&labels.weights, &slack);
-        SvmFit { readout, dual, objective: dot(&normal, &normal) / 2.0 + lambda * slack, slack, ending }
+        (SvmFit { readout, dual, objective: dot(&normal, &normal) / 2.0 + lambda * slack, slack, ending }, scores)
     }
 }
 

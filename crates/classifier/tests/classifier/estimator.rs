@@ -33,8 +33,11 @@ fn every_kind_learns_two_and_five_classes() {
 #[test]
 fn many_classes_are_told_apart() {
     let labels = cycle(210, 70);
-    let (model, _) = small().fit(&cases(&labels, 8, 0.2, 1), &labels, 70, None).unwrap();
-    assert!(accuracy(&labels, &best_classes(model.predict(&cases(&labels, 8, 0.2, 2)).unwrap().as_ref())) > 0.95);
+    for estimator in &kinds()[..2] {
+        let (model, report) = estimator.fit(&cases(&labels, 8, 0.2, 1), &labels, 70, None).unwrap();
+        let found = accuracy(&labels, &best_classes(model.predict(&cases(&labels, 8, 0.2, 2)).unwrap().as_ref()));
+        assert!(found > 0.95, "{found} {report:?}");
+    }
 }
 
 #[test]
