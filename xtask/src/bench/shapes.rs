@@ -1,9 +1,10 @@
-//! Every model on inputs of extreme shape, through Rust and the command.
+//! Every model on inputs of extreme shape, through Rust, the command and Python.
 
 use anyhow::Result;
 use pathlearn::{Kind, Model, Settings, Target};
+use serde_json::json;
 
-use super::harness::{Bench, fastest, timed};
+use super::harness::{Bench, fastest, number, timed};
 use super::process::pathlearn;
 use super::synthetic::Shape;
 
@@ -18,13 +19,9 @@ const SHAPES: [(&str, Shape); 6] = [
 ];
 
 pub fn run(bench: &Bench) -> Result<()> {
-    println!(
-        "Seconds to fit, and to predict the same cases; microseconds to predict one. The command also reads the file."
-    );
-    println!(
-        "{:<16}{:<10}{:>9}{:>9}{:>9} |{:>9}{:>9}",
-        "shape", "model", "fit", "predict", "one", "command", "predict"
-    );
+    let package = xtask::python_package("release")?;
+    println!("Seconds to fit / seconds to predict the same cases / microseconds to predict one, on all threads.");
+    println!("The command also reads the file.\n\n| Input | Model | Rust | Command | Python |\n|---|---|---|---|---|");
     for (name, shape) in SHAPES {
         let (file, saved) = (bench.folder.join(format!("{name}.ts")), bench.folder.join("model.safetensors"));
         shape.write(0, &file)?;
@@ -35,15 +32,23 @@ pub fn run(bench: &Bench) -> Result<()> {
             let (model, fit) = timed(|| Model::fit(&data, &target, None, &Settings { units, ..Settings::new(kind) }));
             let model = model?;
             let (predicted, predict) = timed(|| model.predict(&data));
-            let alone = 1e6 * predicted.map(|_| fastest(|| model.predict(&one)).1)?;
-            let flags = units.map_or(format!("--model {kind}"), |units| format!("--model {kind} --units {units}"));
-            let command_fit = pathlearn(&format!("fit {flags} -o"), &[&saved, &file])?.seconds;
-            let command_predict = pathlearn("predict", &[&saved, &file])?.seconds;
-            let kind = units.map_or(kind.to_string(), |units| format!("{kind} {units}"));
-            println!(
-                "{name:<16}{kind:<10}{fit:>9.3}{predict:>9.3}{alone:>9.0} |{command_fit:>9.3}{command_predict:>9.3}"
-            );
+            let rust = cell(&[fit, predict, 1e6 * predicted.map(|_| fastest(|| model.predict(&one)).1)?]);
+
+            let flags = units.map_or(kind.to_string(), |units| format!("{kind} --units {units}"));
+            let fit = pathlearn(&format!("fit --model {flags} -o"), &[&saved, &file])?.seconds;
+            let command = cell(&[fit, pathlearn("predict", &[&saved, &file])?.seconds]);
+
+            let answer =
+                bench.peer("shapes.py", 1, &json!({"package": package, "file": file, "kind": kind, "units": units}))?;
+            let python = cell(&[number(&answer, "fit")?, number(&answer, "predict")?, 1e6 * number(&answer, "one")?]);
+            println!("| {name} | {flags} | {rust} | {command} | {python} |");
         }
     }
     Ok(())
+}
+
+/// Each figure to two digits or more.
+fn cell(figures: &[f64]) -> String {
+    let figure = |figure: &f64| format!("{figure:.*}", (1.0 - figure.log10().floor()).clamp(0.0, 4.0) as usize);
+    figures.iter().map(figure).collect::<Vec<_>>().join(" / ")
 }
