@@ -23,6 +23,12 @@ impl<'a> Cell<'a> {
         matches!(self, Self::Text(""))
     }
 
+    /// Equality, quicker for short texts.
+    #[inline]
+    pub fn repeats(&self, other: &Self) -> bool {
+        if let (Self::Text(a), Self::Text(b)) = (self, other) { same(a, b) } else { self == other }
+    }
+
     pub fn is_gap(&self) -> bool {
         self.as_text().is_some_and(is_gap)
     }
@@ -32,6 +38,7 @@ impl<'a> Cell<'a> {
     }
 
     /// An id, a label or the name of a channel.
+    #[inline]
     pub fn name(&self) -> Cow<'a, str> {
         match *self {
             Self::Text(text) => normalise(unescape(text)),
@@ -80,4 +87,10 @@ impl<'a> Cell<'a> {
         let is_one = self.value(&Notation::default()).is_ok_and(f64::is_finite);
         !self.is_date() && (is_one || self.as_text().is_none_or(starts_as_one))
     }
+}
+
+/// Equality without a call, for ids and labels. They are short, and tend to differ at the end.
+#[inline]
+pub(super) fn same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().rev().zip(b.bytes().rev()).all(|(a, b)| a == b)
 }

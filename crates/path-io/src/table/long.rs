@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::cell::same;
 use super::pieces::{Piece, Run};
 use super::windows::Windows;
 use super::{Plan, Table};
@@ -23,7 +24,7 @@ pub(super) struct Names {
 
 impl Names {
     pub fn number(&mut self, name: &str) -> usize {
-        let is_named = |number: &usize| self.list.get(*number).is_some_and(|known| known == name);
+        let is_named = |number: &usize| self.list.get(*number).is_some_and(|known| same(known, name));
         let guess = self.successors.get(self.latest).copied().filter(is_named);
         if guess.is_none() && is_named(&self.latest) {
             return self.latest;
@@ -122,7 +123,7 @@ impl Long {
         let About { label, group, .. } = &mut self.cases[number].about;
         let label = label.as_mut().filter(|_| self.windows.is_none());
         for (known, found, role) in [(label, &run.label, "label"), (group.as_mut(), &run.group, "group")] {
-            let Some(known) = known.filter(|known| !found.is_empty() && *known != found) else { continue };
+            let Some(known) = known.filter(|known| !found.is_empty() && !same(known, found)) else { continue };
             let numbers =
                 [known.as_str(), found].map(|text| plan.notation.finite(text).filter(|_| plan.kind != Kind::Labels));
             if known.is_empty() {

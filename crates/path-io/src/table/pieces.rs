@@ -41,6 +41,7 @@ impl Plan {
         let keys: Vec<usize> =
             self.id.iter().chain(&self.channel).chain(&self.label).chain(&self.group).copied().collect();
         let (mut piece, mut cells, mut before, mut count) = (Piece::default(), Vec::new(), Vec::new(), 0);
+        piece.runs.reserve(range.len());
         piece.values.reserve(range.len() * self.values.len().min(64));
         for index in range {
             cells.clear();
@@ -48,7 +49,9 @@ impl Plan {
             self.parse_numbers(&cells, &mut piece).map_err(|error| error.at(place))?;
             count += 1;
             match piece.runs.last_mut() {
-                Some(run) if self.layout != Layout::Wide && keys.iter().all(|&key| cells[key] == before[key]) => {
+                Some(run)
+                    if self.layout != Layout::Wide && keys.iter().all(|&key| cells[key].repeats(&before[key])) =>
+                {
                     run.rows.end = count;
                 }
                 _ => piece.runs.push(self.run(&cells, place, count - 1).map_err(|error| error.at(place))?),
@@ -74,6 +77,7 @@ impl Plan {
         Ok(())
     }
 
+    #[inline]
     fn run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize) -> Result<Run<'a>, Error> {
         if let Some(&column) = self.id.iter().chain(&self.channel).find(|&&column| cells[column].is_empty()) {
             return Err(Error::new("the cell is empty", "fill it in on every row").in_column(&self.names[column]));

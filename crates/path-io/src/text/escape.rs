@@ -10,6 +10,7 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 }
 
 /// Undoes [`escape`]. Any other leading apostrophe stays.
+#[inline]
 pub fn unescape(text: &str) -> Cow<'_, str> {
     text.strip_prefix('\'').filter(|rest| needs_escape(rest)).unwrap_or(text).into()
 }

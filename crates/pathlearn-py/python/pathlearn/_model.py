@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import os
 from collections.abc import Mapping, Sequence
+from functools import cache
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -90,7 +92,7 @@ class PathModel(PathEstimator):
     def _request(self, y: Any, sample_weight: Any) -> SimpleNamespace:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
-        settings = {name: value for name, value in self.get_params().items() if name not in self._own}
+        settings = {name: getattr(self, name) for name in _parameters(type(self).__init__) if name not in self._own}
         settings = {"kind": self._kind, **settings, "seed": _convert.seed(self.random_state)}
         for name in ("spread", "centre"):
             settings[name] = None if settings.get(name) is None else np.atleast_1d(settings[name])
@@ -122,6 +124,11 @@ class PathModel(PathEstimator):
         self.report_: dict[str, Any] = {"cases": facts["report"]["cases"], **facts["report"]["figures"]}
         self.suspects_ = np.array([suspect["case"] for suspect in facts["report"]["suspects"]], int)
         return self
+
+
+@cache
+def _parameters(init: Any) -> list[str]:
+    return list(inspect.signature(init).parameters)[1:]
 
 
 def _plain(value: object) -> object:
