@@ -28,6 +28,7 @@ mod write;
 
 pub use dataset::Dataset;
 pub use error::Error;
+pub use formats::without_extension;
 pub use options::{DateOrder, Decimal, Format, Layout, ReadOptions};
 pub use store::{Source, SourceBuilder, Spool};
 pub use table::{Column, Row, RowReader};

@@ -47,6 +47,9 @@ pub struct ReadOptions {
     /// Read no labels: a UCR file has values only, and a table's label column is left out
     #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["label", "target", "labels"]))]
     pub no_labels: bool,
+    /// As `no_labels`, but only for tables: a file without a header still gives up its label field.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub skip_label_column: bool,
     /// Read a long table without ids as a single case
     #[cfg_attr(feature = "clap", arg(long, conflicts_with = "id"))]
     pub one_case: bool,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pathlearn::path_io::{Dataset, ReadOptions, Source};
+use pathlearn::path_io::{Dataset, ReadOptions, Source, without_extension};
 use pathlearn::{Cases, Evaluation, HeldOut, Mat, Memory, Model, Target, listing};
 
 use crate::console::Console;
@@ -35,10 +35,29 @@ impl Reading {
         self.max_memory.unwrap_or_default()
     }
 
-    /// The same, for a second file that has its own file of labels.
-    pub fn with_labels(&self, labels: Option<&PathBuf>) -> Self {
-        let labels = labels.or(self.options.labels.as_ref()).cloned();
-        Self { options: ReadOptions { labels, ..self.options.clone() }, ..*self }
+    /// The same, for a second file, whose labels are in the file given by `flag` if they are not in itself.
+    ///
+    /// It never takes over `--labels`: joined by order, those would be the wrong cases' labels.
+    pub fn with_labels(&self, labels: Option<&PathBuf>, flag: &str) -> Result<Self> {
+        ensure!(
+            labels.is_some() || self.options.labels.is_none(),
+            "--labels needs {flag} too; where ids join them, it may be the same file"
+        );
+        Ok(Self { options: ReadOptions { labels: labels.cloned(), no_labels: false, ..self.options.clone() }, ..*self })
+    }
+
+    /// Refuses windows that cannot stand as evidence about a model.
+    pub fn check_independent(&self, skip_seen: bool) -> Result<()> {
+        let ReadOptions { stride, window, .. } = self.options;
+        ensure!(
+            stride.is_none() || stride >= window,
+            "overlapping windows are not independent cases; leave out --stride"
+        );
+        ensure!(
+            window.is_none() || !skip_seen,
+            "--skip-seen cannot find windows that only overlap training windows; use a recording that the fit never saw"
+        );
+        Ok(())
     }
 
     /// Parses a file, and says how it was read.
@@ -214,12 +233,17 @@ pub(crate) fn check_output<'a>(output: Option<&PathBuf>, inputs: impl IntoIterat
     let Some(output) = output else { return Ok(()) };
     ensure!(as_file(output).is_some(), "standard output carries this command's results; name a file in place of -");
     let (name, real) = (output.display(), output.canonicalize().ok());
-    if real.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == real) {
-        bail!("{name}: the output would replace an input; choose another name");
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let Ok(folder) = folder.canonicalize() else { bail!("{name}: its folder does not exist; create it first") };
+    let is_table = without_extension(&output.to_string_lossy()).is_some();
+    for input in inputs.into_iter().filter_map(|input| input.canonicalize().ok()) {
+        ensure!(real.as_ref() != Some(&input), "{name}: the output would replace an input; choose another name");
+        ensure!(
+            !(is_table && folder.starts_with(&input)),
+            "{name}: in the folder of cases it would be read as data; write it elsewhere"
+        );
     }
     ensure!(!output.is_dir(), "{name}: this is a folder; name a file to write");
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "{name}: its folder does not exist; create it first");
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use crate::store::Collector;
 use crate::table::{Header, LabelTable, Table, find_header};
 use crate::text::{Batch, Bytes, Input, Lines};
 use crate::{Error, Format, ReadOptions, Source};
-pub(crate) use folder::without_extension;
+pub use folder::without_extension;
 
 /// An input whose format is known. Text comes with its first lines, which were read to tell.
 enum Opened {
@@ -30,12 +30,13 @@ enum Opened {
 pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<Source, Error> {
     let mut collector = Collector::new(budget);
     collector.checkpoint = options.checkpoint;
+    let for_tables = &ReadOptions { no_labels: options.no_labels || options.skip_label_column, ..options.clone() };
     if path != "-" && path.is_dir() {
-        let labels = folder::read(path, options, &mut collector)?;
-        return finish(collector, labels.as_deref(), options);
+        let labels = folder::read(path, for_tables, &mut collector)?;
+        return finish(collector, labels.as_deref(), for_tables);
     }
     match open(path, options, false)? {
-        Opened::Table(table) => table.read(options, &mut collector),
+        Opened::Table(table) => table.read(for_tables, &mut collector),
         _ if options.window.is_some() => Err(Error::new(
             "this file holds cases, not a recording to cut",
             "leave out --window, or convert it to long CSV first",

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use pathlearn::Model;
 
 use crate::console::Console;
@@ -41,11 +41,7 @@ pub(crate) struct Certify {
 
 impl Certify {
     pub fn run(self, console: Console) -> Result<()> {
-        let (stride, window) = (self.reading.options.stride, self.reading.options.window);
-        ensure!(
-            stride.is_none() || stride >= window,
-            "overlapping windows are not independent cases; leave out --stride"
-        );
+        self.reading.check_independent(self.skip_seen)?;
         let model = Model::load(&self.model)?;
         let data = self.reading.open(&self.data, console)?;
         let held = data.suited_to(&model, self.matching)?.hold_out(self.skip_seen)?;

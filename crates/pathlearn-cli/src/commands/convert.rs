@@ -42,6 +42,9 @@ impl Convert {
                 Target::Values(values) => Targets::Numbers(values),
             };
         }
+        if data.groups.is_some() {
+            console.warn("the cases' groups are not written, so `cv` on the output cannot keep them apart");
+        }
         let _progress = console.progress("writing", None);
         Ok(path_io::write(&self.output, &data)?)
     }

@@ -24,7 +24,7 @@ pub(crate) struct Fit {
     /// Labelled cases on which to evaluate the model
     #[arg(long, value_name = "DATA")]
     test: Option<PathBuf>,
-    /// The test cases' own file of labels [default: that of --labels]
+    /// The test cases' own file of labels
     #[arg(long, value_name = "FILE", requires = "test")]
     test_labels: Option<PathBuf>,
     /// Print JSON
@@ -70,8 +70,9 @@ impl Fit {
         let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
         check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
         let (Data { source, name, .. }, target) = self.training.open(&self.train, &self.reading, console)?;
-        let for_test = self.reading.with_labels(self.test_labels.as_ref());
-        let test = self.test.as_ref().map(|test| for_test.open(test, console)).transpose()?;
+        let open_test =
+            |test: &PathBuf| self.reading.with_labels(self.test_labels.as_ref(), "--test-labels")?.open(test, console);
+        let test = self.test.as_ref().map(open_test).transpose()?;
         // Whatever would fail the test must fail before a long fit.
         if let Some(test) = &test {
             Target::from_file(&test.source.targets, Some(target.task())).with_context(|| test.name.clone())?;
@@ -91,6 +92,11 @@ impl Fit {
             None => {}
         }
 
+        if self.reading.options.window.is_some() || self.reading.options.group.is_some() {
+            console.warn(
+                "the fit's own held-out figures treat the cases as independent; `pathlearn cv` keeps groups apart",
+            );
+        }
         let facts = summary::model(&model);
         Ok(match evaluation {
             Some(evaluation) if self.json => print_json(&facts.with("test", evaluation)),

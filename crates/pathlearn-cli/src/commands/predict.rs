@@ -55,7 +55,9 @@ impl Predict {
         check_output(file, inputs.chain(&self.reading.options.labels))?;
         let model = Model::load(&self.model)?;
         let conformal = self.conformal(&model, console)?;
-        let data = self.reading.open(&self.data, console)?;
+        let mut reading = self.reading.clone();
+        reading.options.skip_label_column = true;
+        let data = reading.open(&self.data, console)?;
         // An unlabelled UCR file would otherwise lose its first point to the labels.
         ensure!(
             model.classes().is_none()
@@ -78,9 +80,9 @@ impl Predict {
 
     fn conformal(&self, model: &Model, console: Console) -> Result<Option<Conformal>> {
         let Some((path, coverage)) = self.calibration.as_ref().zip(self.coverage) else { return Ok(None) };
-        let mut reading = self.reading.with_labels(self.calibration_labels.as_ref());
-        reading.options.no_labels = false;
-        let data = reading.open(path, console)?;
+        self.reading.check_independent(self.skip_seen)?;
+        let data =
+            self.reading.with_labels(self.calibration_labels.as_ref(), "--calibration-labels")?.open(path, console)?;
         let job = data.suited_to(model, self.matching)?;
         job.named(job.hold_out(self.skip_seen)?.conformal(coverage)).map(Some)
     }

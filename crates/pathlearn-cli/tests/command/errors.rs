@@ -80,4 +80,28 @@ fn what_would_mislead_is_refused() {
     assert_eq!(folder.run("predict model bare.tsv --no-labels"), folder.run("predict model train.tsv"));
     folder.refuses("explain model train.tsv -o why.png", 2, &["SVG"]);
     folder.refuses("certify model test.csv --window 10 --stride 5", 1, &["overlapping windows"]);
+    folder.refuses("certify model test.csv --window 10 --skip-seen", 1, &["overlap training windows"]);
+    folder.refuses(
+        "predict model test.csv --window 9 --stride 1 --coverage 0.9 --calibration test.csv",
+        1,
+        &["overlapping"],
+    );
+    folder.write("labels.txt", "a\nb\n");
+    folder.refuses("fit bare.tsv --labels labels.txt --test bare.tsv", 1, &["--test-labels"]);
+}
+
+#[test]
+fn a_folder_of_cases_is_never_written_into() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("cases")).unwrap();
+    folder.write("cases/a.csv", "time,x\n0,1\n");
+    folder.refuses("convert cases cases/a.csv", 1, &["folder of cases"]);
+    assert_eq!(folder.read("cases/a.csv"), "time,x\n0,1\n");
+}
+
+#[test]
+fn predict_ignores_a_label_column_with_gaps() {
+    let folder = Folder::fitted("rnn");
+    folder.write("partly.csv", walks(2, 21).replace("<b>", ""));
+    assert_eq!(folder.run("predict model partly.csv"), folder.run("predict model test.csv"));
 }
