@@ -87,7 +87,7 @@ impl Python {
             eprintln!("Making the Python environment {}", folder.display());
             let system = if cfg!(windows) { "python" } else { "python3" };
             run(Command::new(system).args(["-m", "venv", "--clear"]).arg(&folder))
-                .context("this task needs Python 3.10 or later, with its venv module")?;
+                .context("this task needs Python 3.11 or later, with its venv module")?;
             run(python.module("pip install --quiet --disable-pip-version-check --requirement").arg(&list))?;
             std::fs::write(installed, wanted)?;
         }
