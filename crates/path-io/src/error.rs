@@ -58,6 +58,11 @@ impl Error {
         self
     }
 
+    /// Sets the file that was being written.
+    pub(crate) fn in_output(self, file: &std::path::Path) -> Self {
+        self.in_file(if file == "-" { "<stdout>".as_ref() } else { file })
+    }
+
     pub(crate) fn in_column(mut self, name: &str) -> Self {
         if let Cause::Content { problem, .. } = &mut self.0.cause {
             *problem = format!("in column {}, {problem}", quote(name));

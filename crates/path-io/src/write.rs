@@ -16,7 +16,7 @@ use crate::{Dataset, Error, Stamp, Targets, escape};
 pub fn write(path: impl AsRef<Path>, data: &Dataset) -> Result<(), Error> {
     let path = path.as_ref();
     let is_ts = has_extension(path, "ts");
-    check(path, is_ts, data).map_err(|error| error.in_file(path))?;
+    check(path, is_ts, data).map_err(|error| error.in_output(path))?;
     let write_text = |out: &mut dyn Write| if is_ts { write_ts(out, data) } else { write_csv(out, data) };
     write_atomically(path, |out| {
         if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("gz")) {
@@ -47,7 +47,7 @@ pub fn write_atomically(
         let file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path));
         file.and_then(|mut file| buffered(&mut file).and_then(|()| file.commit()))
     };
-    written.map_err(|error| Error::from(error).in_file(path))
+    written.map_err(|error| Error::from(error).in_output(path))
 }
 
 /// Refuses what would not read back as it is.
