@@ -87,7 +87,8 @@ impl RawTargets {
     /// Whole numbers could be classes if there are at most this many distinct ones, or each is used twice on average.
     const FEW: usize = 20;
 
-    pub fn finish(self) -> Result<Targets, Error> {
+    /// The `ids` of the cases are for messages.
+    pub fn finish(self, ids: Option<&[String]>) -> Result<Targets, Error> {
         let Self { kind, notation, texts } = self;
         let numbers: Vec<f64> = texts.iter().filter_map(|(text, _)| notation.finite(text)).collect();
         let gaps = texts.iter().filter(|(text, _)| is_gap(text)).count();
@@ -102,9 +103,11 @@ impl RawTargets {
         if texts.iter().all(|(text, _)| missing(text) || text == "?") {
             return Ok(Targets::Absent);
         }
-        for (text, place) in &texts {
+        for (case, (text, place)) in texts.iter().enumerate() {
             if missing(text) {
-                let problem = format!("the case that starts here has no label or target (found {})", quote(text));
+                let id = ids.and_then(|ids| ids.get(case));
+                let case = id.map_or("the case that starts here".into(), |id| format!("case {}", quote(id)));
+                let problem = format!("{case} has no label or target (found {})", quote(text));
                 return Err(Error::new(problem, "fill it in, remove the case, or pass --no-labels").at(*place));
             }
             if numeric && numbers.len() < texts.len() && notation.finite(text).is_none() {
@@ -115,7 +118,7 @@ impl RawTargets {
             }
         }
         if !numeric {
-            return Ok(Targets::Labels(texts.into_iter().map(|(text, _)| text).collect()));
+            return Ok(Targets::Labels(spelt_alike(texts.into_iter().map(|(text, _)| text).collect())));
         }
         let distinct = || numbers.iter().map(|number| number.to_bits()).collect::<HashSet<_>>().len();
         Ok(match kind {
@@ -126,6 +129,20 @@ impl RawTargets {
             _ => Targets::Numbers(numbers),
         })
     }
+}
+
+/// Turns "1.0" into "1" where both are labels, as after joining tables of floats and of integers.
+fn spelt_alike(mut labels: Vec<String>) -> Vec<String> {
+    let whole: HashSet<i64> = labels.iter().filter_map(|label| label.parse().ok()).collect();
+    for label in &mut labels {
+        if let Some((before, zeros)) = label.split_once('.')
+            && zeros.bytes().all(|digit| digit == b'0')
+            && before.parse().is_ok_and(|number| whole.contains(&number))
+        {
+            label.truncate(before.len());
+        }
+    }
+    labels
 }
 
 fn all_whole(numbers: &[f64]) -> bool {

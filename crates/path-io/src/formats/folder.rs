@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Opened, open};
+use crate::error::quote;
 use crate::store::Collector;
 use crate::table::{Long, Plan, first_repeat};
 use crate::text::normalise;
@@ -34,6 +35,11 @@ pub(super) fn read(folder: &Path, options: &ReadOptions, collector: &mut Collect
                 return Err(Error::new("this is not a table", "move it out of the folder"));
             };
             let plan = Plan::new(&table, &options)?;
+            if let Some(column) = plan.several_cases {
+                let problem =
+                    format!("a file in a folder is one case, but {} names several", quote(&plan.names[column]));
+                return Err(Error::new(problem, "join the files in one table, or --drop the column if it is no id"));
+            }
             if index == 0 {
                 plan.announce("table in each file of a folder", collector);
                 // What the first file shows holds for those that would be in doubt by themselves.

@@ -56,8 +56,8 @@ pub(crate) fn finish(mut collector: Collector, labels: Option<&Path>, options: &
     }
     if let Some(path) = labels.filter(|_| !options.no_labels) {
         let cases = collector.len();
-        let targets =
-            read_labels(path, cases, options).and_then(|labels| labels.join(&mut collector.data, cases)?.finish());
+        let targets = read_labels(path, cases, options)
+            .and_then(|labels| labels.join(&mut collector.data, cases)?.finish(collector.data.ids.as_deref()));
         collector.data.targets = targets.map_err(|error| error.in_file(path))?;
         collector.data.layout += &format!("; labels from {}", path.display());
     }

@@ -77,10 +77,15 @@ pub(super) fn read(
     (collector.targets.kind, collector.targets.notation) = (Kind::Codes.unless_named(options), notation);
     let place = ["label first", "label last", "no labels"][at as usize];
     collector.data.layout = format!("UCR text: no header; a row a case; {place}");
+    let counts_from = |start| rows.iter().zip(start..).all(|(row, count): (_, u64)| row[0].name() == count.to_string());
+    let is_numbered = at != LabelAt::First && rows.len() > 3 && (counts_from(0) || counts_from(1));
+    if is_numbered {
+        collector.note("left out the first column, which counts the rows".into());
+    }
     first.skip(header.index);
     read_cases(first, lines, collector, |line| {
         let cells = cells(line, header.delimiter)?;
-        let (label, values) = match (at, &cells[..]) {
+        let (label, values) = match (at, cells.get(usize::from(is_numbered)..).unwrap_or_default()) {
             (_, []) => return Ok(None),
             (LabelAt::First, [label, values @ ..]) | (LabelAt::Last, [values @ .., label]) => (Some(label), values),
             (LabelAt::Nowhere, values) => (None, values),
@@ -143,8 +148,12 @@ pub(super) fn read_labels(
         }
     }
     let texts = &mut labels.targets.texts;
-    if !paired && texts.len() == cases + 1 && texts[1..].iter().all(|(text, _)| *text != texts[0].0) {
-        texts.remove(0);
+    // pandas heads a series that has no name with "0".
+    if !paired
+        && texts.len() == cases + 1
+        && (texts[0].0 == "0" || texts[1..].iter().all(|(text, _)| *text != texts[0].0))
+    {
+        labels.heading = Some(texts.remove(0).0);
     }
     Ok(labels)
 }

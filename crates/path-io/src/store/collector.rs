@@ -156,7 +156,7 @@ impl Collector {
             self.note(format!("{} of the cases have no values at all", self.unobserved));
         }
         if !self.targets.texts.is_empty() {
-            self.data.targets = self.targets.finish()?;
+            self.data.targets = self.targets.finish(self.data.ids.as_deref())?;
         }
         let kept = self.disk.map_or_else(|| Kept::Memory(self.builder.finish()), Kept::Disk);
         Ok(self.data.map_paths(|()| Spool(kept)))

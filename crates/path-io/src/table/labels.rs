@@ -1,8 +1,8 @@
 //! A second table that gives each case's label.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::names::Role;
+use super::names::{self, Role};
 use super::roles::Columns;
 use super::{Cell, Table, pipeline};
 use crate::error::{list, quote};
@@ -14,6 +14,12 @@ pub(crate) struct LabelTable {
     pub ids: Option<Vec<String>>,
     pub targets: RawTargets,
     pub groups: Option<Vec<String>>,
+    /// A first line that was passed over.
+    pub heading: Option<String>,
+    /// The ids only count the rows, so they join nothing unless they are the data's ids.
+    is_counted: bool,
+    /// The ids are a saved row index, which need not say where a case lies.
+    is_index: bool,
 }
 
 impl LabelTable {
@@ -29,8 +35,8 @@ impl LabelTable {
             id.extend(columns.take_id()?);
         }
         label = label.or_else(|| Some((columns.take_usual(Role::Label, 1, |_, _| true)?, Kind::Labels)));
-        let mut unused: Vec<usize> =
-            columns.unused().filter(|&at| !(table.names[at].is_empty() && columns.counts_rows(at))).collect();
+        let (counters, mut unused): (Vec<usize>, Vec<usize>) =
+            columns.unused().partition(|&at| table.names[at].is_empty() && columns.counts_rows(at));
         if id.is_empty() && unused.len() == 2 - usize::from(label.is_some()) {
             id.push(unused.remove(0));
         }
@@ -39,11 +45,16 @@ impl LabelTable {
             let problem = format!("none of {} has a usual name for labels", list(&table.names));
             return Err(Error::new(problem, "name the column with --label or --target"));
         };
+        let is_counted = id.is_empty();
+        id.extend(counters.first().filter(|_| is_counted));
         let notation = columns.notation(&[], &[label], &table, options);
         let mut labels = Self {
             ids: (!id.is_empty()).then(Vec::new),
             targets: RawTargets { kind: kind.unless_named(options), notation, texts: Vec::new() },
             groups: group.map(|_| Vec::new()),
+            heading: None,
+            is_counted,
+            is_index: id.iter().any(|&at| table.names[at].is_empty() || names::is(Role::Index, &table.names[at])),
         };
         pipeline(table.first, table.rest, |rows| {
             for index in 0..rows.len() {
@@ -62,13 +73,23 @@ impl LabelTable {
 
     /// The targets of the `cases` of a data set, which also gets the groups. Ids join them, or else their order.
     pub fn join(self, data: &mut Dataset<()>, cases: usize) -> Result<RawTargets, Error> {
-        let Self { ids, mut targets, groups } = self;
+        let Self { ids, mut targets, groups, heading, is_counted, is_index } = self;
+        data.notes.extend(
+            heading.map(|heading| format!("the first line of the labels, {}, was taken as a heading", quote(&heading))),
+        );
+        let are_wanted = |ids: &Vec<String>| data.ids.as_ref().is_some_and(|wanted| set(wanted) == set(ids));
+        let ids = ids.filter(|ids| !is_counted || are_wanted(ids));
         let rows: Vec<usize> = match (&ids, &data.ids) {
             (Some(ids), Some(wanted)) => rows_of(wanted, ids, &targets)?,
-            (Some(ids), None)
-                if cases != ids.len() || ids.iter().all(|id| id.parse().is_ok_and(|at: usize| at < cases)) =>
-            {
+            (Some(ids), None) if ids.len() == cases && are_shuffled_rows(ids) && !is_index => {
+                data.notes.push("the data have no ids, so the ids of the labels were taken as positions from 0".into());
                 rows_of(&Vec::from_iter((0..cases).map(|case| case.to_string())), ids, &targets)?
+            }
+            (Some(ids), None) if ids.len() == cases && are_shuffled_rows(ids) => {
+                let problem =
+                    format!("the data have no ids, and the ids here are row numbers in another order: {}", list(ids));
+                let remedy = "remove their column if the labels are in the order of the cases, or else sort by it";
+                return Err(Error::new(problem, remedy));
             }
             _ if targets.texts.len() == cases => {
                 data.notes.push(
@@ -85,6 +106,16 @@ impl LabelTable {
         data.groups = groups.map(|groups| crate::dataset::pick(&groups, &rows)).or(data.groups.take());
         Ok(targets)
     }
+}
+
+fn set(ids: &[String]) -> HashSet<&String> {
+    ids.iter().collect()
+}
+
+/// Whether the ids are 0, 1, 2, … out of order.
+fn are_shuffled_rows(ids: &[String]) -> bool {
+    let rows: Vec<String> = (0..ids.len()).map(|row| row.to_string()).collect();
+    ids != rows && set(ids) == set(&rows)
 }
 
 /// The row of each wanted id. A file's name stands for its id, and a recording's id for its windows.

@@ -48,7 +48,7 @@ pub(super) struct Case {
     pub origin: Option<Stamp>,
     /// Its rows are stored as a time and this many values. With `None` they are a time, a channel and a value.
     pub width: Option<usize>,
-    rows: usize,
+    pub rows: usize,
     latest: f64,
     pub is_sorted: bool,
 }
@@ -60,6 +60,9 @@ pub(crate) struct Long {
     rows: Regroup,
     windows: Option<Windows>,
     has_ids: bool,
+    /// The first case whose times of day fall by half a day or more, and how many lesser falls there are in all.
+    past_midnight: Option<usize>,
+    falls: u64,
     checkpoint: Option<fn()>,
 }
 
@@ -73,6 +76,8 @@ impl Long {
             rows: Regroup::new(budget / 2),
             windows,
             has_ids: false,
+            past_midnight: None,
+            falls: 0,
             checkpoint: options.checkpoint,
         })
     }
@@ -151,7 +156,14 @@ impl Long {
         self.rows.extend(number, run.rows.len() * size, |floats| {
             for row in run.rows.clone() {
                 let time = case.origin.map_or(case.rows as f64, |origin| piece.stamps[row].offset(origin));
-                case.is_sorted &= case.latest <= time;
+                if time < case.latest {
+                    case.is_sorted = false;
+                    if plan.is_clock && case.latest - time >= 43_200.0 {
+                        self.past_midnight.get_or_insert(number);
+                    } else {
+                        self.falls += 1;
+                    }
+                }
                 (case.rows, case.latest) = (case.rows + 1, time);
                 let start = floats.len();
                 floats.resize(start + size, f64::NAN);
@@ -204,6 +216,16 @@ impl Long {
         let unobserved = 32 * self.cases.len() as u64 * names.len() as u64;
         if self.cases.iter().any(|case| case.width.is_none()) {
             limits::check_expansion(24 * rows, unobserved, "check that --channel names the column of channels")?;
+        }
+        // Shuffled rows fall by lesser steps too.
+        if let Some(case) = self.past_midnight.filter(|_| 10 * self.falls < rows) {
+            let whose =
+                if self.has_ids { format!("case {}", quote(&self.ids.list[case])) } else { "the recording".into() };
+            let problem = format!("the times of day of {whose} seem to pass midnight");
+            return Err(Error::new(problem, "add a column of dates, or sort the rows if they are of one day"));
+        }
+        if let Some(windows) = &mut self.windows {
+            windows.is_alone = self.cases.len() == 1 && self.cases[0].about.group.is_none();
         }
         collector.budget /= 2;
         let labelled = self.cases.iter().any(|case| case.about.label.is_some());

@@ -4,6 +4,7 @@
 mod cell;
 mod columns;
 mod delimited;
+mod doubts;
 mod header;
 mod labels;
 mod long;

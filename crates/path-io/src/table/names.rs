@@ -63,6 +63,33 @@ pub(super) fn is(role: Role, name: &str) -> bool {
     !name.starts_with(|first: char| first.is_ascii_digit()) && role.rank(name, 0).is_some()
 }
 
+/// Whether R gives this name to the row names of a file that it reads: "X", "X.1" or "...1".
+pub(super) fn is_row_names(name: &str) -> bool {
+    name == "X" || matches!(name.trim_end_matches(|digit: char| digit.is_ascii_digit()), "X." | "...")
+}
+
+/// Whether names such as "ch1", "ch2" with this prefix tend to number channels.
+pub(super) fn is_sensor(prefix: &str) -> bool {
+    ["ch", "chan", "channel", "sensor", "electrode"].contains(&key(prefix, false).as_str())
+}
+
+/// Whether a prefix of time points, such as "t" or "att", says nothing of what was measured.
+pub(super) fn is_generic(prefix: &str) -> bool {
+    let key = key(prefix, false);
+    let usual = "att attr attribute col column feat point pt tp obs lag data bin wl nm unnamed";
+    let roles = [Role::Id, Role::Time, Role::Channel, Role::Value, Role::Label, Role::Target];
+    let mut words = roles.into_iter().flat_map(Role::names).chain([usual]).flat_map(str::split_ascii_whitespace);
+    key.len() < 2 || is_sensor(prefix) || words.any(|word| word == key)
+}
+
+/// What comes before the month in "Jan" or "sales_January".
+pub(super) fn before_month(name: &str) -> Option<&str> {
+    let (before, last) = name.rsplit_once(['_', ' ', '-', '.']).unwrap_or(("", name));
+    let months = "january february march april may june july august september october november december";
+    let last = last.to_lowercase();
+    (last.len() > 2 && months.split(' ').any(|month| month.starts_with(&last))).then_some(before)
+}
+
 /// The letters and digits of a name in lower case, without a unit such as "(s)" or, for a time, "_ms".
 fn key(name: &str, is_time: bool) -> String {
     let name = name.split(['(', '[']).next().unwrap_or(name).to_lowercase();
@@ -78,6 +105,16 @@ pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
     let could_be_stamp = !head.starts_with(char::is_alphabetic) || head.contains(' ');
     if could_be_stamp && let Ok(stamp) = Cell::Text(head).stamp(&notation) {
         return Some((suffix.strip_prefix('_').unwrap_or("").into(), stamp));
+    }
+    // A date after the channel's name, as in "sales_2024-01-28".
+    for (end, _) in head.match_indices(['_', ' ']).take(8) {
+        let date = Cell::Text(&head[end + 1..]);
+        if head[end..].contains(['-', ':'])
+            && date.is_date()
+            && let Ok(stamp) = date.stamp(&notation)
+        {
+            return Some((format!("{}{suffix}", &head[..end]), stamp));
+        }
     }
     let prefix = head.trim_end_matches(|digit: char| digit.is_ascii_digit() || digit == '.');
     let number = head[prefix.len()..].trim_start_matches('.').parse().ok().filter(|number: &f64| number.is_finite())?;

@@ -26,6 +26,10 @@ pub(crate) struct Plan {
     pub kind: Kind,
     pub group: Option<usize>,
     pub notation: Notation,
+    /// The stamps are times of day, without a date.
+    pub is_clock: bool,
+    /// Under `one_case`, a column of ids that shows more than one.
+    pub several_cases: Option<usize>,
     left_out: Vec<usize>,
 }
 
@@ -50,6 +54,8 @@ impl Plan {
             kind: Kind::Labels.unless_named(options),
             group: columns.named("group", options.group.as_ref().filter(|name| is_here(name, table, options)))?.pop(),
             notation: Notation::default(),
+            is_clock: false,
+            several_cases: None,
             left_out: Vec::new(),
         };
         let chosen = columns.named("channels", &options.channels)?;
@@ -57,9 +63,14 @@ impl Plan {
         plan.find_keys(&mut columns, options)?;
         plan.layout = plan.find_layout(&mut columns, options)?;
         plan.find_label(&mut columns, options);
+        plan.check_keys(&columns, options)?;
+        plan.several_cases = if options.one_case { plan.find_several_cases(&columns) } else { None };
+        plan.is_clock = matches!(plan.time[..], [at] if columns.is_clock(at) && columns.cells(at).all(|cell| cell.as_text().is_some()));
         plan.find_values(&mut columns, chosen)?;
-        let unnamed = |column: usize| table.names[column].is_empty() || names::is(Role::Index, &table.names[column]);
-        plan.left_out = columns.unused().filter(|&column| !unnamed(column)).collect();
+        if plan.layout == Layout::Wide {
+            plan.check_points(&columns, options)?;
+        }
+        plan.left_out = columns.unused().filter(|&column| !table.names[column].is_empty()).collect();
         let numbers: Vec<usize> =
             plan.values.iter().copied().chain(plan.label.filter(|_| plan.kind != Kind::Labels)).collect();
         plan.notation = columns.notation(&plan.time, &numbers, table, options);
@@ -79,6 +90,19 @@ impl Plan {
             && let Some((column, kind)) = columns.take_label()?
         {
             (self.label, self.kind) = (Some(column), kind);
+        }
+        if let Some(levels) = columns.levels().filter(|_| !options.one_case) {
+            // The levels are a case and a time, unless the other columns are the times.
+            let [case, time] = levels.map(|at| columns.free[at].then(|| columns.take(at)));
+            let points = Points::new(columns, &[]);
+            let is_grid = points.is_headed_by_stamps && points.columns.len() >= 8;
+            let is_wide = options.layout.map_or(is_grid, |layout| layout == Layout::Wide);
+            if self.id.is_empty() {
+                self.id.extend(case.into_iter().chain(time.filter(|_| is_wide)));
+            }
+            if self.time.is_empty() && !is_wide {
+                self.time.extend(time);
+            }
         }
         if self.time.is_empty() && options.layout != Some(Layout::Wide) {
             self.time = columns.take_time();
@@ -160,8 +184,7 @@ impl Plan {
             let problem = format!("any of {} could be the time", columns.list(self.time.iter().copied().chain(rivals)));
             return Err(Error::new(problem, "name one with --time"));
         }
-        let is_counter = |at: usize| self.names[at].is_empty() || names::is(Role::Index, &self.names[at]);
-        let rising = columns.unused().find(|&at| !is_counter(at) && columns.rises(at, &self.id));
+        let rising = columns.unused().find(|&at| columns.rises(at, &self.id) && !columns.is_index(at, &self.id));
         if let Some(column) = rising.filter(|_| self.time.is_empty() && options.layout.is_none()) {
             let problem =
                 format!("no column has a usual name for time, and {} could be it", quote(&self.names[column]));
@@ -188,10 +211,9 @@ impl Plan {
     }
 
     fn find_values(&mut self, columns: &mut Columns<'_>, chosen: Vec<usize>) -> Result<(), Error> {
-        let keys =
-            [(Role::Id, 0), (Role::Id, 1), (Role::Time, 0), (Role::Label, 0), (Role::Target, 0), (Role::Index, 0)];
+        let keys = [(Role::Id, 0), (Role::Id, 1), (Role::Time, 0), (Role::Label, 0), (Role::Target, 0)];
         let keys: Vec<usize> = keys.into_iter().flat_map(|(role, tier)| columns.usual(role, tier)).collect();
-        let is_numbers = |&at: &usize| !keys.contains(&at) && !self.names[at].is_empty() && !columns.is_text(at);
+        let is_numbers = |&at: &usize| !keys.contains(&at) && !columns.is_index(at, &self.id) && !columns.is_text(at);
         let numbers: Vec<usize> = columns.unused().filter(is_numbers).collect();
         match self.layout {
             Layout::Long if self.values.is_empty() && chosen.is_empty() => self.values = numbers,
@@ -256,6 +278,12 @@ impl Plan {
         if !self.left_out.is_empty() {
             let names = list(self.left_out.iter().map(|&column| &self.names[column]));
             collector.note(format!("left out {names}; to use a column, name it with --label, --group or --channels"));
+        }
+        let grids = &self.points.channels;
+        if grids.iter().any(|(_, stamps)| *stamps != grids[0].1) {
+            let names = list(grids.iter().map(|(name, _)| name));
+            collector
+                .note(format!("the channels {names} have different time points; --drop columns that are not points"));
         }
         if self.time.is_empty() && self.layout != Layout::Wide {
             collector.note("there is no time column, so rows are taken as evenly spaced and in order".into());

@@ -19,16 +19,20 @@ pub(super) struct Points {
 impl Points {
     /// Finds the runs of names such as "850", "852" or "x_0", "x_1". With none, the points are the `fallback` columns.
     pub fn new(columns: &Columns<'_>, fallback: &[usize]) -> Self {
-        let (mut runs, mut index) = (Vec::<(String, Vec<usize>, Vec<Stamp>)>::new(), HashMap::new());
-        for (column, (name, stamp)) in columns.unused().filter_map(|at| Some((at, names::point(&columns.names[at])?))) {
-            let at = *index.entry(name.clone()).or_insert(runs.len());
-            if at == runs.len() {
-                runs.push((name, Vec::new(), Vec::new()));
-            }
-            runs[at].1.push(column);
-            runs[at].2.push(stamp);
+        let points = || columns.unused().filter_map(|at| Some((at, names::point(&columns.names[at])?)));
+        let mut runs = runs_of(points());
+        // "Jan-20" could be a day or a month, so such columns are only counted.
+        let (months, others): (Vec<_>, Vec<_>) = runs.iter().partition(|run| names::before_month(&run.0).is_some());
+        if months.len() > 1 && others.iter().all(|run| run.1.len() < months.len()) {
+            runs = runs_of(
+                points().filter_map(|(at, (name, stamp))| Some((at, (names::before_month(&name)?.into(), stamp)))),
+            );
+            runs.iter_mut().for_each(|run| run.2 = (0..).take(run.1.len()).map(Stamp::from_integer).collect());
         }
-        runs.retain(|run| run.1.len() > 1);
+        // A few names such as "cd4" and "cd8" beside a longer run, which starts elsewhere, are not a series.
+        let (longest, start) =
+            runs.iter().max_by_key(|run| run.1.len()).map_or((0, None), |run| (run.1.len(), run.2.first().copied()));
+        runs.retain(|run| run.1.len() > 1 && (run.1.len() >= longest.min(4) || run.2.first().copied() == start));
         if runs.is_empty() {
             return Self {
                 columns: fallback.into(),
@@ -47,4 +51,18 @@ impl Points {
             channels: runs.into_iter().map(|(name, _, stamps)| (name, (!counted).then_some(stamps))).collect(),
         }
     }
+}
+
+/// Gathers the columns and the stamps of each name.
+fn runs_of(points: impl Iterator<Item = (usize, (String, Stamp))>) -> Vec<(String, Vec<usize>, Vec<Stamp>)> {
+    let (mut runs, mut index) = (Vec::new(), HashMap::new());
+    for (column, (name, stamp)) in points {
+        let at = *index.entry(name.clone()).or_insert(runs.len());
+        if at == runs.len() {
+            runs.push((name, Vec::new(), Vec::new()));
+        }
+        runs[at].1.push(column);
+        runs[at].2.push(stamp);
+    }
+    runs
 }

@@ -1,8 +1,9 @@
 //! Gives columns their roles, from the caller's options, the usual names and the first rows.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
-use super::names::Role;
+use super::names::{self, Role};
 use super::{Cell, Table};
 use crate::error::{list, quote};
 use crate::targets::Kind;
@@ -119,10 +120,7 @@ impl<'a> Columns<'a> {
     pub fn take_time(&mut self) -> Vec<usize> {
         let sure = self.usual(Role::Time, 0);
         let first = |column: usize| self.filled(column).next().filter(Cell::is_date).map(|cell| (cell, cell.name()));
-        let is_clock = |column: &&usize| {
-            let within_a_day = |cell: Cell<'_>| cell.stamp(&Notation::default()).is_ok_and(|at| at.value() < 86_400.0);
-            first(**column).is_some() && self.filled(**column).all(within_a_day)
-        };
+        let is_clock = |column: &&usize| self.is_clock(**column);
         let is_day =
             |column: &&usize| !is_clock(column) && first(**column).is_some_and(|(_, text)| !text.contains(':'));
         let time = match (sure.iter().find(is_day), sure.iter().find(is_clock)) {
@@ -130,6 +128,41 @@ impl<'a> Columns<'a> {
             _ => sure.into_iter().take(1).collect(),
         };
         time.into_iter().map(|column| self.take(column)).collect()
+    }
+
+    /// Whether the column holds times of day.
+    pub fn is_clock(&self, column: usize) -> bool {
+        let within_a_day =
+            |cell: Cell<'_>| cell.stamp(&Notation::default()).is_ok_and(|at| at.value().abs() < 86_400.0);
+        self.filled(column).next().is_some_and(|cell| cell.is_date()) && self.filled(column).all(within_a_day)
+    }
+
+    pub fn has_fractions(&self, column: usize) -> bool {
+        let notation = Notation { semicolons: true, ..Notation::default() };
+        self.filled(column).any(|cell| cell.value(&notation).is_ok_and(|number| number.fract() != 0.0))
+    }
+
+    /// Whether the column is a row index that was saved with the data, by its name and its cells.
+    pub fn is_index(&self, column: usize, id: &[usize]) -> bool {
+        let name = &self.names[column];
+        if names::is(Role::Index, name) {
+            return !self.has_fractions(column) || self.rises(column, id);
+        }
+        let is_ahead_of_id = id.first().is_some_and(|&id| column < id);
+        let could_count = || !self.has_fractions(column) && self.rises(column, &[]);
+        name.is_empty()
+            || name.starts_with("Unnamed: 0.")
+            || names::is_row_names(name)
+                && (is_ahead_of_id && could_count() || column == 0 && self.rows() > 3 && self.counts_rows(column))
+    }
+
+    /// The two unnamed levels of a pandas MultiIndex, where no other column is surely the id or the time.
+    pub fn levels(&self) -> Option<[usize; 2]> {
+        let level = |names: [&str; 2]| self.names.iter().position(|name| names.contains(&name.as_str()));
+        let levels = [level(["level_0", "__index_level_0__"])?, level(["level_1", "__index_level_1__"])?];
+        let is_keyed = [Role::Id, Role::Time].into_iter().any(|role| !self.usual(role, 0).is_empty());
+        let is_series = level(["level_2"; 2]).is_some() || self.has_fractions(levels[0]);
+        (!is_keyed && !is_series && level(["__index_level_2__"; 2]).is_none()).then_some(levels)
     }
 
     /// Whether the column holds words or dates, and nothing that was meant as a number.
@@ -147,8 +180,23 @@ impl<'a> Columns<'a> {
     /// Whether two rows agree in all these columns.
     pub fn repeats(&self, columns: &[usize]) -> bool {
         let mut seen = HashSet::new();
-        let key = |row: &[Cell<'a>]| columns.iter().map(|&column| row[column].name()).collect::<Vec<_>>();
-        !columns.is_empty() && self.cells.chunks(self.names.len()).any(|row| !seen.insert(key(row)))
+        !columns.is_empty() && self.keys(columns).any(|key| !seen.insert(key))
+    }
+
+    /// How many different rows these columns have.
+    pub fn distinct(&self, columns: &[usize]) -> usize {
+        self.keys(columns).collect::<HashSet<_>>().len()
+    }
+
+    fn keys(&self, columns: &[usize]) -> impl Iterator<Item = Vec<Cow<'a, str>>> {
+        self.cells.chunks(self.names.len()).map(move |row| columns.iter().map(|&column| row[column].name()).collect())
+    }
+
+    /// Whether the column's numbers ever go down within a case.
+    pub fn falls(&self, column: usize, id: &[usize]) -> bool {
+        let (mut latest, notation) = (HashMap::new(), Notation { semicolons: true, ..Notation::default() });
+        let values = self.cells(column).map(|cell| cell.value(&notation).unwrap_or(f64::NAN));
+        self.keys(id).zip(values).any(|(key, value)| latest.insert(key, value).is_some_and(|before| value < before))
     }
 
     /// Whether the column goes up from each row to the next of the same case, as stamps do.

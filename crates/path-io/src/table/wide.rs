@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::long::Long;
-use super::{Plan, Table};
+use super::{Plan, Table, names};
 use crate::error::quote;
 use crate::store::{About, Collector};
 use crate::text::unpadded;
@@ -19,7 +19,8 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
     let (channels, points) = (&plan.points.channels, plan.points.columns.len());
     let constants = plan.values[points..].iter().map(|&column| plan.names[column].clone());
     let series = channels.iter().map(|(name, _)| if name.is_empty() { "value".into() } else { name.clone() });
-    collector.data.channels = Some(series.chain(constants).collect()).filter(|names: &Vec<String>| names.len() > 1);
+    let all: Vec<String> = series.chain(constants).collect();
+    collector.data.channels = (all.len() > 1 || !names::is_generic(&all[0])).then_some(all);
     let origin = channels[0].1.as_ref().map(|stamps| stamps[0]);
     let offsets = |stamps: &Vec<Stamp>| stamps.iter().map(|stamp| stamp.offset(origin.unwrap_or_default())).collect();
     let grids: Vec<Vec<f64>> = channels.iter().filter_map(|(_, stamps)| stamps.as_ref().map(offsets)).collect();

@@ -16,6 +16,10 @@ pub(super) struct Windows {
     left_out: usize,
     /// How many stretches of one label there have been.
     stretches: usize,
+    /// There is one recording and no column of groups, so its windows are grouped by where they lie.
+    pub is_alone: bool,
+    /// How many windows lay across two blocks.
+    straddling: usize,
 }
 
 impl Windows {
@@ -25,7 +29,16 @@ impl Windows {
         if rows == 0 || stride == 0 {
             return Err(Error::new("a window or stride of 0 rows is empty", "give --window and --stride at least 1"));
         }
-        Ok(Some(Self { rows, stride, labels: None, has_targets: false, left_out: 0, stretches: 0 }))
+        Ok(Some(Self {
+            rows,
+            stride,
+            labels: None,
+            has_targets: false,
+            left_out: 0,
+            stretches: 0,
+            is_alone: false,
+            straddling: 0,
+        }))
     }
 
     /// What is stored for a row's label.
@@ -101,10 +114,20 @@ impl Windows {
             None => case.about.label.clone(),
         };
         self.stretches += usize::from(latest.replace(code) != Some(code));
-        // Windows that share rows must share a fold. Without labels to part them, a whole recording does.
-        let stretch = if self.labels.is_some() { self.stretches } else { 0 };
-        let overlap = (self.stride < self.rows).then(|| stretch.to_string());
-        let group = case.about.group.clone().or(case.about.id.clone()).or(overlap);
+        // Windows that share rows must share a fold, and neighbours with one label are too alike to be parted.
+        let overlaps = self.stride < self.rows;
+        let group = if self.is_alone && self.labels.is_some() {
+            Some(self.stretches.to_string())
+        } else if self.is_alone && self.has_targets && overlaps {
+            let block = case.rows.div_ceil((case.rows / self.rows / 4).clamp(1, 5));
+            if start / block != (start + self.rows - 1) / block {
+                self.straddling += 1;
+                return None;
+            }
+            Some((1 + start / block).to_string())
+        } else {
+            case.about.group.clone().or(case.about.id.clone()).or(overlaps.then(|| "0".into()))
+        };
         let id = case.about.id.as_ref().map_or(start.to_string(), |id| format!("{id}/{start}"));
         Some(About { place: case.about.place, id: Some(id), label, group })
     }
@@ -116,6 +139,17 @@ impl Windows {
         }
         collector.targets.notation = Default::default();
         collector.data.layout += &format!("; windows of {} rows, every {}", self.rows, self.stride);
+        let classes = self.labels.map_or(0, |labels| labels.list.len());
+        if self.is_alone && self.stride >= self.rows && self.stretches < 2 * classes {
+            // A fold would take the only stretch of a class.
+            collector.data.groups = None;
+        }
+        if self.straddling > 0 {
+            collector.note(format!(
+                "left out {} of the windows, so that no two groups share a row; --no-labels keeps them all",
+                self.straddling
+            ));
+        }
         if self.left_out > 0 {
             collector.note(format!("left out {} of the windows, whose rows do not share one label", self.left_out));
         }

@@ -1,5 +1,6 @@
 //! Reading and writing, tested from outside the crate.
 
+mod doubts;
 mod forms;
 mod properties;
 mod sources;
