@@ -230,7 +230,7 @@ impl<'a> Frame<'a> {
                 let Some((x, y)) = self.visible(*at) else { return };
                 let fits = x + 6.0 + SMALL.width(text) < self.corner.0 + self.size.0 + 16.0;
                 let (x, align) = if fits { (x + 6.0, HPos::Left) } else { (x - 6.0, HPos::Right) };
-                canvas.text(text, (x, y - 8.0), Font { align, ..SMALL });
+                canvas.text(text, (x, y + 11.0), Font { align, ..SMALL });
             }
             Mark::Entry(at, text, strength) => {
                 let width = self.size.0 / self.panel.x.categories.len() as f64;
