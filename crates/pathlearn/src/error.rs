@@ -63,7 +63,9 @@ pub enum Error {
         "a coverage of {coverage} needs at least {needed} calibration cases, and few with unknown labels; give more, or lower it"
     )]
     FewCases { coverage: f64, needed: usize },
-    #[error("cross-validation needs at least two {what}, and there is one")]
+    #[error(
+        "cross-validation needs at least two {what}, and there is one; add more, or cut a single recording without --stride"
+    )]
     OneFold { what: &'static str },
     #[error("fold {fold}: {cause}")]
     Fold { fold: usize, cause: Box<Error> },

@@ -18,8 +18,6 @@ pub(super) struct Windows {
     stretches: usize,
     /// There is one recording and no column of groups, so its windows are grouped by where they lie.
     pub is_alone: bool,
-    /// How many windows lay across two blocks.
-    straddling: usize,
 }
 
 impl Windows {
@@ -29,16 +27,7 @@ impl Windows {
         if rows == 0 || stride == 0 {
             return Err(Error::new("a window or stride of 0 rows is empty", "give --window and --stride at least 1"));
         }
-        Ok(Some(Self {
-            rows,
-            stride,
-            labels: None,
-            has_targets: false,
-            left_out: 0,
-            stretches: 0,
-            is_alone: false,
-            straddling: 0,
-        }))
+        Ok(Some(Self { rows, stride, labels: None, has_targets: false, left_out: 0, stretches: 0, is_alone: false }))
     }
 
     /// What is stored for a row's label.
@@ -118,13 +107,6 @@ impl Windows {
         let overlaps = self.stride < self.rows;
         let group = if self.is_alone && self.labels.is_some() {
             Some(self.stretches.to_string())
-        } else if self.is_alone && self.has_targets && overlaps {
-            let block = case.rows.div_ceil((case.rows / self.rows / 4).clamp(1, 5));
-            if start / block != (start + self.rows - 1) / block {
-                self.straddling += 1;
-                return None;
-            }
-            Some((1 + start / block).to_string())
         } else {
             case.about.group.clone().or(case.about.id.clone()).or(overlaps.then(|| "0".into()))
         };
@@ -143,12 +125,6 @@ impl Windows {
         if self.is_alone && self.stride >= self.rows && self.stretches < 2 * classes {
             // A fold would take the only stretch of a class.
             collector.data.groups = None;
-        }
-        if self.straddling > 0 {
-            collector.note(format!(
-                "left out {} of the windows, so that no two groups share a row; --no-labels keeps them all",
-                self.straddling
-            ));
         }
         if self.left_out > 0 {
             collector.note(format!("left out {} of the windows, whose rows do not share one label", self.left_out));

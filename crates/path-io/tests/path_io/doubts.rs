@@ -104,7 +104,5 @@ fn windows_of_one_recording_are_grouped_by_where_they_lie() {
     };
     assert_eq!(cut("label", |row| (row / 4 % 2).to_string(), 2).groups.unwrap(), names("1,1,2,2,3,3,4,4"));
     assert_eq!(cut("label", |row| (row / 8).to_string(), 2).groups, None);
-    let data = cut("target", |row| format!("{row}.5"), 1);
-    assert_eq!(data.ids.unwrap(), names("0,1,2,3,4,5,6,8,9,10,11,12,13,14"));
-    assert_eq!(data.groups.unwrap(), names("1,1,1,1,1,1,1,2,2,2,2,2,2,2"));
+    assert_eq!(cut("target", |row| format!("{row}.5"), 1).groups.unwrap(), ["0"; 15]);
 }
