@@ -58,7 +58,8 @@ pub fn integrate(paths: &Paths<'_>, clock: Clock, family: &dyn Family) -> Result
     } else if small.is_some() {
         task(0, &mut out, &mut Vec::new())
     } else {
-        let batch = count.div_ceil(2 * threads - 1).next_multiple_of(LANES).min(1024);
+        // Each task computes its own weights, so there are few, and as many for each thread.
+        let batch = count.div_ceil(if threads > 1 { 2 * threads } else { 1 }).next_multiple_of(LANES).min(1024);
         let tasks = out.par_chunks_mut(batch * width).enumerate();
         tasks.map_init(Vec::new, |scratch, (index, out)| task(index * batch, out, scratch)).all(|finite| finite)
     };
