@@ -95,18 +95,11 @@ impl Data {
         outputs: usize,
         mut visit: impl FnMut(&Dataset) -> Result<()>,
     ) -> Result<()> {
-        let (cases, progress) = (self.source.len(), self.console.progress(doing, Some(self.source.len())));
-        let mut start = 0;
-        while start < cases {
-            let mut size = 0;
-            let fits = |&case: &usize| {
-                size += self.source.bytes(case) + 32 * outputs;
-                size <= self.chunk
-            };
-            let end = start + (start..cases).take_while(fits).count().max(1);
-            visit(&self.source.load(start..end)?)?;
-            progress.set_position(end as u64);
-            start = end;
+        let progress = self.console.progress(doing, Some(self.source.len()));
+        for chunk in self.source.chunks(self.chunk, 32 * outputs) {
+            let chunk = chunk?;
+            visit(&chunk)?;
+            progress.inc(chunk.len() as u64);
         }
         Ok(())
     }

@@ -60,7 +60,7 @@ impl Data {
 
     fn pack<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py>> {
         let mut floats = Vec::with_capacity(self.nbytes() / 8);
-        for chunk in self.0.chunks(1 << 24) {
+        for chunk in self.0.chunks(1 << 24, 0) {
             chunk.map_err(exception)?.paths.iter().for_each(|path| path.pack(&mut floats));
         }
         Ok(floats.into_pyarray(py))

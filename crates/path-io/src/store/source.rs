@@ -64,12 +64,13 @@ impl Source {
     }
 
     /// Every case in order, in chunks of at most `bytes` or of a single case.
-    pub fn chunks(&self, bytes: usize) -> impl Iterator<Item = Result<Dataset, Error>> {
+    /// Each case counts for `extra` bytes more, which the caller needs for its results.
+    pub fn chunks(&self, bytes: usize, extra: usize) -> impl Iterator<Item = Result<Dataset, Error>> {
         let mut end = 0;
         std::iter::from_fn(move || {
             let (start, mut size) = (end, 0);
-            while end < self.len() && (end == start || size + self.bytes(end) <= bytes) {
-                size += self.bytes(end);
+            while end < self.len() && (end == start || size + self.bytes(end) + extra <= bytes) {
+                size += self.bytes(end) + extra;
                 end += 1;
             }
             (start < end).then(|| self.load(start..end))

@@ -15,7 +15,7 @@ fn assert_same_in_any_memory(text: &str, options: &ReadOptions, cases: usize) {
         assert_eq!((&source.ids, &source.targets, &source.notes), (&whole.ids, &whole.targets, &whole.notes));
         assert!((0..cases).all(|case| source.bytes(case) == whole.paths.get(case).bytes()));
         let mut done = 0;
-        for chunk in source.chunks(20_000) {
+        for chunk in source.chunks(20_000, 0) {
             let chunk = chunk.unwrap();
             let expected = whole.select(&Vec::from_iter(done..done + chunk.len()));
             assert!(chunk.paths == expected.paths && chunk.ids == expected.ids && chunk.targets == expected.targets);
