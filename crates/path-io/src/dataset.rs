@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use paths::Paths;
+use paths::{Cut, Paths, Windowing};
 
 use crate::{Stamp, Targets};
 
@@ -23,6 +23,10 @@ pub struct Dataset<P = Paths<'static>> {
     pub groups: Option<Vec<String>>,
     /// The first stamp of each case without rounding, if the file has stamps.
     pub starts: Option<Vec<Stamp>>,
+    /// Where each case was cut from, if the cases are windows.
+    pub cuts: Option<Vec<Cut>>,
+    /// How the cases were cut, if they are windows.
+    pub windowing: Option<Windowing>,
     /// The format, and what each column was taken for, in one line.
     pub layout: String,
     /// Whatever was left out, averaged or doubted.
@@ -33,7 +37,18 @@ impl<P> Dataset<P> {
     /// Cases with no names and no targets.
     pub fn new(paths: P) -> Self {
         let (layout, notes, targets) = (String::new(), Vec::new(), Targets::Absent);
-        Self { paths, ids: None, channels: None, targets, groups: None, starts: None, layout, notes }
+        Self {
+            paths,
+            ids: None,
+            channels: None,
+            targets,
+            groups: None,
+            starts: None,
+            cuts: None,
+            windowing: None,
+            layout,
+            notes,
+        }
     }
 
     /// A case's id, or its position from 0 if there are no ids.
@@ -48,8 +63,8 @@ impl<P> Dataset<P> {
 
     /// The same data set with its numbers held another way.
     pub fn map_paths<Q>(self, convert: impl FnOnce(P) -> Q) -> Dataset<Q> {
-        let Self { paths, ids, channels, targets, groups, starts, layout, notes } = self;
-        Dataset { paths: convert(paths), ids, channels, targets, groups, starts, layout, notes }
+        let Self { paths, ids, channels, targets, groups, starts, cuts, windowing, layout, notes } = self;
+        Dataset { paths: convert(paths), ids, channels, targets, groups, starts, cuts, windowing, layout, notes }
     }
 
     /// What is known of `cases`, around their `paths`. Each keeps the id that it has in the whole.
@@ -60,6 +75,8 @@ impl<P> Dataset<P> {
             targets: self.targets.select(cases),
             groups: self.groups.as_ref().map(|groups| pick(groups, cases)),
             starts: self.starts.as_ref().map(|starts| pick(starts, cases)),
+            cuts: self.cuts.as_ref().map(|cuts| pick(cuts, cases)),
+            windowing: self.windowing,
             layout: self.layout.clone(),
             ..Dataset::new(paths)
         }

@@ -48,6 +48,11 @@ pub enum Error {
     Overflow,
     #[error("the time {time} is before the latest, {latest}; give each case's rows in time order")]
     OutOfOrder { time: f64, latest: f64 },
+    #[error(
+        "{text:?} is no length for a window or a stride; give a number of rows from 1, or a duration such as 500ms, \
+         2.5s, 2min or 1h"
+    )]
+    Extent { text: String },
 }
 
 impl Error {

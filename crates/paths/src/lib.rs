@@ -38,6 +38,7 @@ mod path;
 mod quadrature;
 mod scaling;
 mod signature;
+mod windowing;
 
 pub use builder::PathsBuilder;
 pub use clock::Clock;
@@ -50,3 +51,4 @@ pub use online::Online;
 pub use path::{Channel, Path, Times};
 pub use quadrature::gauss_legendre;
 pub use scaling::Scaling;
+pub use windowing::{Cut, Extent, Windowing};

@@ -1,7 +1,6 @@
 //! Long and fully long tables: gathers each case's rows, then builds the cases in the order that they first appeared.
 
-use std::collections::HashMap;
-
+use super::cases::{Builder, Case, Names};
 use super::cell::same;
 use super::pieces::{Piece, Run};
 use super::windows::Windows;
@@ -10,48 +9,7 @@ use crate::error::{list, quote};
 use crate::store::{About, Collector, Regroup};
 use crate::targets::Kind;
 use crate::text::unpadded;
-use crate::{Error, Layout, ReadOptions, Stamp, limits};
-
-/// Distinct texts, numbered in the order that they came.
-#[derive(Default)]
-pub(super) struct Names {
-    pub list: Vec<String>,
-    index: HashMap<String, usize>,
-    latest: usize,
-    /// The name that last came after each. Interleaved rows tend to repeat their order, which spares hashing.
-    successors: Vec<usize>,
-}
-
-impl Names {
-    pub fn number(&mut self, name: &str) -> usize {
-        let is_named = |number: &usize| self.list.get(*number).is_some_and(|known| same(known, name));
-        let guess = self.successors.get(self.latest).copied().filter(is_named);
-        if guess.is_none() && is_named(&self.latest) {
-            return self.latest;
-        }
-        let number = guess.or_else(|| self.index.get(name).copied()).unwrap_or(self.list.len());
-        if number == self.list.len() {
-            self.index.insert(name.into(), number);
-            self.list.push(name.into());
-            self.successors.push(number);
-        }
-        self.successors[self.latest] = number;
-        self.latest = number;
-        number
-    }
-}
-
-/// A case, or a recording that is to be cut into cases.
-pub(super) struct Case {
-    pub about: About,
-    /// The stamp of its first row, whose whole part the stored times count from.
-    pub origin: Option<Stamp>,
-    /// Its rows are stored as a time and this many values. With `None` they are a time, a channel and a value.
-    pub width: Option<usize>,
-    pub rows: usize,
-    latest: f64,
-    pub is_sorted: bool,
-}
+use crate::{Error, Layout, ReadOptions, limits};
 
 pub(crate) struct Long {
     ids: Names,
@@ -225,7 +183,7 @@ impl Long {
             return Err(Error::new(problem, "add a column of dates, or sort the rows if they are of one day"));
         }
         if let Some(windows) = &mut self.windows {
-            windows.is_alone = self.cases.len() == 1 && self.cases[0].about.group.is_none();
+            windows.is_alone = self.cases.len() == 1;
         }
         collector.budget /= 2;
         let labelled = self.cases.iter().any(|case| case.about.label.is_some());
@@ -258,51 +216,6 @@ impl Long {
             collector.note(format!("read as channels, though constant within each case: {}; {remedy}", list(constant)));
         }
         collector.data.channels = Some(names);
-        Ok(())
-    }
-}
-
-/// Turns stored rows into one case at a time.
-pub(super) struct Builder {
-    /// The stamps and values of each channel.
-    channels: Vec<(Vec<f64>, Vec<f64>)>,
-    /// Whether each channel has ever changed within a case, once one has observed it twice.
-    varies: Vec<Option<bool>>,
-}
-
-impl Builder {
-    /// Adds rows as [`Case::width`] describes them, each followed by `skip` other floats.
-    pub fn extend(&mut self, floats: &[f64], width: Option<usize>, skip: usize) {
-        let Some(width) = width else {
-            for &[time, channel, value] in floats.as_chunks().0 {
-                let (stamps, values) = &mut self.channels[channel as usize];
-                stamps.push(time);
-                values.push(value);
-            }
-            return;
-        };
-        let rows = floats.chunks_exact(1 + width + skip);
-        for (channel, (stamps, values)) in self.channels[..width].iter_mut().enumerate() {
-            stamps.extend(rows.clone().map(|row| row[0]));
-            values.extend(rows.clone().map(|row| row[1 + channel]));
-        }
-    }
-
-    pub fn finish(&mut self, origin: Option<Stamp>, about: About, collector: &mut Collector) -> Result<(), Error> {
-        for ((_, values), varies) in
-            self.channels.iter().zip(&mut self.varies).filter(|(_, varies)| **varies != Some(true))
-        {
-            let mut observed = values.iter().filter(|value| !value.is_nan()).peekable();
-            if let (Some(first), Some(_)) = (observed.next(), observed.peek()) {
-                *varies = Some(observed.any(|value| value != first));
-            }
-        }
-        let channels = self.channels.iter().map(|(stamps, values)| (&stamps[..], &values[..]));
-        match origin {
-            Some(origin) => collector.stamped(&channels.collect::<Vec<_>>(), origin.whole, about)?,
-            None => collector.even(&channels.map(|(_, values)| values).collect::<Vec<_>>(), about)?,
-        }
-        self.channels.iter_mut().for_each(|(stamps, values)| _ = (stamps.clear(), values.clear()));
         Ok(())
     }
 }

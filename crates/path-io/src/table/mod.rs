@@ -1,6 +1,7 @@
 //! Tables, whether they come from CSV, Parquet or memory: a [`Table`] of cells, a [`Plan`] for its columns, and a
 //! reader for each layout.
 
+mod cases;
 mod cell;
 mod columns;
 mod delimited;

@@ -1,7 +1,9 @@
 //! Cuts recordings into cases of a fixed number of rows.
 
+use paths::{Cut, Windowing};
+
 use super::Plan;
-use super::long::{Builder, Case, Names};
+use super::cases::{Builder, Case, Names};
 use crate::store::{About, Collector, Regroup};
 use crate::targets::Kind;
 use crate::{Error, ReadOptions};
@@ -14,9 +16,7 @@ pub(super) struct Windows {
     labels: Option<Names>,
     has_targets: bool,
     left_out: usize,
-    /// How many stretches of one label there have been.
-    stretches: usize,
-    /// There is one recording and no column of groups, so its windows are grouped by where they lie.
+    /// There is only one recording.
     pub is_alone: bool,
 }
 
@@ -27,7 +27,7 @@ impl Windows {
         if rows == 0 || stride == 0 {
             return Err(Error::new("a window or stride of 0 rows is empty", "give --window and --stride at least 1"));
         }
-        Ok(Some(Self { rows, stride, labels: None, has_targets: false, left_out: 0, stretches: 0, is_alone: false }))
+        Ok(Some(Self { rows, stride, labels: None, has_targets: false, left_out: 0, is_alone: false }))
     }
 
     /// What is stored for a row's label.
@@ -53,12 +53,19 @@ impl Windows {
     ) -> Result<(), Error> {
         let size = case.width.unwrap_or(0) + 2;
         // `held` starts at row `first` of the recording, and the next window at row `next`.
-        let (mut held, mut first, mut next, mut latest) = (Vec::new(), 0, 0usize, None);
+        let (mut held, mut first, mut next) = (Vec::new(), 0, 0usize);
+        let (mut stretches, mut latest) = (0, None);
         let mut take = |floats: Vec<f64>| {
             held = if held.is_empty() { floats } else { [&held[..], &floats].concat() };
             while next.saturating_add(self.rows) <= first + held.len() / size {
                 let window = &held[(next - first) * size..][..self.rows * size];
-                if let Some(about) = self.about(case, window, size, next, &mut latest) {
+                let about = self.about(case, window, size, next);
+                let label = about.as_ref().map(|about| about.label.clone().filter(|_| self.labels.is_some()));
+                stretches += usize::from(label.is_some() && label != latest);
+                latest = label;
+                if let Some(about) = about {
+                    let cut = Cut { recording: number, first_row: next, rows: self.rows, stretch: stretches - 1 };
+                    collector.data.cuts.get_or_insert_default().push(cut);
                     builder.extend(window, case.width, 1);
                     builder.finish(case.origin, about, collector)?;
                 }
@@ -83,18 +90,11 @@ impl Windows {
     }
 
     /// Names, labels and groups the window that starts at row `start`, or leaves it out for want of one label.
-    fn about(
-        &mut self,
-        case: &Case,
-        window: &[f64],
-        size: usize,
-        start: usize,
-        latest: &mut Option<f64>,
-    ) -> Option<About> {
+    fn about(&mut self, case: &Case, window: &[f64], size: usize, start: usize) -> Option<About> {
         let code = window[window.len() - 1];
         let is_mixed = self.labels.is_some() && window.chunks(size).any(|row| row[size - 1] != code);
         if is_mixed || self.has_targets && code.is_nan() {
-            (self.left_out, *latest) = (self.left_out + 1, None);
+            self.left_out += 1;
             return None;
         }
         let label = match &self.labels {
@@ -102,14 +102,7 @@ impl Windows {
             None if self.has_targets => Some(code.to_string()),
             None => case.about.label.clone(),
         };
-        self.stretches += usize::from(latest.replace(code) != Some(code));
-        // Windows that share rows must share a fold, and neighbours with one label are too alike to be parted.
-        let overlaps = self.stride < self.rows;
-        let group = if self.is_alone && self.labels.is_some() {
-            Some(self.stretches.to_string())
-        } else {
-            case.about.group.clone().or(case.about.id.clone()).or(overlaps.then(|| "0".into()))
-        };
+        let group = case.about.group.clone().or(case.about.id.clone().filter(|_| !self.is_alone));
         let id = case.about.id.as_ref().map_or(start.to_string(), |id| format!("{id}/{start}"));
         Some(About { place: case.about.place, id: Some(id), label, group })
     }
@@ -121,11 +114,7 @@ impl Windows {
         }
         collector.targets.notation = Default::default();
         collector.data.layout += &format!("; windows of {} rows, every {}", self.rows, self.stride);
-        let classes = self.labels.map_or(0, |labels| labels.list.len());
-        if self.is_alone && self.stride >= self.rows && self.stretches < 2 * classes {
-            // A fold would take the only stretch of a class.
-            collector.data.groups = None;
-        }
+        collector.data.windowing = Some(Windowing { window: self.rows.into(), stride: self.stride.into() });
         if self.left_out > 0 {
             collector.note(format!("left out {} of the windows, whose rows do not share one label", self.left_out));
         }

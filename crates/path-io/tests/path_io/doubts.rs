@@ -96,13 +96,18 @@ fn a_file_in_a_folder_holds_one_case() {
 }
 
 #[test]
-fn windows_of_one_recording_are_grouped_by_where_they_lie() {
+fn windows_of_one_recording_know_their_stretch() {
     let cut = |column: &str, label: fn(usize) -> String, stride| {
         let rows: String = (0..16).map(|row| format!("{row},{},{}\n", row % 3, label(row))).collect();
         let options = ReadOptions { window: Some(2), stride: Some(stride), ..plain() };
-        read_as("x.csv", format!("time,a,{column}\n{rows}"), &options).unwrap()
+        read_as("x.csv", format!("time,a,{column}\n{rows}"), &options)
+            .unwrap()
+            .cuts
+            .unwrap()
+            .iter()
+            .map(|cut| cut.stretch)
+            .collect::<Vec<_>>()
     };
-    assert_eq!(cut("label", |row| (row / 4 % 2).to_string(), 2).groups.unwrap(), names("1,1,2,2,3,3,4,4"));
-    assert_eq!(cut("label", |row| (row / 8).to_string(), 2).groups, None);
-    assert_eq!(cut("target", |row| format!("{row}.5"), 1).groups.unwrap(), ["0"; 15]);
+    assert_eq!(cut("label", |row| (row / 4 % 2).to_string(), 2), [0, 0, 1, 1, 2, 2, 3, 3]);
+    assert_eq!(cut("target", |row| format!("{row}.5"), 1), [0; 15]);
 }
