@@ -34,6 +34,11 @@ fn write_missing() {
     }
 }
 
+fn stored_predictions(model: &Path) -> Mat<f64> {
+    let rows: Vec<Vec<f64>> = serde_json::from_slice(&std::fs::read(model.with_extension("json")).unwrap()).unwrap();
+    Mat::from_fn(rows.len(), rows[0].len(), |i, j| rows[i][j])
+}
+
 #[test]
 fn stored_models_give_their_stored_predictions() {
     if std::env::var_os("WRITE_FIXTURES").is_some() {
@@ -42,11 +47,28 @@ fn stored_models_give_their_stored_predictions() {
     for (version, fitted) in (1..=FORMAT_VERSION).flat_map(|version| FITTED.iter().map(move |fitted| (version, fitted)))
     {
         let file = folder().join(format!("v{version}-{}.safetensors", fitted.name));
-        let rows: Vec<Vec<f64>> = serde_json::from_slice(&std::fs::read(file.with_extension("json")).unwrap()).unwrap();
-        let (model, stored) = (Model::load(file).unwrap(), Mat::from_fn(rows.len(), rows[0].len(), |i, j| rows[i][j]));
+        let (model, stored) = (Model::load(&file).unwrap(), stored_predictions(&file));
         // Another processor may round a lifted neuron's response to the other side of its threshold.
         let tolerance = if fitted.settings.kind == Kind::Lifted { 1e-3 } else { 1e-9 };
         fitted.assert_close(&model.predict(&cases()).unwrap(), &stored, tolerance);
         assert_refused(model.hold_out(&cases(), &target(model.task(), 6)), "trained on 3 of these cases");
+    }
+}
+
+/// The first release fitted these on random walks, at the least effort. Their cases differ in length, stamps and gaps.
+///
+/// | Name | Reaches |
+/// |---|---|
+/// | `long` | 1,134 cells, halved up to six times for the banks and three times for the profile |
+/// | `channels` | Nine channels in banks of 1, 2, 4 and 8 inputs, and a channel that was never observed |
+/// | `many` | The fit in passes, which drops features, on cases shorter than the grid |
+#[test]
+fn every_part_of_a_stored_default_model_still_works() {
+    for name in ["long", "channels", "many"] {
+        let file = folder().join(format!("v1-{name}.safetensors"));
+        let cases = path_io::read(folder().join(format!("{name}.csv.gz")), &Default::default()).unwrap();
+        let found = Model::load(&file).unwrap().predict(&cases).unwrap();
+        let gap = (found.as_ref() - stored_predictions(&file)).norm_max();
+        assert!(gap < 1e-3, "{name}: off by {gap:e}");
     }
 }
