@@ -27,6 +27,8 @@ pub struct Dataset<P = Paths<'static>> {
     pub cuts: Option<Vec<Cut>>,
     /// How the cases were cut, if they are windows.
     pub windowing: Option<Windowing>,
+    /// The seconds in one unit of the cases' times, where the file says so: 1 for dates, and 0.001 for `time_ms`.
+    pub time_unit: Option<f64>,
     /// The format, and what each column was taken for, in one line.
     pub layout: String,
     /// Whatever was left out, averaged or doubted.
@@ -44,6 +46,7 @@ impl<P> Dataset<P> {
             targets,
             groups: None,
             starts: None,
+            time_unit: None,
             cuts: None,
             windowing: None,
             layout,
@@ -63,8 +66,20 @@ impl<P> Dataset<P> {
 
     /// The same data set with its numbers held another way.
     pub fn map_paths<Q>(self, convert: impl FnOnce(P) -> Q) -> Dataset<Q> {
-        let Self { paths, ids, channels, targets, groups, starts, cuts, windowing, layout, notes } = self;
-        Dataset { paths: convert(paths), ids, channels, targets, groups, starts, cuts, windowing, layout, notes }
+        let Self { paths, ids, channels, targets, groups, starts, time_unit, cuts, windowing, layout, notes } = self;
+        Dataset {
+            paths: convert(paths),
+            ids,
+            channels,
+            targets,
+            groups,
+            starts,
+            time_unit,
+            cuts,
+            windowing,
+            layout,
+            notes,
+        }
     }
 
     /// What is known of `cases`, around their `paths`. Each keeps the id that it has in the whole.
@@ -77,6 +92,7 @@ impl<P> Dataset<P> {
             starts: self.starts.as_ref().map(|starts| pick(starts, cases)),
             cuts: self.cuts.as_ref().map(|cuts| pick(cuts, cases)),
             windowing: self.windowing,
+            time_unit: self.time_unit,
             layout: self.layout.clone(),
             ..Dataset::new(paths)
         }

@@ -3,6 +3,9 @@
 use std::{fmt, io};
 
 /// Why a file could not be read or written, shown as `file:line: problem; remedy`.
+///
+/// An option is named in backticks, as [`ReadOptions`](crate::ReadOptions) spells it. Text from the file is in double
+/// quotes.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -19,6 +22,8 @@ enum Cause {
     System(io::Error),
     #[error("{problem}; {remedy}")]
     Content { problem: String, remedy: String },
+    #[error("{problem}; {remedy}")]
+    Options { problem: String, remedy: String },
 }
 
 /// A line of text or a row of a binary table, counted from 1.
@@ -33,8 +38,17 @@ impl Error {
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         match &self.0.cause {
             Cause::System(error) => Some(error.kind()),
-            Cause::Content { .. } => None,
+            Cause::Content { .. } | Cause::Options { .. } => None,
         }
+    }
+
+    /// Whether the options are at fault, whatever the file holds.
+    pub fn is_in_options(&self) -> bool {
+        matches!(self.0.cause, Cause::Options { .. })
+    }
+
+    pub(crate) fn in_options(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::caused_by(Cause::Options { problem: problem.into(), remedy: remedy.into() })
     }
 
     pub(crate) fn new(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
@@ -121,4 +135,11 @@ pub(crate) fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
         0 => shown,
         more => format!("{shown} and {more} more"),
     }
+}
+
+/// An option with its value, for advice that can be copied: `id=subject,trial` or `time="Time (s)"`.
+pub(crate) fn setting(option: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let value = names.into_iter().map(|name| name.as_ref().to_owned()).collect::<Vec<_>>().join(",");
+    let is_plain = !value.is_empty() && value.chars().all(|letter| letter.is_alphanumeric() || "_,.".contains(letter));
+    if is_plain { format!("`{option}={value}`") } else { format!("`{option}={}`", quote(&value)) }
 }

@@ -18,7 +18,7 @@ pub(crate) fn check_channels(channels: usize) -> Result<(), Error> {
         return Ok(());
     }
     let problem = format!("{channels} channels are over the limit of {CHANNELS}");
-    Err(Error::new(problem, "check that time points are not being read as channels, or choose some with --channels"))
+    Err(Error::new(problem, "check that time points are not being read as channels, or choose some with `channels`"))
 }
 
 pub(crate) fn check_expansion(packed: u64, unpacked: u64, remedy: &str) -> Result<(), Error> {

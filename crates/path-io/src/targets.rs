@@ -108,12 +108,12 @@ impl RawTargets {
                 let id = ids.and_then(|ids| ids.get(case));
                 let case = id.map_or("the case that starts here".into(), |id| format!("case {}", quote(id)));
                 let problem = format!("{case} has no label or target (found {})", quote(text));
-                return Err(Error::new(problem, "fill it in, remove the case, or pass --no-labels").at(*place));
+                return Err(Error::new(problem, "fill it in, remove the case, or pass `no_labels`").at(*place));
             }
             if numeric && numbers.len() < texts.len() && notation.finite(text).is_none() {
                 let problem = format!("the target {} is not a finite number", quote(text));
                 return Err(
-                    Error::new(problem, "correct it, or name the column with --label if it holds classes").at(*place)
+                    Error::new(problem, "correct it, or name the column with `label` if it holds classes").at(*place)
                 );
             }
         }

@@ -10,6 +10,7 @@ use paths::{Channel, Times};
 
 use crate::error::quote;
 use crate::formats::has_extension;
+use crate::text::time_column;
 use crate::{Dataset, Error, Stamp, Targets, escape};
 
 /// Writes `.ts` or long `.csv` by the file's name, gzipped if it ends in `.gz`. `-` is long CSV on standard output.
@@ -59,7 +60,8 @@ fn check(path: &Path, is_ts: bool, data: &Dataset) -> Result<(), Error> {
         ));
     }
     if !is_ts {
-        let is_key = |name: &&String| ["id", "time", "label", "target"].contains(&name.as_str());
+        let is_key =
+            |name: &&String| ["id", "time", &time_column(data.time_unit), "label", "target"].contains(&name.as_str());
         let Some(name) = data.channels.iter().flatten().find(is_key) else { return Ok(()) };
         return Err(Error::new(
             format!("long CSV has its own use for the column {}", quote(name)),
@@ -69,7 +71,7 @@ fn check(path: &Path, is_ts: bool, data: &Dataset) -> Result<(), Error> {
     match &data.targets {
         Targets::Either(_) => {
             let problem = "a .ts file says whether its targets are classes or numbers, and these could be either";
-            Err(Error::new(problem, "name their column with --label or --target"))
+            Err(Error::new(problem, "name their column with `label` or `target`"))
         }
         Targets::Labels(labels) => {
             labels.iter().find(|label| label.contains([':', '\n', '\r', '"'])).map_or(Ok(()), |label| {
@@ -123,7 +125,7 @@ fn write_csv(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
         Targets::Labels(_) => ",label",
         Targets::Numbers(_) | Targets::Either(_) => ",target",
     };
-    writeln!(out, "id,time{names}{last}")?;
+    writeln!(out, "id,{}{names}{last}", time_column(data.time_unit))?;
     for (case, path) in data.paths.iter().enumerate() {
         let (id, start) = (cell(&data.id(case)), start(data, case));
         let last = target(data, case).map_or(String::new(), |target| format!(",{}", cell(&target)));

@@ -43,7 +43,7 @@ impl Console {
 }
 
 fn say(prefix: &str, text: impl Display) {
-    let _ = writeln!(io::stderr(), "{prefix}{}", printable(&text.to_string()));
+    let _ = writeln!(io::stderr(), "{prefix}{}", printable(&crate::flags::respell(&text.to_string())));
 }
 
 /// The text with its control characters spelt out, so that it keeps to one line and cannot drive the terminal.

@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod data;
 mod figures;
+mod flags;
 pub mod plot;
 mod predictions;
 mod summary;
@@ -13,7 +14,7 @@ mod summary;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use commands::Command;
 use console::Console;
 
@@ -58,6 +59,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
+    flags::learn(&Cli::command());
     let console = Console { quiet };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
     match pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| command.run(console))) {
@@ -79,4 +81,5 @@ fn io_kind(error: &anyhow::Error) -> Option<ErrorKind> {
 fn is_usage(error: &anyhow::Error) -> bool {
     use pathlearn::Error::{Setting, UnusedSetting};
     matches!(error.downcast_ref(), Some(Setting { .. } | UnusedSetting { .. }))
+        || error.downcast_ref().is_some_and(pathlearn::path_io::Error::is_in_options)
 }

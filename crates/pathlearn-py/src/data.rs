@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Parser;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pathlearn::path_io::{self, Column, Dataset, ReadOptions, Source, SourceBuilder, Targets};
 use pathlearn::paths::PathsBuilder;
-use pathlearn::{Channels, Error, Memory, listing};
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pathlearn::{Channels, Error, Memory};
+use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use crate::input::{Input, each_run};
 use crate::run::{exception, run};
@@ -67,8 +68,8 @@ impl Data {
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf, flags: Vec<String>, memory: Option<&str>, threads: usize) -> PyResult<Self> {
-        let (options, budget) = (options(flags)?, parse_memory(memory)?.for_file());
+    fn read(py: Python<'_>, path: PathBuf, keywords: &str, memory: Option<&str>, threads: usize) -> PyResult<Self> {
+        let (options, budget) = (options(keywords)?, parse_memory(memory)?.for_file());
         run(py, threads, || Ok(Self(Source::open(path, &options, budget)?)))
     }
 
@@ -76,10 +77,10 @@ impl Data {
     fn from_columns(
         py: Python<'_>,
         columns: Vec<(String, ColumnInput<'_>)>,
-        flags: Vec<String>,
+        keywords: &str,
         threads: usize,
     ) -> PyResult<Self> {
-        let options = options(flags)?;
+        let options = options(keywords)?;
         let mut borrowed = Vec::new();
         for (name, column) in &columns {
             let column = match column {
@@ -251,18 +252,25 @@ pub fn parse_memory(text: Option<&str>) -> PyResult<Memory> {
     text.map_or_else(|| Ok(Memory::default()), |text| text.parse::<Memory>().map_err(exception))
 }
 
-/// Keywords arrive as the command's flags, so that they are defined and checked in one place.
-fn options(flags: Vec<String>) -> PyResult<ReadOptions> {
-    #[derive(Parser)]
-    #[command(no_binary_name = true, disable_help_flag = true)]
-    struct Flags {
-        #[command(flatten)]
-        options: ReadOptions,
+/// Reads the keywords, which arrive as JSON. Each is tried alone first, so that an error can say which is at fault.
+fn options(keywords: &str) -> PyResult<ReadOptions> {
+    let invalid = |error: serde_json::Error| PyValueError::new_err(error.to_string());
+    let keywords: Map<String, Value> = serde_json::from_str(keywords).map_err(invalid)?;
+    for (name, value) in &keywords {
+        let Err(error) = ReadOptions::deserialize(json!({ name: value })) else { continue };
+        let reason = error.to_string();
+        let choices = reason.rsplit_once(", expected ").map(|(_, choices)| choices.replace('`', "'"));
+        let value = if *value == true { "True".into() } else { value.to_string() };
+        return Err(match choices {
+            Some(choices) if reason.starts_with("unknown field") => {
+                PyTypeError::new_err(format!("unexpected keyword argument '{name}'; give {choices}"))
+            }
+            Some(choices) if reason.starts_with("unknown variant") || choices == "a boolean" => {
+                PyValueError::new_err(format!("{name} cannot be {value}; give {choices}"))
+            }
+            _ => PyValueError::new_err(format!("{name} cannot be {value}; {reason}")),
+        });
     }
-    let options = Flags::try_parse_from(&flags).map_err(|error| {
-        let message = error.to_string();
-        let reason = message.split("\n\nUsage").next().unwrap_or_default().trim_start_matches("error: ").trim();
-        PyValueError::new_err(format!("cannot read with {}: {reason}", listing(&flags)))
-    })?;
-    Ok(ReadOptions { checkpoint: Some(pathlearn::fitting::interrupt::check), ..options.options })
+    let options = ReadOptions::deserialize(Value::Object(keywords)).map_err(invalid)?;
+    Ok(ReadOptions { checkpoint: Some(pathlearn::fitting::interrupt::check), ..options })
 }

@@ -51,6 +51,8 @@ pub(super) struct Case {
     /// The stamps of the values, counted from the whole part of `origin`, if there is one.
     pub stamps: Vec<f64>,
     pub origin: Option<Stamp>,
+    /// The stamps were written as dates, so they count seconds.
+    pub has_dates: bool,
     /// Where each channel's values are.
     pub channels: Vec<Range<usize>>,
     pub label: Option<String>,
@@ -70,6 +72,9 @@ impl Case {
 
     fn collect(self, place: Place, collector: &mut Collector) -> Result<(), Error> {
         let (about, ranges) = (About::labelled(place, self.label), self.channels.iter().cloned());
+        if self.has_dates {
+            collector.data.time_unit = Some(1.0);
+        }
         match self.origin {
             Some(origin) => {
                 let channels: Vec<_> = ranges.map(|range| (&self.stamps[range.clone()], &self.values[range])).collect();

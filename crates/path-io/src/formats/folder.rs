@@ -38,7 +38,7 @@ pub(super) fn read(folder: &Path, options: &ReadOptions, collector: &mut Collect
             if let Some(column) = plan.several_cases {
                 let problem =
                     format!("a file in a folder is one case, but {} names several", quote(&plan.names[column]));
-                return Err(Error::new(problem, "join the files in one table, or --drop the column if it is no id"));
+                return Err(Error::new(problem, "join the files in one table, or `drop` the column if it is no id"));
             }
             if index == 0 {
                 plan.announce("table in each file of a folder", collector);

@@ -39,7 +39,7 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<
         Opened::Table(table) => table.read(for_tables, &mut collector),
         _ if options.window.is_some() => Err(Error::new(
             "this file holds cases, not a recording to cut",
-            "leave out --window, or convert it to long CSV first",
+            "leave out `window`, or convert it to long CSV first",
         )),
         Opened::Ts(first, lines) => ts::read(first, lines, options, &mut collector),
         Opened::Arff(first, lines) => arff::read(first, lines, options, &mut collector),
@@ -62,8 +62,8 @@ pub(crate) fn finish(mut collector: Collector, labels: Option<&Path>, options: &
         collector.data.layout += &format!("; labels from {}", path.display());
     }
     if let Some(name) = options.group.as_ref().filter(|_| collector.data.groups.is_none()) {
-        let problem = format!("there is no column {} for --group", crate::error::quote(name));
-        return Err(Error::new(problem, "put it in a table of the data, or in a file for --labels"));
+        let problem = format!("there is no column {} for `group`", crate::error::quote(name));
+        return Err(Error::new(problem, "put it in a table of the data, or in a file for `labels`"));
     }
     collector.finish()
 }

@@ -123,6 +123,7 @@ fn parse_stamped(mut rest: &str, notation: &Notation, case: &mut Case) -> Result
                 "write each as (stamp,value)",
             ));
         };
+        case.has_dates |= case.origin.is_none() && Notation::is_date(stamp.trim(), false);
         let stamp = Stamp::parse(stamp.trim(), notation)?;
         case.stamps.push(stamp.offset(*case.origin.get_or_insert(stamp)));
         case.values.push(notation.number(value.trim())?);

@@ -120,7 +120,7 @@ fn find_label(
         None if options.format.is_some() || first && !(last && has_extension(path, "csv")) => Ok(LabelAt::First),
         _ => {
             let start = list(rows.iter().take(1).flatten().take(3).map(Cell::name));
-            let remedy = "pass --label or --target with first or last, or --no-labels; or add a header";
+            let remedy = "pass `label` or `target` with first or last, or `no_labels`; or add a header";
             Err(Error::new(format!("there is no header to say where the label is (the row starts {start})"), remedy))
         }
     }

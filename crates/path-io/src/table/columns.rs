@@ -92,6 +92,7 @@ impl<'a> Table<'a> {
 impl Dataset {
     /// Reads named columns as [`read`](crate::read) reads a CSV file with that header.
     pub fn from_columns(columns: &[(String, Column<'_>)], options: &ReadOptions) -> Result<Self, Error> {
+        options.check()?;
         let len = columns.first().map_or(0, |(_, column)| column.len());
         if let Some((name, column)) = columns.iter().find(|(_, column)| column.len() != len) {
             let problem = format!("column {} has {} rows, and the first has {len}", quote(name), column.len());

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Plan;
 use super::names::{self, Role};
 use super::roles::Columns;
-use crate::error::quote;
+use crate::error::{quote, setting};
 use crate::{Error, ReadOptions};
 
 impl Plan {
@@ -17,13 +17,13 @@ impl Plan {
             [] => return Ok(()),
             [at] if options.time.is_empty() && self.names[at] == "T" && columns.falls(at, &series) => {
                 let problem = "\"T\" goes down within a case, so it could be the time or a measurement";
-                return Err(Error::new(problem, "pass --time T, or list it with the other channels in --channels"));
+                return Err(Error::new(problem, "pass `time=T`, or list it with the other channels in `channels`"));
             }
             [_] => {}
             [a, b] if is_date(a) && is_date(b) && columns.is_clock(a) != columns.is_clock(b) => {}
             _ => {
                 let problem = format!("{} are not a date and a time of day", columns.list(self.time.iter().copied()));
-                return Err(Error::new(problem, "join them in one column of stamps, and name that with --time"));
+                return Err(Error::new(problem, "join them in one column of stamps, and name that with `time`"));
             }
         }
         let named = |role| [0, 1].map(|tier| columns.usual(role, tier)).concat();
@@ -42,8 +42,8 @@ impl Plan {
         let problem =
             format!("rows repeat their {}, and {} tells them apart", columns.list(row), quote(&self.names[key]));
         let remedy = format!(
-            "pass --id {} if it divides cases, join it to the stamps if it is part of the time, or --drop it to average",
-            id.join(",")
+            "pass {} if it divides cases, join it to the stamps if it is part of the time, or `drop` it to average",
+            setting("id", id)
         );
         Err(Error::new(problem, remedy))
     }
@@ -60,8 +60,12 @@ impl Plan {
     pub(super) fn check_points(&self, columns: &Columns<'_>, options: &ReadOptions) -> Result<(), Error> {
         let mut points = &self.points.columns[..];
         if let Some(&at) = points.last().into_iter().chain(points.first()).find(|&&at| columns.is_text(at)) {
-            let problem = format!("column {} is named like a time point, but holds text", quote(&self.names[at]));
-            return Err(Error::new(problem, format!("pass --label {0} or --drop {0}", self.names[at])));
+            let name = &self.names[at];
+            let problem = format!("column {} is named like a time point, but holds text", quote(name));
+            return Err(Error::new(
+                problem,
+                format!("pass {} or {}", setting("label", [name]), setting("drop", [name])),
+            ));
         }
         if let [(name, _)] = &self.points.channels[..]
             && names::is_sensor(name)
@@ -69,7 +73,7 @@ impl Plan {
             && options.layout.is_none()
         {
             let problem = format!("{} could be time points or channels", columns.list(points.iter().copied()));
-            let remedy = "pass --layout wide if each row is a case, or --window or --one-case if each row is a time";
+            let remedy = "pass `layout=wide` if each row is a case, or `window` or `one_case` if each row is a time";
             return Err(Error::new(problem, remedy));
         }
         for stamps in self.points.channels.iter().filter_map(|(_, stamps)| stamps.as_ref()) {

@@ -30,7 +30,7 @@ const LINES: usize = 100;
 pub(crate) fn find_header(batch: &Batch, options: &ReadOptions) -> Result<Header, Error> {
     let given = options.delimiter.map(|delimiter| match u8::try_from(delimiter) {
         Ok(byte) if byte.is_ascii() && byte != b'"' => Ok(byte),
-        _ => Err(Error::new(format!("{delimiter:?} cannot divide cells"), "give an ASCII character to --delimiter")),
+        _ => Err(Error::new(format!("{delimiter:?} cannot divide cells"), "give an ASCII character to `delimiter`")),
     });
     let (given, mut best) = (given.transpose()?, None);
     for (index, (_, line)) in batch.iter().take(LINES).enumerate() {

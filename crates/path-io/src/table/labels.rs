@@ -43,7 +43,7 @@ impl LabelTable {
         let Some((label, kind)) = label.or(unused.first().filter(|_| unused.len() == 1).map(|&at| (at, Kind::Unknown)))
         else {
             let problem = format!("none of {} has a usual name for labels", list(&table.names));
-            return Err(Error::new(problem, "name the column with --label or --target"));
+            return Err(Error::new(problem, "name the column with `label` or `target`"));
         };
         let is_counted = id.is_empty();
         id.extend(counters.first().filter(|_| is_counted));

@@ -50,7 +50,7 @@ impl Long {
         }
         if plan.layout == Layout::Wide && (plan.id.is_empty() || plan.points.channels.len() > 1) {
             let problem = "a table with a row a channel needs an id column and one run of time points";
-            return Err(Error::new(problem, "name the ids with --id, or leave the channel column out with --drop"));
+            return Err(Error::new(problem, "name the ids with `id`, or leave the channel column out with `drop`"));
         }
         self.has_ids |= id.is_some() || !plan.id.is_empty();
         let named = match plan.layout {
@@ -93,7 +93,7 @@ impl Long {
                 *known = found.to_string();
             } else if numbers[0].is_none() || numbers[0] != numbers[1] {
                 let problem = format!("case {} has the {role} {} and also {}", quote(id), quote(known), quote(found));
-                let remedy = format!("a case has one {role}: correct it, check --id, or cut a recording with --window");
+                let remedy = format!("a case has one {role}: correct it, check `id`, or cut a recording with `window`");
                 return Err(Error::new(problem, remedy));
             }
         }
@@ -173,7 +173,7 @@ impl Long {
         let (names, rows) = (self.channels.list, self.cases.iter().map(|case| case.rows as u64).sum::<u64>());
         let unobserved = 32 * self.cases.len() as u64 * names.len() as u64;
         if self.cases.iter().any(|case| case.width.is_none()) {
-            limits::check_expansion(24 * rows, unobserved, "check that --channel names the column of channels")?;
+            limits::check_expansion(24 * rows, unobserved, "check that `channel` names the column of channels")?;
         }
         // Shuffled rows fall by lesser steps too.
         if let Some(case) = self.past_midnight.filter(|_| 10 * self.falls < rows) {
@@ -209,10 +209,10 @@ impl Long {
             .collect();
         if rows == collector.len() as u64 && rows > 1 {
             collector.note(
-                "every case has a single row; if the id column only numbers the rows, name another with --id".into(),
+                "every case has a single row; if the id column only numbers the rows, name another with `id`".into(),
             );
         } else if !constant.is_empty() && constant.len() < names.len() {
-            let remedy = "use --drop or --group for any that is an id or gives the label away";
+            let remedy = "use `drop` or `group` for any that is an id or gives the label away";
             collector.note(format!("read as channels, though constant within each case: {}; {remedy}", list(constant)));
         }
         collector.data.channels = Some(names);

@@ -2,7 +2,7 @@
 
 use super::Cell;
 use crate::Stamp;
-use crate::text::Notation;
+use crate::text::{Notation, seconds_in};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -93,8 +93,8 @@ pub(super) fn before_month(name: &str) -> Option<&str> {
 /// The letters and digits of a name in lower case, without a unit such as "(s)" or, for a time, "_ms".
 fn key(name: &str, is_time: bool) -> String {
     let name = name.split(['(', '[']).next().unwrap_or(name).to_lowercase();
-    let units = ["s", "sec", "secs", "seconds", "ms", "us", "ns", "min", "minutes", "h", "hours", "days", "utc"];
-    let bare = name.rsplit_once(['_', ' ', '/', '.']).filter(|(_, unit)| is_time && units.contains(unit));
+    let is_unit = |unit: &str| unit == "utc" || seconds_in(unit).is_some();
+    let bare = name.rsplit_once(['_', ' ', '/', '.']).filter(|(_, unit)| is_time && is_unit(unit));
     bare.map_or(name.as_str(), |(bare, _)| bare).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
@@ -122,4 +122,12 @@ pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
     let channel = format!("{}{suffix}", prefix.trim_end_matches(['_', ' ', '-', ':', '=', '+']));
     let stamp = Stamp::from_float(if is_negative { -number } else { number });
     (!name.starts_with(|digit: char| digit.is_ascii_digit())).then_some((channel, stamp))
+}
+
+/// The seconds in one unit of a wide table's time point: 1 for a date, and 0.001 for "20 ms".
+pub(super) fn unit_of_point(name: &str) -> Option<f64> {
+    let after_blanks = name.match_indices(['_', ' ']).map(|(at, _)| &name[at + 1..]);
+    let is_date = std::iter::once(name).chain(after_blanks).any(|text| Cell::Text(text).is_date());
+    let suffix = name.rsplit(|digit: char| digit.is_ascii_digit()).next().unwrap_or_default();
+    if is_date { Some(1.0) } else { seconds_in(suffix.trim()) }
 }

@@ -7,7 +7,7 @@ use super::{Cell, Table, first_repeat};
 use crate::error::{list, quote};
 use crate::store::Collector;
 use crate::targets::Kind;
-use crate::text::Notation;
+use crate::text::{Notation, unit_in_name};
 use crate::{Error, Layout, ReadOptions, limits};
 
 /// Columns are given by position.
@@ -26,6 +26,8 @@ pub(crate) struct Plan {
     pub kind: Kind,
     pub group: Option<usize>,
     pub notation: Notation,
+    /// The seconds in one unit of the stamps, where the table says so.
+    pub time_unit: Option<f64>,
     /// The stamps are times of day, without a date.
     pub is_clock: bool,
     /// Under `one_case`, a column of ids that shows more than one.
@@ -54,6 +56,7 @@ impl Plan {
             kind: Kind::Labels.unless_named(options),
             group: columns.named("group", options.group.as_ref().filter(|name| is_here(name, table, options)))?.pop(),
             notation: Notation::default(),
+            time_unit: None,
             is_clock: false,
             several_cases: None,
             left_out: Vec::new(),
@@ -74,6 +77,7 @@ impl Plan {
         let numbers: Vec<usize> =
             plan.values.iter().copied().chain(plan.label.filter(|_| plan.kind != Kind::Labels)).collect();
         plan.notation = columns.notation(&plan.time, &numbers, table, options);
+        plan.time_unit = plan.find_time_unit(&columns);
         let fractional = |cell: Cell<'_>| cell.value(&plan.notation).is_ok_and(|number| number.fract() != 0.0);
         if options.window.is_some()
             && plan.kind == Kind::Unknown
@@ -162,7 +166,7 @@ impl Plan {
                 self.id.push(columns.take(0));
             }
             return if options.is_recording() {
-                Err(Error::new("a wide table has no recording to cut", "leave out --window and --one-case"))
+                Err(Error::new("a wide table has no recording to cut", "leave out `window` and `one_case`"))
             } else {
                 Ok(layout)
             };
@@ -171,8 +175,8 @@ impl Plan {
             self.id.extend(self.group);
         }
         if self.id.is_empty() && !options.is_recording() {
-            let remedy = "name it with --id, cut one long recording into cases with --window, or pass --one-case \
-                          (or --layout wide, if each row is a case)";
+            let remedy = "name it with `id`, cut one long recording into cases with `window`, or pass `one_case` \
+                          (or `layout=wide`, if each row is a case)";
             return Err(Error::new(
                 format!("no id column among {} says which case a row is of", list(&self.names)),
                 remedy,
@@ -182,7 +186,7 @@ impl Plan {
         let is_guess = |&at: &usize| self.names[at] != "t" && !columns.filled(at).any(|cell| cell.is_date());
         if !is_surely_timed && !rivals.is_empty() && self.time.iter().any(is_guess) {
             let problem = format!("any of {} could be the time", columns.list(self.time.iter().copied().chain(rivals)));
-            return Err(Error::new(problem, "name one with --time"));
+            return Err(Error::new(problem, "name one with `time`"));
         }
         let rising = columns.unused().find(|&at| columns.rises(at, &self.id) && !columns.is_index(at, &self.id));
         if let Some(column) = rising.filter(|_| self.time.is_empty() && options.layout.is_none()) {
@@ -190,7 +194,7 @@ impl Plan {
                 format!("no column has a usual name for time, and {} could be it", quote(&self.names[column]));
             return Err(Error::new(
                 problem,
-                "name it with --time, or pass --layout long if the rows are evenly spaced",
+                "name it with `time`, or pass `layout=long` if the rows are evenly spaced",
             ));
         }
         Ok(layout)
@@ -224,7 +228,7 @@ impl Plan {
                 let (Some(value), Some(_)) = (value, self.channel) else {
                     let problem =
                         format!("a fully long table needs a channel and a value column among {}", list(&self.names));
-                    return Err(Error::new(problem, "name them with --channel and --value, or pass --layout long"));
+                    return Err(Error::new(problem, "name them with `channel` and `value`, or pass `layout=long`"));
                 };
                 self.values = vec![value];
             }
@@ -235,7 +239,7 @@ impl Plan {
         }
         if self.values.len() + if self.layout == Layout::Wide { 0 } else { chosen.len() } == 0 {
             let problem = format!("none of the columns {} is left to hold values", list(&self.names));
-            return Err(Error::new(problem, "name the columns of numbers with --channels, or check --delimiter"));
+            return Err(Error::new(problem, "name the columns of numbers with `channels`, or check `delimiter`"));
         }
         self.values.extend(chosen);
         self.values.iter().for_each(|&column| _ = columns.take(column));
@@ -247,6 +251,15 @@ impl Plan {
             return Err(Error::new(format!("two columns are named {}", quote(name)), "rename or remove one"));
         }
         if self.layout == Layout::Wide { Ok(()) } else { limits::check_channels(self.values.len()) }
+    }
+
+    fn find_time_unit(&self, columns: &Columns<'_>) -> Option<f64> {
+        if let Some((_, Some(_))) = self.points.channels.first() {
+            return names::unit_of_point(&self.names[self.points.columns[0]]);
+        }
+        let &column = self.time.first()?;
+        let has_dates = self.notation.compact_dates || columns.filled(column).take(100).any(|cell| cell.is_date());
+        if has_dates { Some(1.0) } else { unit_in_name(&self.names[column]) }
     }
 
     /// The format, the layout and each column's role.
@@ -274,16 +287,17 @@ impl Plan {
     /// Tells the collector what was decided.
     pub fn announce(&self, format: &str, collector: &mut Collector) {
         collector.data.layout = self.describe(format);
+        collector.data.time_unit = self.time_unit;
         (collector.targets.kind, collector.targets.notation) = (self.kind, self.notation);
         if !self.left_out.is_empty() {
             let names = list(self.left_out.iter().map(|&column| &self.names[column]));
-            collector.note(format!("left out {names}; to use a column, name it with --label, --group or --channels"));
+            collector.note(format!("left out {names}; to use a column, name it with `label`, `group` or `channels`"));
         }
         let grids = &self.points.channels;
         if grids.iter().any(|(_, stamps)| *stamps != grids[0].1) {
             let names = list(grids.iter().map(|(name, _)| name));
             collector
-                .note(format!("the channels {names} have different time points; --drop columns that are not points"));
+                .note(format!("the channels {names} have different time points; `drop` columns that are not points"));
         }
         if self.time.is_empty() && self.layout != Layout::Wide {
             collector.note("there is no time column, so rows are taken as evenly spaced and in order".into());

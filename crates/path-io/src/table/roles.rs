@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::names::{self, Role};
 use super::{Cell, Table};
-use crate::error::{list, quote};
+use crate::error::{list, quote, setting};
 use crate::targets::Kind;
 use crate::text::{Notation, normalise};
 use crate::{Error, ReadOptions};
@@ -65,7 +65,7 @@ impl<'a> Columns<'a> {
             let wanted = normalise(wanted.trim().into());
             let similar = || self.names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase());
             self.names.iter().position(|name| *name == wanted).or_else(similar).ok_or_else(|| {
-                let problem = format!("there is no column {} for --{flag}", quote(&wanted));
+                let problem = format!("there is no column {} for `{flag}`", quote(&wanted));
                 Error::new(problem, format!("name one of {}", list(self.names)))
             })
         };
@@ -91,7 +91,7 @@ impl<'a> Columns<'a> {
         let (labels, targets) = (self.usual(Role::Label, 0), self.usual(Role::Target, 0));
         if let (Some(&label), Some(&target)) = (labels.first(), targets.first()) {
             let problem = format!("both {} could be what is to be learnt", self.list([label, target]));
-            return Err(Error::new(problem, "choose one with --label or --target"));
+            return Err(Error::new(problem, "choose one with `label` or `target`"));
         }
         let found = labels.first().map(|&at| (at, Kind::Labels)).or(targets.first().map(|&at| (at, Kind::Unknown)));
         Ok(found.map(|(column, kind)| (self.take(column), kind)))
@@ -112,7 +112,7 @@ impl<'a> Columns<'a> {
             return Ok(None);
         }
         let together: Vec<&str> = possible.iter().map(|&column| self.names[column].as_str()).collect();
-        let remedy = format!("name one with --id, or all that it takes, as in --id {}", together.join(","));
+        let remedy = format!("name one with `id`, or all that it takes, as in {}", setting("id", together));
         Err(Error::new(format!("any of {} could name the cases", self.list(possible)), remedy))
     }
 

@@ -36,6 +36,7 @@ pub struct RowReader {
 impl RowReader {
     /// Opens a file or standard input (`-`), and waits for the header and one row.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
+        options.check()?;
         Self::start(path.as_ref(), options).map_err(|error| error.in_file(path.as_ref()))
     }
 
@@ -50,7 +51,7 @@ impl RowReader {
             }
             if !more || head.len() == 20 {
                 let problem = format!("no header names an id and a time column; the best is {}", list(&header.names));
-                return Err(Error::new(problem, "name them with --id and --time, or pass --one-case").at(header.place));
+                return Err(Error::new(problem, "name them with `id` and `time`, or pass `one_case`").at(header.place));
             }
         };
         head.skip(header.index + 1);
@@ -69,7 +70,7 @@ impl RowReader {
                 format!("rows are read one at a time from long CSV with stamps, and this is {}", plan.describe("CSV"));
             return Err(Error::new(
                 problem,
-                "give an id, a time and a column a channel, or name them with --id and --time",
+                "give an id, a time and a column a channel, or name them with `id` and `time`",
             )
             .at(header.place));
         }
@@ -80,6 +81,11 @@ impl RowReader {
     /// The names of the channels.
     pub fn channels(&self) -> &[String] {
         &self.channels
+    }
+
+    /// The seconds in one unit of the stamps, where the file says so.
+    pub fn time_unit(&self) -> Option<f64> {
+        self.plan.time_unit
     }
 
     /// What each column was taken for, in one line.

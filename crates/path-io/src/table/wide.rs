@@ -31,7 +31,7 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
                 let problem =
                     format!("the id {} is on two rows of a wide table, where a row is a case", quote(&run.id));
                 let remedy =
-                    "pass --layout long if a row is one time, or name the column with --group if it groups cases";
+                    "pass `layout=long` if a row is one time, or name the column with `group` if it groups cases";
                 return Err(Error::new(problem, remedy).at(run.place));
             }
             let (mut series, constants) = row.split_at(points);

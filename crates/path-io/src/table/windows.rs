@@ -25,7 +25,7 @@ impl Windows {
         let Some(rows) = options.window else { return Ok(None) };
         let stride = options.stride.unwrap_or(rows);
         if rows == 0 || stride == 0 {
-            return Err(Error::new("a window or stride of 0 rows is empty", "give --window and --stride at least 1"));
+            return Err(Error::new("a window or stride of 0 rows is empty", "give `window` and `stride` at least 1"));
         }
         Ok(Some(Self { rows, stride, labels: None, has_targets: false, left_out: 0, is_alone: false }))
     }
@@ -110,7 +110,7 @@ impl Windows {
     pub fn report(self, collector: &mut Collector) -> Result<(), Error> {
         if collector.len() == 0 {
             let problem = format!("no recording has a window of {} rows with one label", self.rows);
-            return Err(Error::new(problem, "pass a shorter --window"));
+            return Err(Error::new(problem, "pass a shorter `window`"));
         }
         collector.targets.notation = Default::default();
         collector.data.layout += &format!("; windows of {} rows, every {}", self.rows, self.stride);

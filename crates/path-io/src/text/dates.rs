@@ -17,7 +17,7 @@ pub(super) fn parse(text: &str, notation: &Notation) -> Result<Stamp, Error> {
         Some(order) => read(order),
         None if has_open_order(text) && read(DateOrder::DayFirst).or(read(DateOrder::MonthFirst)).is_some() => {
             let problem = format!("the dates do not show whether {} has the day or the month first", quote(text));
-            return Err(Error::new(problem, "pass --date-order day-first or --date-order month-first"));
+            return Err(Error::new(problem, "pass `date_order=day-first` or `date_order=month-first`"));
         }
         None => read(DateOrder::DayFirst),
     };

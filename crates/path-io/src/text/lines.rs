@@ -159,6 +159,6 @@ pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, Error> {
     str::from_utf8(bytes).map_err(|error| {
         let near = &bytes[error.valid_up_to().saturating_sub(20)..bytes.len().min(error.valid_up_to() + 20)];
         let problem = format!("the text {} is not UTF-8", quote(&String::from_utf8_lossy(near)));
-        Error::new(problem, "save the file as UTF-8, or name its encoding, as in --encoding windows-1252")
+        Error::new(problem, "save the file as UTF-8, or name its encoding, as in `encoding=windows-1252`")
     })
 }

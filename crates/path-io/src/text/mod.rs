@@ -6,6 +6,7 @@ mod input;
 mod lines;
 mod number;
 mod stamp;
+mod units;
 
 pub use escape::{escape, unescape};
 pub use stamp::Stamp;
@@ -14,4 +15,5 @@ pub(crate) use {
     input::{Bytes, Input},
     lines::{Batch, Lines, closing_quote, utf8},
     number::{Notation, is_gap, push_values, unpadded},
+    units::{seconds_in, time_column, unit_in_name},
 };

@@ -52,12 +52,12 @@ impl Notation {
         match parse(text, mark.unwrap_or(Decimal::Point)) {
             Some(number) if number.is_infinite() => refuse("is not finite", "use a finite number, or NaN for a gap"),
             Some(_) if mark.is_none() && text.contains(',') => {
-                refuse("could have a decimal comma or a thousands separator", "pass --decimal comma or --decimal point")
+                refuse("could have a decimal comma or a thousands separator", "pass `decimal=comma` or `decimal=point`")
             }
             Some(number) => Ok(number),
             None if is_gap(text) => Ok(f64::NAN),
             None if only_mark(text).is_some() => {
-                refuse("has another decimal mark than the rest of the file", "use one mark, and name it with --decimal")
+                refuse("has another decimal mark than the rest of the file", "use one mark, and name it with `decimal`")
             }
             None => refuse("is not a number", "correct it, or write NaN for a gap"),
         }

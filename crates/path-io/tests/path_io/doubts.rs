@@ -66,14 +66,14 @@ fn right_values() {
 fn refusals() {
     let hours = "id,date,hour,a\n1,2020-01-01,0,1\n1,2020-01-01,12,9\n1,2020-01-02,0,2\n1,2020-01-02,12,8\n";
     for (text, words) in [
-        ("subject,epoch,time,a\n0,0,0,5\n0,0,1,4\n0,1,0,3\n0,1,1,2\n", "--id subject,epoch"),
-        ("subject,id,time,a\n0,0,0,5\n0,0,1,4\n1,0,0,3\n1,0,1,2\n", "--id id,subject"),
+        ("subject,epoch,time,a\n0,0,0,5\n0,0,1,4\n0,1,0,3\n0,1,1,2\n", "`id=subject,epoch`"),
+        ("subject,id,time,a\n0,0,0,5\n0,0,1,4\n1,0,0,3\n1,0,1,2\n", "`id=id,subject`"),
         (hours, "\"hour\" tells them apart"),
-        ("id,T,P\n1,21.5,1\n1,20.1,2\n", "--time T"),
+        ("id,T,P\n1,21.5,1\n1,20.1,2\n", "`time=T`"),
         ("id,time,a\n1,23:59:58,1\n1,23:59:59,2\n1,00:00:00,3\n", "case \"1\" seem to pass midnight"),
         ("id,ch1.0,ch1.1,ch1.10\na,1,2,3\n", "\"ch1.1\", \"ch1.10\" stand for the same time"),
-        ("ch1,ch2,ch3,label\n1,2,3,p\n3,2,1,p\n", "--layout wide"),
-        ("0,1,2,3\n0.5,0.2,0.3,walk\n", "--label 3"),
+        ("ch1,ch2,ch3,label\n1,2,3,p\n3,2,1,p\n", "`layout=wide`"),
+        ("0,1,2,3\n0.5,0.2,0.3,walk\n", "`label=3`"),
         ("id,t,x,label\na,0,1,p\nb,0,1,\n", "case \"b\" has no label"),
     ] {
         assert_refused(csv(text), &[words]);

@@ -80,7 +80,7 @@ fn text_formats() {
         ("@targetLabel true\n@data\n1:0.5\n1:1e999".into(), &[":4:", "1e999"]),
         ("@data\n".into(), &["no cases"]),
         ("2\tinf\t-1\t-2\n1\t3\t2\t1\n".into(), &[":1:", "inf"]),
-        ("0.5\t3\t1\n".into(), &["--no-labels"]),
+        ("0.5\t3\t1\n".into(), &["`no_labels`"]),
         ("PK\x03\x04".into(), &["workbook"]),
     ] {
         assert_refused(read_as("data.txt", text, &plain()), words);

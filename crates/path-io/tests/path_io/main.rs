@@ -5,6 +5,7 @@ mod forms;
 mod properties;
 mod sources;
 mod tables;
+mod units;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};

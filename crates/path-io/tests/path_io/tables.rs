@@ -37,7 +37,7 @@ fn untidy_files_give_the_clean_result() {
     let utf16: Vec<u8> = "\u{feff}id\tt\tx\nü\t0\t1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(show(read_as("x.txt", utf16, &plain())), "ü: 0=1");
     let latin = b"id,t,x\n\xfc,0,1\n";
-    assert_refused(read_as("x.csv", latin, &plain()), &[":2:", "--encoding"]);
+    assert_refused(read_as("x.csv", latin, &plain()), &[":2:", "`encoding="]);
     assert_eq!(show(read_as("x.csv", latin, &ReadOptions { encoding: Some("latin1".into()), ..plain() })), "ü: 0=1");
 }
 
@@ -68,32 +68,32 @@ fn what_is_in_doubt_is_refused_with_the_flag_that_settles_it() {
     for (text, flag, options, expected) in [
         (
             "id,time,x\na,01/02/2024,1\na,01/03/2024,2",
-            "--date-order",
+            "`date_order=",
             ReadOptions { date_order: Some(DateOrder::MonthFirst), ..plain() },
             "a: 0=1 86400=2",
         ),
-        ("id\tt\tx\na\t0\t1,234", "--decimal", ReadOptions { decimal: Some(Decimal::Point), ..plain() }, "a: 0=1234"),
-        ("time,x\n0,1\n1,2", "--one-case", ReadOptions { one_case: true, ..plain() }, "0: 0=1 1=2"),
+        ("id\tt\tx\na\t0\t1,234", "`decimal=", ReadOptions { decimal: Some(Decimal::Point), ..plain() }, "a: 0=1234"),
+        ("time,x\n0,1\n1,2", "`one_case`", ReadOptions { one_case: true, ..plain() }, "0: 0=1 1=2"),
         (
             "subject,trial,t,x\n1,1,0,5\n2,1,0,6",
-            "--id subject,trial",
+            "`id=subject,trial`",
             ReadOptions { id: names(&["Subject", "trial"]), ..plain() },
             "1/1: 0=5; 2/1: 0=6",
         ),
-        ("id,Dauer,x\na,0,1\na,5,0", "--time", ReadOptions { time: names(&["Dauer"]), ..plain() }, "a: 0=1 5=0"),
+        ("id,Dauer,x\na,0,1\na,5,0", "`time`", ReadOptions { time: names(&["Dauer"]), ..plain() }, "a: 0=1 5=0"),
         (
             "id,0,1\na,4,3\na,2,1",
-            "--layout long",
+            "`layout=long`",
             ReadOptions { layout: Some(Layout::Long), ..plain() },
             "a: 0=4 1=2 | 0=3 1=1",
         ),
         (
             "id,t,x,label,target\na,0,1,p,2",
-            "--target",
+            "`target`",
             ReadOptions { target: Some("target".into()), ..plain() },
             "a #2: 0=1",
         ),
-        ("id,t,x,label\na,0,1,p\nb,0,1,", "--no-labels", ReadOptions { no_labels: true, ..plain() }, "a: 0=1; b: 0=1"),
+        ("id,t,x,label\na,0,1,p\nb,0,1,", "`no_labels`", ReadOptions { no_labels: true, ..plain() }, "a: 0=1; b: 0=1"),
     ] {
         assert_refused(read_as("x.csv", text, &plain()), &[flag]);
         assert_eq!(show(read_as("x.csv", text, &options)), expected);
@@ -102,7 +102,7 @@ fn what_is_in_doubt_is_refused_with_the_flag_that_settles_it() {
         ("id,t,x\na,0,1\n\na,1,12 kg", &["x.csv:4:", "\"x\"", "12 kg"][..]),
         ("id,t,x\na,0,1\na,1", &[":3:", "2 cells"]),
         ("id,t,x\na,0,\"1\na,1,2", &[":2:", "never closed"]),
-        ("id,month,day,x\na,1,1,5\na,2,1,6", &["\"month\"", "\"day\"", "--time"]),
+        ("id,month,day,x\na,1,1,5\na,2,1,6", &["\"month\"", "\"day\"", "`time`"]),
         ("id,t,x\na,0,--1", &["--1"]),
         ("id,t,x,x\na,0,1,2", &["two columns", "\"x\""]),
         ("id,t,x\na,2024-03-01,1\na,2024,2", &[":3:", "2024"]),

@@ -67,13 +67,12 @@ impl Inspect {
                 if let Targets::Numbers(values) = &source.targets { self.spread(values) } else { Value::Null },
             );
         let classes = class_counts(&source.targets);
+        let notes: Vec<String> = source.notes.iter().map(|note| crate::flags::respell(note)).collect();
         if self.json {
             let classes = classes.into_iter().fold(Facts::default(), |facts, (label, cases)| facts.with(label, cases));
-            return Ok(print_json(
-                &facts.with("classes", classes).with("by_channel", channels).with("notes", &source.notes),
-            )?);
+            return Ok(print_json(&facts.with("classes", classes).with("by_channel", channels).with("notes", notes))?);
         }
-        source.notes.iter().fold(facts, |facts, note| facts.with("note", note)).print()?;
+        notes.iter().fold(facts, |facts, note| facts.with("note", note)).print()?;
         let row = |channel: &ChannelCounts| {
             let counts = [channel.observations, channel.gaps, channel.empty_cases].map(|count| count.to_string());
             let range = [channel.least, channel.greatest].map(|end| number(end.unwrap_or(f64::NAN)));

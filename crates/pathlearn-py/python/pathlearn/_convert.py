@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral
@@ -43,17 +44,18 @@ def size(max_memory: object) -> str | None:
     return None if max_memory is None else str(max_memory)
 
 
-def flags(options: Mapping[str, object]) -> list[str]:
-    """Keywords as the command's flags."""
-    words = []
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if value is True:
-            words.append(flag)
-        elif value is not None and value is not False:
-            many = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-            words += [f"{flag}={item}" for item in many]
-    return words
+def keywords(options: Mapping[str, object]) -> str:
+    """Reading options as JSON. None and False are the defaults, and numbers and paths go as their text."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            return [str(item) for item in value]
+        return str(value)
+
+    given = {name: plain(value) for name, value in options.items() if value is not None}
+    return json.dumps({name: value for name, value in given.items() if value is not False})
 
 
 def spell(labels: Iterable[object]) -> list[str]:

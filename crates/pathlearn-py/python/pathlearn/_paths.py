@@ -73,7 +73,7 @@ class Paths:
             frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
         columns = frame.items() if hasattr(frame, "items") else ((series.name, series) for series in frame)
         converted = [(str(name), _convert.column(series)) for name, series in columns]
-        return cls(_noted(_core.Data.from_columns(converted, _convert.flags(options), _convert.threads(None))))
+        return cls(_noted(_core.Data.from_columns(converted, _convert.keywords(options), _convert.threads(None))))
 
     @property
     def ids(self) -> list[str]:
@@ -170,7 +170,7 @@ def read(
     n_jobs
         The number of threads.
     **options
-        The command's flags: `id`, `time`, `label`, `target`, `group`, `channels`, `drop`, `labels`, `no_labels`,
+        How to read it: `id`, `time`, `label`, `target`, `group`, `channels`, `drop`, `labels`, `no_labels`,
         `window`, `stride`, `layout`, `date_order`, and the others in docs/files.md.
 
     Returns
@@ -181,7 +181,7 @@ def read(
         Their labels as text, their numeric targets, or None.
     """
     paths = Paths(
-        _noted(_core.Data.read(path, _convert.flags(options), _convert.size(max_memory), _convert.threads(n_jobs)))
+        _noted(_core.Data.read(path, _convert.keywords(options), _convert.size(max_memory), _convert.threads(n_jobs)))
     )
     return paths, paths.targets
 

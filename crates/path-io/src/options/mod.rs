@@ -1,11 +1,19 @@
 //! What a caller can say about a file that the file does not say itself.
 
+mod keywords;
+
 use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::Error;
+use keywords::{names, parsed};
 
 /// How to read a file. The default recognises the format, the layout and the usual column names.
 ///
-/// Error messages call each field by its flag: `no_labels` is `--no-labels`.
-#[derive(Clone, Debug, Default)]
+/// It can be deserialised from a map of keywords. There a list of columns may also be one text, as in `"a,b"`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 pub struct ReadOptions {
     /// The format of a text file, where its content leaves doubt
@@ -16,48 +24,61 @@ pub struct ReadOptions {
     pub layout: Option<Layout>,
     /// The column that names each case, or several that do so together
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
     pub id: Vec<String>,
     /// The column of time stamps, or a date column and a clock column
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
     pub time: Vec<String>,
     /// The column that names each row's channel
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    #[serde(deserialize_with = "parsed")]
     pub channel: Option<String>,
     /// The column of values in a fully long table
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    #[serde(deserialize_with = "parsed")]
     pub value: Option<String>,
     /// The column of class labels ("first" or "last" in a file without a header)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN", conflicts_with = "target"))]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    #[serde(deserialize_with = "parsed")]
     pub label: Option<String>,
     /// The column of numeric targets ("first" or "last" in a file without a header)
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    #[serde(deserialize_with = "parsed")]
     pub target: Option<String>,
     /// The column that groups cases, such as the subject
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
+    #[serde(deserialize_with = "parsed")]
     pub group: Option<String>,
     /// The columns to read as channels (in a wide or fully long table, as further channels)
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
     pub channels: Vec<String>,
     /// Columns to leave out
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
     pub drop: Vec<String>,
     /// A second file of labels or targets, joined by id, or by order where there are no ids
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
+    #[serde(deserialize_with = "parsed")]
     pub labels: Option<PathBuf>,
     /// Read no labels: a UCR file has values only, and a table's label column is left out
-    #[cfg_attr(feature = "clap", arg(long, conflicts_with_all = ["label", "target", "labels"]))]
+    #[cfg_attr(feature = "clap", arg(long))]
     pub no_labels: bool,
     /// As `no_labels`, but only for tables: a file without a header still gives up its label field.
     #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub skip_label_column: bool,
     /// Read a long table without ids as a single case
-    #[cfg_attr(feature = "clap", arg(long, conflicts_with = "id"))]
+    #[cfg_attr(feature = "clap", arg(long))]
     pub one_case: bool,
     /// Cut each recording into cases of this many rows
     #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS"))]
+    #[serde(deserialize_with = "parsed")]
     pub window: Option<usize>,
     /// The rows from the start of one window to the start of the next (by default, the window)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS", requires = "window"))]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS"))]
+    #[serde(deserialize_with = "parsed")]
     pub stride: Option<usize>,
     /// How to read a date such as 01/02/2024
     #[cfg_attr(feature = "clap", arg(long, value_name = "ORDER"))]
@@ -67,16 +88,37 @@ pub struct ReadOptions {
     pub decimal: Option<Decimal>,
     /// The character between cells; a space stands for runs of spaces
     #[cfg_attr(feature = "clap", arg(long, value_name = "CHARACTER"))]
+    #[serde(deserialize_with = "parsed")]
     pub delimiter: Option<char>,
     /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    #[serde(deserialize_with = "parsed")]
     pub encoding: Option<String>,
     /// Called often while a file is read, so that a caller can stop the reading by unwinding.
     #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
     pub checkpoint: Option<fn()>,
 }
 
 impl ReadOptions {
+    /// Refuses options that contradict each other. Every reader calls it first.
+    pub fn check(&self) -> Result<(), Error> {
+        let conflicts = [
+            ("label", "target", self.label.is_some() && self.target.is_some()),
+            ("no_labels", "label", self.no_labels && self.label.is_some()),
+            ("no_labels", "target", self.no_labels && self.target.is_some()),
+            ("no_labels", "labels", self.no_labels && self.labels.is_some()),
+            ("one_case", "id", self.one_case && !self.id.is_empty()),
+        ];
+        if let Some((one, other, _)) = conflicts.into_iter().find(|(.., are_both_given)| *are_both_given) {
+            return Err(Error::in_options(format!("`{one}` cannot be used with `{other}`"), "leave one of them out"));
+        }
+        if self.stride.is_some() && self.window.is_none() {
+            return Err(Error::in_options("`stride` has no windows to space", "give `window` too"));
+        }
+        Ok(())
+    }
+
     /// Whether a table needs no id column.
     pub(crate) fn is_recording(&self) -> bool {
         self.one_case || self.window.is_some()
@@ -84,7 +126,8 @@ impl ReadOptions {
 }
 
 /// A text format. Parquet and `.npy` are always told by their first bytes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Format {
     /// The format of aeon and sktime
@@ -98,7 +141,8 @@ pub enum Format {
 }
 
 /// What a row of a table holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Layout {
     /// One time of one case, with a column a channel
@@ -110,7 +154,8 @@ pub enum Layout {
 }
 
 /// Which of the first two numbers in a date is the day.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum DateOrder {
     /// 01/02/2024 is in February
@@ -120,7 +165,8 @@ pub enum DateOrder {
 }
 
 /// The mark between a number's whole part and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Decimal {
     /// 1,234.5
