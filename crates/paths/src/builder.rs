@@ -31,10 +31,19 @@ impl PathsBuilder {
     ///
     /// The longest channel is observed at 0, 1, 2, …, and shorter ones are spread evenly over the same span.
     pub fn push_even(&mut self, channels: &[&[f64]]) -> Result<(), Error> {
+        self.push_spaced(channels, 1.0)
+    }
+
+    /// As [`Self::push_even`], with the longest channel at 0, `spacing`, 2 × `spacing`, … The spacing must be positive.
+    pub fn push_spaced(&mut self, channels: &[&[f64]], spacing: f64) -> Result<(), Error> {
         self.check_values(channels.iter().copied())?;
-        let duration = channels.iter().map(|values| values.len().saturating_sub(1)).max().unwrap_or(0) as f64;
+        let steps = channels.iter().map(|values| values.len().saturating_sub(1)).max().unwrap_or(0) as f64;
+        let duration = steps * spacing;
+        if !(spacing > 0.0 && duration.is_finite()) {
+            return Err(Error::Stamp { case: self.paths.len(), value: spacing });
+        }
         for values in channels {
-            let step = if values.len() > 1 { duration / (values.len() - 1) as f64 } else { 1.0 };
+            let step = if values.len() > 1 { steps / (values.len() - 1) as f64 * spacing } else { spacing };
             if all_finite(values) && values.len().saturating_sub(1) as f64 * step <= duration {
                 self.add_clean(values, Times::Even { step });
             } else {

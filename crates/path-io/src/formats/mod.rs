@@ -29,7 +29,7 @@ enum Opened {
 
 pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<Source, Error> {
     let mut collector = Collector::new(budget);
-    collector.checkpoint = options.checkpoint;
+    (collector.rate, collector.checkpoint) = (options.rate, options.checkpoint);
     let for_tables = &ReadOptions { no_labels: options.no_labels || options.skip_label_column, ..options.clone() };
     if path != "-" && path.is_dir() {
         let labels = folder::read(path, for_tables, &mut collector)?;

@@ -27,6 +27,7 @@ pub(super) fn read(
     options: &ReadOptions,
     collector: &mut Collector,
 ) -> Result<(), Error> {
+    options.allow_only("a .ts file", &["format", "encoding", "date_order", "label", "target"])?;
     let mut tags = Tags::default();
     read_tags(&mut first, &mut lines, |name, rest| tags.read(name, rest))?;
     let notation = Notation { date_order: options.date_order, ..Notation::default() };

@@ -1,12 +1,12 @@
 //! What a caller can say about a file that the file does not say itself.
 
+mod checks;
 mod keywords;
 
 use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::Error;
 use keywords::{names, parsed};
 
 /// How to read a file. The default recognises the format, the layout and the usual column names.
@@ -80,6 +80,10 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS"))]
     #[serde(deserialize_with = "parsed")]
     pub stride: Option<usize>,
+    /// The points a second in data without time stamps
+    #[cfg_attr(feature = "clap", arg(long, value_name = "HZ"))]
+    #[serde(deserialize_with = "parsed")]
+    pub rate: Option<f64>,
     /// How to read a date such as 01/02/2024
     #[cfg_attr(feature = "clap", arg(long, value_name = "ORDER"))]
     pub date_order: Option<DateOrder>,
@@ -101,24 +105,6 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Refuses options that contradict each other. Every reader calls it first.
-    pub fn check(&self) -> Result<(), Error> {
-        let conflicts = [
-            ("label", "target", self.label.is_some() && self.target.is_some()),
-            ("no_labels", "label", self.no_labels && self.label.is_some()),
-            ("no_labels", "target", self.no_labels && self.target.is_some()),
-            ("no_labels", "labels", self.no_labels && self.labels.is_some()),
-            ("one_case", "id", self.one_case && !self.id.is_empty()),
-        ];
-        if let Some((one, other, _)) = conflicts.into_iter().find(|(.., are_both_given)| *are_both_given) {
-            return Err(Error::in_options(format!("`{one}` cannot be used with `{other}`"), "leave one of them out"));
-        }
-        if self.stride.is_some() && self.window.is_none() {
-            return Err(Error::in_options("`stride` has no windows to space", "give `window` too"));
-        }
-        Ok(())
-    }
-
     /// Whether a table needs no id column.
     pub(crate) fn is_recording(&self) -> bool {
         self.one_case || self.window.is_some()

@@ -30,6 +30,8 @@ pub(crate) struct Collector {
     pub budget: usize,
     /// The least and the most points of the cases without stamps, gaps included.
     pub lengths: (usize, usize),
+    /// The points a second in cases without stamps.
+    pub rate: Option<f64>,
     pub checkpoint: Option<fn()>,
     builder: PathsBuilder,
     held: usize,
@@ -47,6 +49,7 @@ impl Collector {
             targets,
             budget,
             lengths: (usize::MAX, 0),
+            rate: None,
             checkpoint: None,
             builder,
             held: 0,
@@ -74,15 +77,23 @@ impl Collector {
 
     /// Adds a case without stamps.
     pub fn even(&mut self, channels: &[&[f64]], about: About) -> Result<(), Error> {
-        self.add(channels.len(), about, |builder| builder.push_even(channels))?;
         let length = channels.iter().map(|values| values.len()).max().unwrap_or(0);
         self.lengths = (self.lengths.0.min(length), self.lengths.1.max(length));
+        let step = self.rate.map_or(1.0, f64::recip);
+        self.add(channels.len(), about, |builder| builder.push_spaced(channels, step))?;
         self.data.starts.iter_mut().for_each(|starts| starts.push(Stamp::default()));
+        if self.rate.is_some() {
+            self.data.time_unit = Some(1.0);
+            self.data.starts.get_or_insert_with(|| vec![Stamp::default()]);
+        }
         Ok(())
     }
 
     /// Adds a case whose stamps count from `whole` on the file's clock.
     pub fn stamped(&mut self, channels: &[(&[f64], &[f64])], whole: i64, about: About) -> Result<(), Error> {
+        if self.rate.is_some() {
+            return Err(Error::new("`rate` does not apply to cases that have time stamps", "leave it out"));
+        }
         let (mut start, before) = (Stamp { whole, part: 0.0 }, self.cases);
         self.add(channels.len(), about, |builder| {
             builder.push_stamped(channels)?;

@@ -105,6 +105,7 @@ impl Dataset {
         });
         let names = columns.iter().map(|(name, _)| name.clone()).collect();
         let mut collector = Collector::new(usize::MAX);
+        collector.rate = options.rate;
         Table::of_columns("table", names, Box::new(batches))?.read(options, &mut collector)?;
         crate::formats::finish(collector, options.labels.as_deref(), options)?.into_dataset()
     }

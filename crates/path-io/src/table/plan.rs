@@ -299,7 +299,7 @@ impl Plan {
             collector
                 .note(format!("the channels {names} have different time points; `drop` columns that are not points"));
         }
-        if self.time.is_empty() && self.layout != Layout::Wide {
+        if self.time.is_empty() && self.layout != Layout::Wide && collector.rate.is_none() {
             collector.note("there is no time column, so rows are taken as evenly spaced and in order".into());
         }
     }

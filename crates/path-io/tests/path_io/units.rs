@@ -2,7 +2,7 @@
 
 use path_io::{Column, Dataset, ReadOptions, RowReader, Source, read, write};
 
-use crate::{folder, plain, read_as};
+use crate::{assert_refused, folder, plain, read_as, show};
 
 #[test]
 fn the_unit_comes_from_the_name_of_the_time_column() {
@@ -57,4 +57,15 @@ fn the_unit_is_kept_by_parts_rows_and_written_files() {
     assert_eq!(RowReader::open(&path, &plain()).unwrap().time_unit(), Some(0.001));
     write(&copy, &source.into_dataset().unwrap()).unwrap();
     assert_eq!(read(&copy, &plain()).unwrap().time_unit, Some(0.001));
+}
+
+#[test]
+fn a_rate_gives_seconds_to_cases_without_stamps() {
+    let options = ReadOptions { rate: Some(4.0), ..plain() };
+    for text in ["id,x\n0,3\n0,1\n0,\n0,2\n", "t0,t1,t2,t3\n3,1,,2\n", "@data\n3,1,?,2"] {
+        let data = read_as("x.txt", text, &options);
+        assert_eq!(data.as_ref().unwrap().time_unit, Some(1.0));
+        assert_eq!(show(data), "0: 0=3 0.25=1 0.75=2");
+    }
+    assert_refused(read_as("x.csv", "id,time,x\na,0,1\n", &options), &["`rate`", "time stamps"]);
 }
