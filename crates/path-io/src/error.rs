@@ -77,6 +77,13 @@ impl Error {
         self.in_file(if file == "-" { "<stdout>".as_ref() } else { file })
     }
 
+    pub(crate) fn with_remedy(mut self, better: String) -> Self {
+        if let Cause::Content { remedy, .. } = &mut self.0.cause {
+            *remedy = better;
+        }
+        self
+    }
+
     pub(crate) fn in_column(mut self, name: &str) -> Self {
         if let Cause::Content { problem, .. } = &mut self.0.cause {
             *problem = format!("in column {}, {problem}", quote(name));

@@ -4,6 +4,8 @@ use crate::Error;
 
 /// The bytes in one line of text.
 pub const LINE_BYTES: usize = 128 << 20;
+/// The bytes in one row that is read as it arrives.
+pub const ROW_BYTES: usize = 1 << 20;
 /// The cells in one row of a table.
 pub const COLUMNS: usize = 4_000_000;
 /// The channels of a data set.

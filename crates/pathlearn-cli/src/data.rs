@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pathlearn::path_io::{Dataset, ReadOptions, Source, without_extension};
-use pathlearn::{Cases, Evaluation, HeldOut, Mat, Memory, Model, Target, listing};
+use pathlearn::{Cases, Evaluation, HeldOut, Mat, Memory, Model, Target, Task, listing};
 
 use crate::console::Console;
 
@@ -46,15 +46,20 @@ impl Reading {
         Ok(Self { options: ReadOptions { labels: labels.cloned(), no_labels: false, ..self.options.clone() }, ..*self })
     }
 
+    /// The same, for a file whose targets are for this task, if it is known.
+    pub fn for_task(&self, task: Option<Task>) -> Self {
+        let numeric_targets = task.map(|task| task == Task::Regression);
+        Self { options: ReadOptions { numeric_targets, ..self.options.clone() }, ..*self }
+    }
+
     /// Refuses windows that cannot stand as evidence about a model.
     pub fn check_independent(&self, skip_seen: bool) -> Result<()> {
-        let ReadOptions { stride, window, .. } = self.options;
         ensure!(
-            stride.is_none() || stride >= window,
+            !self.options.windowing().is_some_and(|windowing| windowing.may_overlap()),
             "overlapping windows are not independent cases; leave out --stride"
         );
         ensure!(
-            window.is_none() || !skip_seen,
+            self.options.window.is_none() || !skip_seen,
             "--skip-seen cannot find windows that only overlap training windows; use a recording that the fit never saw"
         );
         Ok(())

@@ -59,6 +59,18 @@ impl Channel<'_> {
         (!self.is_empty()).then(|| self.value_after(passed, time))
     }
 
+    /// How many observations lie before `time`. O(log n).
+    pub(crate) fn count_before(&self, time: f64) -> usize {
+        match self.times {
+            Times::Even { step } => {
+                // The quotient may be off by a rounding error.
+                let least = ((time / step) as usize).saturating_sub(1);
+                (least..self.len()).find(|&index| self.time(index) >= time).unwrap_or(self.len())
+            }
+            Times::At(times) => times.partition_point(|&stamp| stamp < time),
+        }
+    }
+
     /// The value at a `time` by which this many observations have `passed`.
     pub(crate) fn value_after(&self, passed: usize, time: f64) -> f64 {
         if passed == 0 || passed >= self.len() {

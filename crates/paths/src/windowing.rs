@@ -62,7 +62,7 @@ impl fmt::Display for Extent {
         match *self {
             Self::Rows(rows) => write!(out, "{rows}"),
             Self::Seconds(duration) => {
-                let counts = UNITS.iter().map(|(names, seconds, parts)| (duration * parts / seconds, names[0]));
+                let counts = UNITS.iter().rev().map(|(names, seconds, parts)| (duration * parts / seconds, names[0]));
                 let spellings = counts.filter(|(count, _)| *count >= 1.0).map(|(count, unit)| format!("{count}{unit}"));
                 let shortest = spellings.filter(|text| text.parse() == Ok(*self)).min_by_key(String::len);
                 out.write_str(&shortest.unwrap_or_else(|| format!("{duration}s")))
@@ -78,6 +78,17 @@ pub struct Windowing {
     pub window: Extent,
     /// From the start of one window to the start of the next.
     pub stride: Extent,
+}
+
+impl Windowing {
+    /// Whether two windows could share a row. A stride in rows cannot be compared with a duration, nor the reverse.
+    pub fn may_overlap(self) -> bool {
+        match (self.window, self.stride) {
+            (Extent::Rows(window), Extent::Rows(stride)) => stride < window,
+            (Extent::Seconds(window), Extent::Seconds(stride)) => stride < window,
+            _ => true,
+        }
+    }
 }
 
 /// Where a window was cut from.

@@ -12,10 +12,11 @@ use std::path::Path;
 
 use by_line::tag_of;
 
+use crate::recordings::{Labelled, Labels};
 use crate::store::Collector;
-use crate::table::{Header, LabelTable, Table, find_header};
+use crate::table::{Header, IntervalTable, LabelTable, Table, find_header};
 use crate::text::{Batch, Bytes, Input, Lines};
-use crate::{Error, Format, ReadOptions, Source};
+use crate::{Error, Format, ReadOptions};
 pub use folder::without_extension;
 
 /// An input whose format is known. Text comes with its first lines, which were read to tell.
@@ -27,9 +28,8 @@ enum Opened {
     Npy(Bytes),
 }
 
-pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<Source, Error> {
-    let mut collector = Collector::new(budget);
-    (collector.rate, collector.checkpoint) = (options.rate, options.checkpoint);
+pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<Labelled, Error> {
+    let mut collector = Collector::for_reading(options, budget);
     let for_tables = &ReadOptions { no_labels: options.no_labels || options.skip_label_column, ..options.clone() };
     if path != "-" && path.is_dir() {
         let labels = folder::read(path, for_tables, &mut collector)?;
@@ -37,10 +37,6 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<
     }
     match open(path, options, false)? {
         Opened::Table(table) => table.read(for_tables, &mut collector),
-        _ if options.window.is_some() => Err(Error::new(
-            "this file holds cases, not a recording to cut",
-            "leave out `window`, or convert it to long CSV first",
-        )),
         Opened::Ts(first, lines) => ts::read(first, lines, options, &mut collector),
         Opened::Arff(first, lines) => arff::read(first, lines, options, &mut collector),
         Opened::Headless(header, first, lines) => ucr::read(&header, first, lines, path, options, &mut collector),
@@ -49,34 +45,36 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<
     finish(collector, options.labels.as_deref(), options)
 }
 
-/// Joins any second file of labels, and closes the collection.
-pub(crate) fn finish(mut collector: Collector, labels: Option<&Path>, options: &ReadOptions) -> Result<Source, Error> {
+/// Reads any second file of labels.
+pub(crate) fn finish(
+    mut collector: Collector,
+    labels: Option<&Path>,
+    options: &ReadOptions,
+) -> Result<Labelled, Error> {
     if options.no_labels || labels.is_some() {
         collector.targets.texts.clear();
     }
-    if let Some(path) = labels.filter(|_| !options.no_labels) {
-        let cases = collector.len();
-        let targets = read_labels(path, cases, options)
-            .and_then(|labels| labels.join(&mut collector.data, cases)?.finish(collector.data.ids.as_deref()));
-        collector.data.targets = targets.map_err(|error| error.in_file(path))?;
-        collector.data.layout += &format!("; labels from {}", path.display());
-    }
-    if let Some(name) = options.group.as_ref().filter(|_| collector.data.groups.is_none()) {
-        let problem = format!("there is no column {} for `group`", crate::error::quote(name));
-        return Err(Error::new(problem, "put it in a table of the data, or in a file for `labels`"));
-    }
-    collector.finish()
+    let read = |path: &Path| match read_labels(path, collector.len(), options) {
+        Ok(labels) => Ok((path.into(), labels)),
+        Err(error) => Err(error.in_file(path)),
+    };
+    let labels = labels.filter(|_| !options.no_labels).map(read).transpose()?;
+    Ok(Labelled { collector, labels })
 }
 
-fn read_labels(path: &Path, cases: usize, options: &ReadOptions) -> Result<LabelTable, Error> {
-    match open(path, &ReadOptions { format: None, delimiter: None, ..options.clone() }, true)? {
-        Opened::Table(table) => LabelTable::read(table, options),
+fn read_labels(path: &Path, cases: usize, options: &ReadOptions) -> Result<Labels, Error> {
+    let table = match open(path, &ReadOptions { format: None, delimiter: None, ..options.clone() }, true)? {
+        Opened::Table(table) => match IntervalTable::find_edges(&table, options)? {
+            Some(edges) => return IntervalTable::read(table, edges, options).map(Labels::Intervals),
+            None => LabelTable::read(table, options),
+        },
         Opened::Npy(bytes) => npy::read_labels(bytes, options),
         Opened::Headless(header, first, lines) => ucr::read_labels(&header, first, lines, cases, options),
         Opened::Ts(..) | Opened::Arff(..) => {
             Err(Error::new("this is not a table of labels", "give CSV, Parquet or .npy"))
         }
-    }
+    };
+    table.map(Labels::Cases)
 }
 
 fn open(path: &Path, options: &ReadOptions, is_labels: bool) -> Result<Opened, Error> {
@@ -107,7 +105,8 @@ fn open(path: &Path, options: &ReadOptions, is_labels: bool) -> Result<Opened, E
                 None if is_labels => ucr::is_bare_labels(&header, &first),
                 None => ucr::is_headless(&header, &first, path),
             };
-            if is_headless && (is_labels || !options.is_recording()) {
+            if is_headless && (is_labels || !options.is_recording() || format == Some(Format::Ucr) && !options.one_case)
+            {
                 return Ok(Opened::Headless(header, first, lines));
             }
             if is_headless {

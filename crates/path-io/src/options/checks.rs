@@ -3,7 +3,7 @@
 use crate::{Error, ReadOptions};
 
 /// The options that act on the cases once they are read, and so on every format.
-const GENERAL: [&str; 6] = ["labels", "no_labels", "group", "window", "stride", "rate"];
+const GENERAL: [&str; 7] = ["labels", "no_labels", "group", "window", "stride", "background", "rate"];
 
 impl ReadOptions {
     /// Refuses options that contradict each other, or are out of range. Every reader calls it first.
@@ -22,6 +22,13 @@ impl ReadOptions {
         }
         if self.stride.is_some() && self.window.is_none() {
             return Err(Error::in_options("`stride` has no windows to space", "give `window` too"));
+        }
+        if self.background.is_some() && self.window.is_none() {
+            return Err(Error::in_options("`background` has no windows to label", "give `window` too"));
+        }
+        if let Some(length) = self.window.into_iter().chain(self.stride).find(|length| !length.is_valid()) {
+            let problem = format!("a `window` or `stride` of {length} is empty");
+            return Err(Error::in_options(problem, "give at least one row, or a duration above 0"));
         }
         if let Some(rate) = self.rate.filter(|rate| !(1e-12..=1e15).contains(rate)) {
             return Err(Error::in_options(format!("`rate` cannot be {rate}"), "give the points a second, as in 50"));
@@ -50,14 +57,14 @@ impl ReadOptions {
         // There is no `..`, so that a new field cannot be forgotten here.
         macro_rules! given {
             ($($field:ident),*) => {{
-                let Self { $($field,)* skip_label_column: _, checkpoint: _ } = self;
+                let Self { $($field,)* skip_label_column: _, numeric_targets: _, checkpoint: _ } = self;
                 let default = Self::default();
                 [$((stringify!($field), *$field != default.$field)),*]
             }};
         }
         let fields = given!(
             format, layout, id, time, channel, value, label, target, group, channels, drop, labels, no_labels,
-            one_case, window, stride, rate, date_order, decimal, delimiter, encoding
+            one_case, window, stride, background, rate, date_order, decimal, delimiter, encoding
         );
         fields.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name).collect()
     }

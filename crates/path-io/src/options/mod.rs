@@ -5,6 +5,7 @@ mod keywords;
 
 use std::path::PathBuf;
 
+use paths::{Extent, Windowing};
 use serde::Deserialize;
 
 use keywords::{names, parsed};
@@ -72,14 +73,22 @@ pub struct ReadOptions {
     /// Read a long table without ids as a single case
     #[cfg_attr(feature = "clap", arg(long))]
     pub one_case: bool,
-    /// Cut each recording into cases of this many rows
-    #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS"))]
+    /// Cut each recording into cases of this many rows, or of a duration such as 500ms, 2.5s, 2min or 1h
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LENGTH"))]
     #[serde(deserialize_with = "parsed")]
-    pub window: Option<usize>,
-    /// The rows from the start of one window to the start of the next (by default, the window)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "ROWS"))]
+    pub window: Option<Extent>,
+    /// The rows or the time from the start of one window to the start of the next (by default, the window)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LENGTH"))]
     #[serde(deserialize_with = "parsed")]
-    pub stride: Option<usize>,
+    pub stride: Option<Extent>,
+    /// The label of the rows between events; a window that holds any other label takes it
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LABEL"))]
+    #[serde(deserialize_with = "parsed")]
+    pub background: Option<String>,
+    /// Whether what is to be learnt from a recording's rows is numbers or classes, if the caller knows its task.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub numeric_targets: Option<bool>,
     /// The points a second in data without time stamps
     #[cfg_attr(feature = "clap", arg(long, value_name = "HZ"))]
     #[serde(deserialize_with = "parsed")]
@@ -105,6 +114,11 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// How recordings are cut, if they are.
+    pub fn windowing(&self) -> Option<Windowing> {
+        self.window.map(|window| Windowing { window, stride: self.stride.unwrap_or(window) })
+    }
+
     /// Whether a table needs no id column.
     pub(crate) fn is_recording(&self) -> bool {
         self.one_case || self.window.is_some()

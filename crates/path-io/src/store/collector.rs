@@ -2,10 +2,11 @@
 
 use paths::{Path, PathsBuilder};
 
+use super::recorded::Recorded;
 use super::spool::{Disk, Kept, Spool};
 use crate::error::Place;
 use crate::targets::RawTargets;
-use crate::{Dataset, Error, Source, Stamp, limits};
+use crate::{Dataset, Error, ReadOptions, Source, Stamp, limits};
 
 /// What a file says about one case besides its numbers.
 #[derive(Clone)]
@@ -33,6 +34,8 @@ pub(crate) struct Collector {
     /// The points a second in cases without stamps.
     pub rate: Option<f64>,
     pub checkpoint: Option<fn()>,
+    /// With this, each case is kept as the rows of a recording, to be cut later.
+    pub recorded: Option<Recorded>,
     builder: PathsBuilder,
     held: usize,
     disk: Option<Disk>,
@@ -50,6 +53,7 @@ impl Collector {
             budget,
             lengths: (usize::MAX, 0),
             rate: None,
+            recorded: None,
             checkpoint: None,
             builder,
             held: 0,
@@ -58,6 +62,17 @@ impl Collector {
             repeated_stamps: 0,
             unobserved: 0,
         }
+    }
+
+    /// A collector for what is read with these options.
+    pub fn for_reading(options: &ReadOptions, budget: usize) -> Self {
+        let recorded = options.window.map(|_| Recorded::new(budget));
+        Self { rate: options.rate, checkpoint: options.checkpoint, recorded, ..Self::new(budget) }
+    }
+
+    /// Another collector like this one, which has no cases yet.
+    pub fn blank_copy(&self) -> Self {
+        Self { data: self.data.clone(), rate: self.rate, checkpoint: self.checkpoint, ..Self::new(self.budget) }
     }
 
     pub fn len(&self) -> usize {
@@ -80,7 +95,9 @@ impl Collector {
         let length = channels.iter().map(|values| values.len()).max().unwrap_or(0);
         self.lengths = (self.lengths.0.min(length), self.lengths.1.max(length));
         let step = self.rate.map_or(1.0, f64::recip);
+        let place = about.place;
         self.add(channels.len(), about, |builder| builder.push_spaced(channels, step))?;
+        self.record_latest(None, place)?;
         self.data.starts.iter_mut().for_each(|starts| starts.push(Stamp::default()));
         if self.rate.is_some() {
             self.data.time_unit = Some(1.0);
@@ -94,7 +111,7 @@ impl Collector {
         if self.rate.is_some() {
             return Err(Error::new("`rate` does not apply to cases that have time stamps", "leave it out"));
         }
-        let (mut start, before) = (Stamp { whole, part: 0.0 }, self.cases);
+        let (mut start, before, place) = (Stamp { whole, part: 0.0 }, self.cases, about.place);
         self.add(channels.len(), about, |builder| {
             builder.push_stamped(channels)?;
             start.part = builder.paths().get(builder.paths().len() - 1).start();
@@ -102,7 +119,7 @@ impl Collector {
             Ok(())
         })?;
         self.data.starts.get_or_insert_with(|| vec![Stamp::default(); before]).push(start);
-        Ok(())
+        self.record_latest(Some(start), place)
     }
 
     /// Adds a copy of a case that has been built already.
@@ -110,12 +127,43 @@ impl Collector {
         self.add(path.channel_count(), about, |builder| builder.push(path))
     }
 
+    /// Starts a recording whose rows are then given to [`Self::recorded`].
+    pub fn start_recording(&mut self, channels: usize, origin: Option<Stamp>, about: About) {
+        if let Some(recorded) = &mut self.recorded {
+            recorded.rate = self.rate;
+            recorded.start(channels, origin, about.place);
+        }
+        self.data.time_unit = self.rate.map(|_| 1.0).or(self.data.time_unit);
+        self.describe(about);
+    }
+
+    /// Moves the case that was just built to the recordings, if those are what is collected.
+    fn record_latest(&mut self, start: Option<Stamp>, place: Place) -> Result<(), Error> {
+        let channels = self.channel_count();
+        let Some(recorded) = &mut self.recorded else { return Ok(()) };
+        let built = std::mem::replace(&mut self.builder, PathsBuilder::new(channels));
+        self.repeated_stamps += built.repeated_stamps();
+        recorded.rate = self.rate;
+        recorded.push_path(built.paths().get(0), start, place)
+    }
+
+    fn describe(&mut self, About { place, id, label, group }: About) {
+        self.cases += 1;
+        self.targets.texts.extend(label.map(|label| (label, place)));
+        for (list, item) in [(&mut self.data.ids, id), (&mut self.data.groups, group)] {
+            if let Some(item) = item {
+                list.get_or_insert_default().push(item);
+            }
+        }
+    }
+
     fn add(
         &mut self,
         channels: usize,
-        About { place, id, label, group }: About,
+        about: About,
         push: impl FnOnce(&mut PathsBuilder) -> Result<(), paths::Error>,
     ) -> Result<(), Error> {
+        let place = about.place;
         self.checkpoint.inspect(|checkpoint| checkpoint());
         if self.cases == 0 {
             limits::check_channels(channels).map_err(|error| error.at(place))?;
@@ -123,17 +171,11 @@ impl Collector {
         }
         push(&mut self.builder).map_err(|error| Error::from(error).at(place))?;
         let path = self.builder.paths().get(self.builder.paths().len() - 1);
-        self.cases += 1;
         self.held += path.bytes();
         self.unobserved += usize::from(path.length() == 0);
-        self.targets.texts.extend(label.map(|label| (label, place)));
-        for (list, item) in [(&mut self.data.ids, id), (&mut self.data.groups, group)] {
-            if let Some(item) = item {
-                list.get_or_insert_default().push(item);
-            }
-        }
+        self.describe(about);
         let limit = if self.disk.is_some() { self.budget.min(1 << 20) } else { self.budget };
-        if self.held > limit { self.spill() } else { Ok(()) }
+        if self.held > limit && self.recorded.is_none() { self.spill() } else { Ok(()) }
     }
 
     fn spill(&mut self) -> Result<(), Error> {
@@ -146,6 +188,12 @@ impl Collector {
             none => none.insert(Disk::new(channels)?),
         }
         .append(full.paths())
+    }
+
+    /// What is known of the recordings, and their rows.
+    pub fn finish_recordings(mut self) -> Result<(Dataset<()>, Option<Recorded>), Error> {
+        let recorded = self.recorded.take();
+        Ok((self.finish()?.map_paths(|_| ()), recorded))
     }
 
     pub fn finish(mut self) -> Result<Source, Error> {

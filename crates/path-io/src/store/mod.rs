@@ -1,6 +1,7 @@
 //! Where cases are kept: in memory while they fit, and in a temporary file after that.
 
 mod collector;
+mod recorded;
 mod regroup;
 mod scratch;
 mod source;
@@ -10,5 +11,6 @@ pub use source::{Source, SourceBuilder};
 pub use spool::Spool;
 pub(crate) use {
     collector::{About, Collector},
+    recorded::{Recorded, RowLabels},
     regroup::Regroup,
 };

@@ -39,13 +39,25 @@ impl Regroup {
             floats.reserve_exact(count.max(before / 4).max(before.min(128)));
         }
         add(floats);
-        self.held += 8 * (floats.capacity() - before);
+        self.held += 8 * floats.capacity().saturating_sub(before);
         if self.held > self.budget { self.spill() } else { Ok(()) }
     }
 
+    /// As [`Self::extend`], but takes over the floats without a copy where it can.
+    pub fn append(&mut self, case: usize, floats: Vec<f64>) -> Result<(), Error> {
+        let is_first = self.cases.get(case).is_none_or(|case| case.floats.is_empty());
+        self.extend(case, if is_first { 0 } else { floats.len() }, |held| {
+            if is_first { *held = floats } else { held.extend(floats) }
+        })
+    }
+
     /// Hands over a case's floats in the order that they came, piece by piece. Nothing may be added afterwards.
-    pub fn drain(&mut self, case: usize, mut take: impl FnMut(Vec<f64>) -> Result<(), Error>) -> Result<(), Error> {
-        let Case { floats, mut latest } = std::mem::take(&mut self.cases[case]);
+    pub fn drain<E: From<Error>>(
+        &mut self,
+        case: usize,
+        mut take: impl FnMut(Vec<f64>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Case { floats, mut latest } = self.cases.get_mut(case).map(std::mem::take).unwrap_or_default();
         if let Some(file) = &self.file {
             let (mut pieces, mut link) = (Vec::new(), Vec::new());
             while let Some(start) = latest {

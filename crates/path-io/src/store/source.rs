@@ -18,7 +18,8 @@ impl Source {
     /// What does not fit goes to a file in the system's temporary folder. One case must fit.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions, memory: usize) -> Result<Self, Error> {
         options.check()?;
-        formats::read(path.as_ref(), options, memory).map_err(|error| error.in_file(path.as_ref()))
+        let read = formats::read(path.as_ref(), options, memory).and_then(|read| read.into_source(options));
+        read.map_err(|error| error.in_file(path.as_ref()))
     }
 
     /// The number of cases.

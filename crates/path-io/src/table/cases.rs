@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::cell::same;
+use crate::error::list;
 use crate::store::{About, Collector};
 use crate::{Error, Stamp};
 
@@ -44,18 +45,34 @@ pub(super) struct Case {
     pub width: Option<usize>,
     pub rows: usize,
     pub latest: f64,
-    pub is_sorted: bool,
 }
 
 /// Turns stored rows into one case at a time.
-pub(super) struct Builder {
+pub(crate) struct Builder {
     /// The stamps and values of each channel.
-    pub channels: Vec<(Vec<f64>, Vec<f64>)>,
+    channels: Vec<(Vec<f64>, Vec<f64>)>,
     /// Whether each channel has ever changed within a case, once one has observed it twice.
-    pub varies: Vec<Option<bool>>,
+    varies: Vec<Option<bool>>,
 }
 
 impl Builder {
+    pub fn new(channels: usize) -> Self {
+        Self { channels: vec![Default::default(); channels], varies: vec![None; channels] }
+    }
+
+    /// Warns of the channels that never changed within a case.
+    pub fn note_constants(&self, names: &[String], collector: &mut Collector) {
+        let constant: Vec<&String> = names
+            .iter()
+            .zip(&self.varies)
+            .filter_map(|(name, varies)| (*varies == Some(false)).then_some(name))
+            .collect();
+        if !constant.is_empty() && constant.len() < names.len() {
+            let remedy = "use `drop` or `group` for any that is an id or gives the label away";
+            collector.note(format!("read as channels, though constant within each case: {}; {remedy}", list(constant)));
+        }
+    }
+
     /// Adds rows as [`Case::width`] describes them, each followed by `skip` other floats.
     pub fn extend(&mut self, floats: &[f64], width: Option<usize>, skip: usize) {
         let Some(width) = width else {

@@ -104,9 +104,8 @@ impl Dataset {
             Ok(Box::new(ColumnRows { columns, rows: start..len.min(start + size), before: 0 }) as Box<dyn Rows>)
         });
         let names = columns.iter().map(|(name, _)| name.clone()).collect();
-        let mut collector = Collector::new(usize::MAX);
-        collector.rate = options.rate;
+        let mut collector = Collector::for_reading(options, usize::MAX);
         Table::of_columns("table", names, Box::new(batches))?.read(options, &mut collector)?;
-        crate::formats::finish(collector, options.labels.as_deref(), options)?.into_dataset()
+        crate::formats::finish(collector, options.labels.as_deref(), options)?.into_source(options)?.into_dataset()
     }
 }

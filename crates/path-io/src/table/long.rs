@@ -2,13 +2,13 @@
 
 use super::cases::{Builder, Case, Names};
 use super::cell::same;
+use super::changes::Changes;
 use super::pieces::{Piece, Run};
-use super::windows::Windows;
-use super::{Plan, Table};
-use crate::error::{list, quote};
-use crate::store::{About, Collector, Regroup};
+use super::{Cell, Plan, Table};
+use crate::error::quote;
+use crate::store::{About, Collector, Regroup, RowLabels};
 use crate::targets::Kind;
-use crate::text::unpadded;
+use crate::text::{Spelling, unpadded};
 use crate::{Error, Layout, ReadOptions, limits};
 
 pub(crate) struct Long {
@@ -16,7 +16,11 @@ pub(crate) struct Long {
     channels: Names,
     cases: Vec<Case>,
     rows: Regroup,
-    windows: Option<Windows>,
+    /// With a window, the cases are recordings, and each row of a long table ends with the code of its label.
+    row_labels: Option<RowLabels>,
+    spelling: Option<Spelling>,
+    /// Without one: the first case that showed two labels, and the stretches since then.
+    changes: Option<(Error, Changes)>,
     has_ids: bool,
     /// The first case whose times of day fall by half a day or more, and how many lesser falls there are in all.
     past_midnight: Option<usize>,
@@ -26,13 +30,15 @@ pub(crate) struct Long {
 
 impl Long {
     pub fn new(options: &ReadOptions, budget: usize) -> Result<Self, Error> {
-        let (ids, channels, windows) = (Names::default(), Names::default(), Windows::new(options)?);
+        let (ids, channels) = (Names::default(), Names::default());
         Ok(Self {
             ids,
             channels,
             cases: Vec::new(),
             rows: Regroup::new(budget / 2),
-            windows,
+            row_labels: options.window.map(|_| RowLabels::new(options)),
+            spelling: None,
+            changes: None,
             has_ids: false,
             past_midnight: None,
             falls: 0,
@@ -42,11 +48,8 @@ impl Long {
 
     /// Adds a table's rows. With an `id`, they are all of that case.
     pub fn add(&mut self, table: Table<'_>, plan: &Plan, id: Option<&str>) -> Result<(), Error> {
-        if self.windows.is_some() && plan.layout != Layout::Long {
-            return Err(Error::new(
-                "windows are cut from a table with a column a channel",
-                "convert it to long CSV first",
-            ));
+        if self.row_labels.is_some() {
+            self.spelling.get_or_insert_with(|| spelling_of(&table, plan));
         }
         if plan.layout == Layout::Wide && (plan.id.is_empty() || plan.points.channels.len() > 1) {
             let problem = "a table with a row a channel needs an id column and one run of time points";
@@ -59,15 +62,24 @@ impl Long {
             Layout::Wide => &plan.values[plan.points.columns.len()..],
         };
         let channels: Vec<usize> = named.iter().map(|&column| self.channels.number(&plan.names[column])).collect();
-        plan.each_piece(table, |piece| {
+        let read = plan.each_piece(table, |piece| {
             self.checkpoint.inspect(|checkpoint| checkpoint());
             piece.runs.iter().try_for_each(|run| {
                 let added = self.case_of(run, &piece, plan, id).and_then(|case| match plan.layout {
+                    _ if self.changes.is_some() => {
+                        self.changes.iter_mut().for_each(|(_, changes)| changes.add(case, &run.label, run.rows.len()));
+                        Ok(())
+                    }
                     Layout::Long => self.add_rows(case, run, &piece, plan, &channels),
                     _ => self.add_observations(case, run, &piece, plan, &channels),
                 });
                 added.map_err(|error| error.at(run.place))
             })
+        });
+        let Some((error, changes)) = self.changes.take() else { return read };
+        Err(match changes.remedy(plan.kind) {
+            Some(remedy) => error.with_remedy(format!("a case has one label: correct it, check `id`, or {remedy}")),
+            None => error,
         })
     }
 
@@ -81,10 +93,12 @@ impl Long {
             let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
             let origin = piece.stamps.get(run.rows.start).or(grid.and_then(|stamps| stamps.first())).copied();
             let width = (plan.layout == Layout::Long).then_some(self.channels.list.len());
-            self.cases.push(Case { about, origin, width, rows: 0, latest: f64::NEG_INFINITY, is_sorted: true });
+            self.cases.push(Case { about, origin, width, rows: 0, latest: f64::NEG_INFINITY });
         }
-        let About { label, group, .. } = &mut self.cases[number].about;
-        let label = label.as_mut().filter(|_| self.windows.is_none());
+        let Case { about: About { label, group, .. }, rows, .. } = &mut self.cases[number];
+        let label = label
+            .as_mut()
+            .filter(|_| self.changes.is_none() && (self.row_labels.is_none() || plan.layout != Layout::Long));
         for (known, found, role) in [(label, &run.label, "label"), (group.as_mut(), &run.group, "group")] {
             let Some(known) = known.filter(|known| !found.is_empty() && !same(known, found)) else { continue };
             let numbers =
@@ -93,8 +107,13 @@ impl Long {
                 *known = found.to_string();
             } else if numbers[0].is_none() || numbers[0] != numbers[1] {
                 let problem = format!("case {} has the {role} {} and also {}", quote(id), quote(known), quote(found));
-                let remedy = format!("a case has one {role}: correct it, check `id`, or cut a recording with `window`");
-                return Err(Error::new(problem, remedy));
+                let error = Error::new(problem, format!("a case has one {role}: correct it, or check `id`"));
+                if role == "group" || plan.layout != Layout::Long {
+                    return Err(error);
+                }
+                let mut changes = Changes::default();
+                changes.add(number, known, *rows);
+                self.changes = Some((error.at(run.place), changes));
             }
         }
         Ok(number)
@@ -109,13 +128,15 @@ impl Long {
         channels: &[usize],
     ) -> Result<(), Error> {
         let case = &mut self.cases[number];
-        let label = self.windows.as_mut().map(|windows| windows.code(&run.label, plan)).transpose()?;
+        let code = self.row_labels.as_mut().map(|labels| labels.code(&run.label, plan.kind, &plan.notation));
+        let label = code
+            .transpose()
+            .map_err(|error| plan.label.into_iter().fold(error, |error, at| error.in_column(&plan.names[at])))?;
         let size = 1 + case.width.unwrap_or(0) + usize::from(label.is_some());
         self.rows.extend(number, run.rows.len() * size, |floats| {
             for row in run.rows.clone() {
                 let time = case.origin.map_or(case.rows as f64, |origin| piece.stamps[row].offset(origin));
                 if time < case.latest {
-                    case.is_sorted = false;
                     if plan.is_clock && case.latest - time >= 43_200.0 {
                         self.past_midnight.get_or_insert(number);
                     } else {
@@ -182,40 +203,70 @@ impl Long {
             let problem = format!("the times of day of {whose} seem to pass midnight");
             return Err(Error::new(problem, "add a column of dates, or sort the rows if they are of one day"));
         }
-        if let Some(windows) = &mut self.windows {
-            windows.is_alone = self.cases.len() == 1;
-        }
         collector.budget /= 2;
+        let has_row_labels = self.row_labels.as_ref().is_some_and(|labels| labels.kind.is_some());
         let labelled = self.cases.iter().any(|case| case.about.label.is_some());
-        let mut builder = Builder { channels: vec![Default::default(); names.len()], varies: vec![None; names.len()] };
+        let mut builder = Builder::new(names.len());
         for (number, (mut case, id)) in self.cases.into_iter().zip(self.ids.list).enumerate() {
             case.about.id = self.has_ids.then_some(id);
             case.about.label = case.about.label.or(labelled.then(String::new));
-            if let Some(windows) = &mut self.windows {
-                windows.cut(&case, number, &mut self.rows, &mut builder, collector)?;
+            if let (Some(labels), Some(width)) = (&mut self.row_labels, case.width) {
+                // Where other recordings have a label a row, one with a label as a whole has it on each.
+                let whole = case.about.label.take_if(|_| has_row_labels).filter(|label| !label.is_empty());
+                let code = whole.map(|label| labels.code(&label, Kind::Labels, &Default::default())).transpose()?;
+                collector.start_recording(names.len(), case.origin, case.about);
+                if let Some(recorded) = &mut collector.recorded {
+                    self.rows.drain(number, |floats| recorded.push(widen(floats, width, names.len(), code)))?;
+                }
                 continue;
             }
-            self.rows.drain(number, |floats| {
+            self.rows.drain::<Error>(number, |floats| {
                 builder.extend(&floats, case.width, 0);
                 Ok(())
             })?;
             builder.finish(case.origin, case.about, collector)?;
         }
-        self.windows.map_or(Ok(()), |windows| windows.report(collector))?;
-        let constant: Vec<&String> = names
-            .iter()
-            .zip(builder.varies)
-            .filter_map(|(name, varies)| (varies == Some(false)).then_some(name))
-            .collect();
+        if let (Some(recorded), Some(labels)) = (&mut collector.recorded, self.row_labels) {
+            (recorded.labels, recorded.spelling) = (labels, self.spelling.unwrap_or(Spelling::Number));
+        }
         if rows == collector.len() as u64 && rows > 1 {
             collector.note(
                 "every case has a single row; if the id column only numbers the rows, name another with `id`".into(),
             );
-        } else if !constant.is_empty() && constant.len() < names.len() {
-            let remedy = "use `drop` or `group` for any that is an id or gives the label away";
-            collector.note(format!("read as channels, though constant within each case: {}; {remedy}", list(constant)));
+        } else {
+            builder.note_constants(&names, collector);
         }
         collector.data.channels = Some(names);
         Ok(())
+    }
+}
+
+/// Pads the rows of a recording with gaps for the channels that it lacks, and gives them any `code` for a label.
+fn widen(floats: Vec<f64>, width: usize, channels: usize, code: Option<f64>) -> Vec<f64> {
+    if width == channels && code.is_none() {
+        return floats;
+    }
+    let mut widened = Vec::with_capacity(floats.len() / (width + 2) * (channels + 2));
+    for row in floats.chunks(width + 2) {
+        widened.extend(&row[..=width]);
+        widened.extend(std::iter::repeat_n(f64::NAN, channels - width));
+        widened.push(code.unwrap_or(row[width + 1]));
+    }
+    widened
+}
+
+/// How the table's first row writes its stamp.
+fn spelling_of(table: &Table<'_>, plan: &Plan) -> Spelling {
+    let first = (0..table.first.len()).find_map(|index| {
+        let mut cells = Vec::new();
+        table.first.row(index, &mut cells).ok()??;
+        let stamp = *plan.parse(&*table.first, index..index + 1).ok()?.stamps.first()?;
+        Some((Vec::from_iter(plan.time.iter().map(|&column| cells[column])), stamp))
+    });
+    match first {
+        Some((cells, stamp)) if cells.iter().any(Cell::is_date) || plan.notation.compact_dates => {
+            Spelling::of_date(&Vec::from_iter(cells.iter().map(Cell::name)).join(" "), stamp, &plan.notation)
+        }
+        _ => Spelling::Number,
     }
 }

@@ -3,10 +3,12 @@
 
 mod cases;
 mod cell;
+mod changes;
 mod columns;
 mod delimited;
 mod doubts;
 mod header;
+mod intervals;
 mod labels;
 mod long;
 mod names;
@@ -16,23 +18,24 @@ mod points;
 mod roles;
 mod stream;
 mod wide;
-mod windows;
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::Place;
+use crate::error::{Place, list};
 use crate::store::Collector;
 use crate::{Error, Layout, ReadOptions};
 pub use columns::Column;
 pub use stream::{Row, RowReader};
 pub(crate) use {
+    cases::Builder,
     cell::Cell,
     columns::ColumnRows,
     delimited::split,
     header::{Header, find_header, is_mostly_numbers},
+    intervals::{Interval, IntervalTable},
     labels::LabelTable,
     long::Long,
     plan::Plan,
@@ -60,7 +63,10 @@ pub(crate) struct Table<'a> {
 
 impl Table<'_> {
     pub fn read(self, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
-        let plan = Plan::new(&self, options)?;
+        let plan = match Plan::new(&self, options) {
+            Ok(plan) => plan,
+            Err(error) => return Err(self.suggest_window(options).unwrap_or(error)),
+        };
         plan.announce(self.format, collector);
         if plan.layout == Layout::Wide {
             return wide::read(self, &plan, collector);
@@ -68,6 +74,21 @@ impl Table<'_> {
         let mut long = Long::new(options, collector.budget)?;
         long.add(self, &plan, None)?;
         long.finish(collector)
+    }
+
+    /// A better error for a table that has no plan, if it is one recording whose labels change.
+    fn suggest_window(self, options: &ReadOptions) -> Option<Error> {
+        let as_recording = ReadOptions { window: Some(1.into()), ..options.clone() };
+        let plan = Plan::new(&self, &as_recording).ok().filter(|plan| plan.layout == Layout::Long)?;
+        let mut changes = changes::Changes::default();
+        let add = |piece: pieces::Piece<'_>| {
+            piece.runs.iter().for_each(|run| changes.add(0, &run.label, run.rows.len()));
+            Ok(())
+        };
+        plan.label.filter(|_| plan.id.iter().eq(&plan.group)).and_then(|_| plan.each_piece(self, add).ok())?;
+        let remedy =
+            format!("name the column of cases with `id`, or if it is a recording {}", changes.remedy(plan.kind)?);
+        Some(Error::new(format!("no id column among {} says which case a row is of", list(&plan.names)), remedy))
     }
 }
 

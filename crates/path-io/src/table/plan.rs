@@ -3,7 +3,7 @@
 use super::names::{self, Role};
 use super::points::Points;
 use super::roles::Columns;
-use super::{Cell, Table, first_repeat};
+use super::{Table, first_repeat};
 use crate::error::{list, quote};
 use crate::store::Collector;
 use crate::targets::Kind;
@@ -78,13 +78,6 @@ impl Plan {
             plan.values.iter().copied().chain(plan.label.filter(|_| plan.kind != Kind::Labels)).collect();
         plan.notation = columns.notation(&plan.time, &numbers, table, options);
         plan.time_unit = plan.find_time_unit(&columns);
-        let fractional = |cell: Cell<'_>| cell.value(&plan.notation).is_ok_and(|number| number.fract() != 0.0);
-        if options.window.is_some()
-            && plan.kind == Kind::Unknown
-            && plan.label.is_some_and(|at| columns.filled(at).any(fractional))
-        {
-            plan.kind = Kind::Numbers;
-        }
         Ok(plan)
     }
 
@@ -165,8 +158,8 @@ impl Plan {
             if self.id.is_empty() && is_index && columns.filled(0).next().is_some() {
                 self.id.push(columns.take(0));
             }
-            return if options.is_recording() {
-                Err(Error::new("a wide table has no recording to cut", "leave out `window` and `one_case`"))
+            return if options.one_case {
+                Err(Error::new("a row of a wide table is a case already", "leave out `one_case`"))
             } else {
                 Ok(layout)
             };

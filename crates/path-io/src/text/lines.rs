@@ -11,7 +11,7 @@ use crate::error::{Place, quote};
 use crate::{Error, ReadOptions, limits};
 
 /// Lines that are not blank. A quoted cell with line breaks in it stays within one line.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Batch {
     text: Vec<u8>,
     /// The number, start and end of each line.
@@ -32,6 +32,13 @@ impl Batch {
         (0..self.len()).map(|index| self.get(index))
     }
 
+    /// Adds the lines of another batch.
+    pub fn extend(&mut self, other: &Self) {
+        let before = self.text.len();
+        self.text.extend_from_slice(&other.text);
+        self.lines.extend(other.lines.iter().map(|&(number, start, end)| (number, before + start, before + end)));
+    }
+
     /// Forgets the first `count` lines.
     pub fn skip(&mut self, count: usize) {
         self.lines.drain(..count);
@@ -43,6 +50,9 @@ pub(crate) struct Lines {
     reader: BufReader<Bytes>,
     number: u64,
     after_return: bool,
+    /// The latest line was over the limit, and the rest of it is still to come.
+    is_within_line: bool,
+    has_failed: bool,
 }
 
 impl Lines {
@@ -59,7 +69,7 @@ impl Lines {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
         let reader = BufReader::with_capacity(1 << 16, Box::new(decoder.build(bytes)) as Bytes);
-        Ok(Self { reader, number: 0, after_return: false })
+        Ok(Self { reader, number: 0, after_return: false, is_within_line: false, has_failed: false })
     }
 
     /// The next lines, or none at the end. A few long lines are let in, so that a header comes with some data.
@@ -80,7 +90,10 @@ impl Lines {
         let (start, text) = (batch.text.len(), &mut batch.text);
         while text[start..].trim_ascii_start().is_empty() {
             text.truncate(start);
-            if !self.read_line(text, start).map_err(|error| error.at(Place::Line(self.number + 1)))? {
+            if !self
+                .read_line(text, start + limits::LINE_BYTES)
+                .map_err(|error| error.at(Place::Line(self.number + 1)))?
+            {
                 return Ok(false);
             }
         }
@@ -90,7 +103,7 @@ impl Lines {
         while open {
             text.push(b'\n');
             scanned = scanned.max(text.len());
-            if !self.read_line(text, start).map_err(|error| error.at(Place::Line(number)))? {
+            if !self.read_line(text, start + limits::LINE_BYTES).map_err(|error| error.at(Place::Line(number)))? {
                 let problem = format!("a quote is never closed in {}", quote(&String::from_utf8_lossy(&text[start..])));
                 return Err(Error::new(problem, "close it, or remove it").at(Place::Line(number)));
             }
@@ -100,8 +113,33 @@ impl Lines {
         Ok(true)
     }
 
-    /// Appends up to the next line break, for a line that began at `start`.
-    fn read_line(&mut self, text: &mut Vec<u8>, start: usize) -> Result<bool, Error> {
+    /// The next line by itself, whatever quotes it leaves open. A line over the limit is an error, and is passed over.
+    pub fn next_row(&mut self) -> Result<Option<Batch>, Error> {
+        let mut text = Vec::new();
+        while !self.has_failed {
+            text.clear();
+            let was_within_line = std::mem::take(&mut self.is_within_line);
+            match self.read_line(&mut text, limits::ROW_BYTES) {
+                Ok(false) => break,
+                Ok(true) if was_within_line || text.trim_ascii().is_empty() => {}
+                Ok(true) => return Ok(Some(Batch { lines: vec![(self.number, 0, text.len())], text })),
+                Err(_) if was_within_line && self.is_within_line => {}
+                Err(error) => {
+                    self.has_failed = !self.is_within_line;
+                    return Err(error.at(Place::Line(self.number + 1)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether [`Self::next_row`] met an error of the input itself.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Appends up to the next line break, unless that would make `text` longer than `limit`.
+    fn read_line(&mut self, text: &mut Vec<u8>, limit: usize) -> Result<bool, Error> {
         let before = text.len();
         loop {
             let buffer = self.reader.fill_buf()?;
@@ -115,8 +153,10 @@ impl Lines {
             }
             let end = memchr2(b'\n', b'\r', buffer);
             let part = &buffer[..end.unwrap_or(buffer.len())];
-            if text.len() - start + part.len() > limits::LINE_BYTES {
-                let problem = format!("the line is longer than the limit of {} MiB", limits::LINE_BYTES >> 20);
+            if text.len() + part.len() > limit {
+                self.is_within_line = true;
+                let problem =
+                    format!("the line is longer than the limit of {} MiB", limit.min(limits::LINE_BYTES) >> 20);
                 return Err(Error::new(problem, "close any open quote, or store so long a case as a long table"));
             }
             text.extend_from_slice(part);

@@ -5,6 +5,7 @@ mod escape;
 mod input;
 mod lines;
 mod number;
+mod spelling;
 mod stamp;
 mod units;
 
@@ -15,5 +16,6 @@ pub(crate) use {
     input::{Bytes, Input},
     lines::{Batch, Lines, closing_quote, utf8},
     number::{Notation, is_gap, push_values, unpadded},
+    spelling::Spelling,
     units::{seconds_in, time_column, unit_in_name},
 };

@@ -50,6 +50,17 @@ impl Stamp {
         Self { whole: self.whole + part.floor() as i64, part: (fraction * scale).round() / scale }
     }
 
+    /// The inverse of [`Self::offset`], to the nanosecond.
+    pub(crate) fn from_offset(origin: Self, offset: f64) -> Self {
+        if origin.whole == 0 || offset.abs() >= LARGE.end {
+            return Self { part: offset, ..origin };
+        }
+        // The sum that made the offset rounded away the digits past its fifteenth.
+        let scale = 10f64.powi((14.0 - offset.abs().log10().floor()).clamp(0.0, 9.0) as i32);
+        let fraction = offset - offset.floor();
+        Self { whole: origin.whole + offset.floor() as i64, part: (fraction * scale).round() / scale }
+    }
+
     pub(crate) fn from_float(number: f64) -> Self {
         let whole = if LARGE.contains(&number.abs()) { number.trunc() } else { 0.0 };
         Self { whole: whole as i64, part: number - whole }

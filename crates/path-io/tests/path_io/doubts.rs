@@ -99,7 +99,11 @@ fn a_file_in_a_folder_holds_one_case() {
 fn windows_of_one_recording_know_their_stretch() {
     let cut = |column: &str, label: fn(usize) -> String, stride| {
         let rows: String = (0..16).map(|row| format!("{row},{},{}\n", row % 3, label(row))).collect();
-        let options = ReadOptions { window: Some(2), stride: Some(stride), ..plain() };
+        let options = ReadOptions {
+            window: Some(path_io::Extent::Rows(2)),
+            stride: Some(path_io::Extent::Rows(stride)),
+            ..plain()
+        };
         read_as("x.csv", format!("time,a,{column}\n{rows}"), &options)
             .unwrap()
             .cuts

@@ -3,7 +3,9 @@
 mod doubts;
 mod forms;
 mod properties;
+mod recordings;
 mod sources;
+mod streams;
 mod tables;
 mod units;
 

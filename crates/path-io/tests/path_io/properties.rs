@@ -109,7 +109,7 @@ proptest! {
                     _ => bytes[at] = *byte,
                 }
             }
-            match read_as("x", &bytes, &ReadOptions { window, ..plain() }) {
+            match read_as("x", &bytes, &ReadOptions { window: window.map(Into::into), ..plain() }) {
                 Ok(data) => prop_assert!(points(&data).iter().flat_map(|case| case.2.concat()).all(|(time, value)| time.is_finite() && value.is_finite())),
                 Err(error) => prop_assert!(error.to_string().contains("x:") && error.to_string().contains("; "), "{error}"),
             }

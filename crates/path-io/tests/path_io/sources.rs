@@ -50,7 +50,11 @@ fn a_channel_that_first_appears_late() {
 #[test]
 fn windows_of_one_recording() {
     let text = table("time,x,label", |at| format!("{at}.25,{},{}", at % 13, at / 10_000));
-    assert_same_in_any_memory(&text, &ReadOptions { window: Some(100), stride: Some(250), ..plain() }, 160);
+    assert_same_in_any_memory(
+        &text,
+        &ReadOptions { window: Some(path_io::Extent::Rows(100)), stride: Some(path_io::Extent::Rows(250)), ..plain() },
+        160,
+    );
 }
 
 #[test]

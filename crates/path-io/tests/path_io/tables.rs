@@ -142,9 +142,13 @@ fn labels_join_by_id() {
 #[test]
 fn windows_keep_to_one_label() {
     let text = "time,x,label\n1,2,p\n0,1,p\n2,3,p\n3,4,q\n5,5,q\n";
-    let data = read_as("x.csv", text, &ReadOptions { window: Some(2), stride: Some(1), ..plain() });
+    let data = read_as(
+        "x.csv",
+        text,
+        &ReadOptions { window: Some(path_io::Extent::Rows(2)), stride: Some(path_io::Extent::Rows(1)), ..plain() },
+    );
     assert_eq!(show(data), "0 p: 0=1 1=2; 1 p: 0=2 1=3; 3 q: 0=4 2=5");
-    let options = ReadOptions { window: Some(2), ..plain() };
+    let options = ReadOptions { window: Some(path_io::Extent::Rows(2)), ..plain() };
     let text = "subject,x,target\ns,9,0.5\ns,8,1.5\ns,7,0\nt,6,2\nt,5,2.5\n";
     assert_eq!(show(read_as("x.csv", text, &options)), "s/0 #1.5: 0=9 1=8; t/0 #2.5: 0=6 1=5");
 }

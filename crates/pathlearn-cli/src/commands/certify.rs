@@ -43,7 +43,7 @@ impl Certify {
     pub fn run(self, console: Console) -> Result<()> {
         self.reading.check_independent(self.skip_seen)?;
         let model = Model::load(&self.model)?;
-        let data = self.reading.open(&self.data, console)?;
+        let data = self.reading.for_task(Some(model.task())).open(&self.data, console)?;
         let held = data.suited_to(&model, self.matching)?.hold_out(self.skip_seen)?;
         let certificate = held.certify(self.confidence, self.tolerance)?;
         if self.json {

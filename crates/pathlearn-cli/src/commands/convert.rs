@@ -32,7 +32,7 @@ pub(crate) struct Convert {
 impl Convert {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(as_file(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
-        let data = self.reading.open(&self.input, console)?;
+        let data = self.reading.for_task(self.task).open(&self.input, console)?;
         let (name, mut data) = (data.name.clone(), data.into_dataset(self.reading.memory())?);
         if self.task.is_some() {
             data.targets = match Target::from_file(&data.targets, self.task).context(name)? {

@@ -53,7 +53,7 @@ impl Training {
     /// Reads the training file, once the settings are known to be sound.
     pub fn open(&self, path: &std::path::Path, reading: &Reading, console: Console) -> Result<(Data, Target)> {
         self.settings.check()?;
-        let data = reading.open(path, console)?;
+        let data = reading.for_task(self.task).open(path, console)?;
         let target = Target::from_file(&data.source.targets, self.task).with_context(|| data.name.clone())?;
         if let Target::Classes { names, indices } = &target
             && names.len() > 10.max(indices.len() / 2)
@@ -70,8 +70,12 @@ impl Fit {
         let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
         check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
         let (Data { source, name, .. }, target) = self.training.open(&self.train, &self.reading, console)?;
-        let open_test =
-            |test: &PathBuf| self.reading.with_labels(self.test_labels.as_ref(), "--test-labels")?.open(test, console);
+        let open_test = |test: &PathBuf| {
+            self.reading
+                .with_labels(self.test_labels.as_ref(), "--test-labels")?
+                .for_task(Some(target.task()))
+                .open(test, console)
+        };
         let test = self.test.as_ref().map(open_test).transpose()?;
         // Whatever would fail the test must fail before a long fit.
         if let Some(test) = &test {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use pathlearn::path_io::{ReadOptions, RowReader, Stamp};
+use pathlearn::path_io::{Extent, ReadOptions, RowReader, Stamp};
 use pathlearn::{Error, Model};
 
 use crate::console::Console;
@@ -49,7 +49,12 @@ struct Seen {
 impl Stream {
     pub fn run(mut self, console: Console) -> Result<()> {
         let (model, name) = (Arc::new(Model::load(&self.model)?), name_of(&self.data));
-        let (window, stride) = (self.options.window.take(), self.options.stride.take());
+        let rows = |length: Option<Extent>| match length {
+            Some(Extent::Seconds(_)) => bail!("a stream counts its window and its stride in rows; give a whole number"),
+            Some(Extent::Rows(rows)) => Ok(Some(rows)),
+            None => Ok(None),
+        };
+        let (window, stride) = (rows(self.options.window.take())?, rows(self.options.stride.take())?);
         let every = self.every.map(|every| every as usize).or(stride).unwrap_or(1).max(1);
         let mut reader = RowReader::open(&self.data, &self.options)?;
         console.note(format_args!("{name}: {}", reader.layout()));

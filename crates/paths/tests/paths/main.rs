@@ -5,6 +5,7 @@ mod injectivity;
 mod properties;
 mod reference;
 mod scaling;
+mod windows;
 
 use paths::{Paths, PathsBuilder};
 use proptest::test_runner::{Config, RngSeed};

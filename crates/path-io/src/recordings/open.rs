@@ -1,0 +1,15 @@
+//! Reads recordings from a file, to be visited whole.
+
+use std::path::Path;
+
+use super::whole::Recordings;
+use crate::{Error, ReadOptions, formats};
+
+impl Recordings {
+    /// Reads as [`Source::open`](crate::Source::open) does with a `window`, but cuts nothing yet and drops nothing.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions, memory: usize) -> Result<Self, Error> {
+        options.check()?;
+        let read = formats::read(path.as_ref(), options, memory).and_then(|read| read.into_recordings(options));
+        read.map_err(|error| error.in_file(path.as_ref()))
+    }
+}
