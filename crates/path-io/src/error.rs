@@ -84,9 +84,14 @@ impl Error {
         self
     }
 
-    pub(crate) fn in_column(mut self, name: &str) -> Self {
+    pub(crate) fn in_column(self, name: &str) -> Self {
+        self.within("column", name)
+    }
+
+    /// Names the part of a file, such as an array, that the problem is in.
+    pub(crate) fn within(mut self, part: &str, name: &str) -> Self {
         if let Cause::Content { problem, .. } = &mut self.0.cause {
-            *problem = format!("in column {}, {problem}", quote(name));
+            *problem = format!("in {part} {}, {problem}", quote(name));
         }
         self
     }

@@ -10,6 +10,10 @@ pub const ROW_BYTES: usize = 1 << 20;
 pub const COLUMNS: usize = 4_000_000;
 /// The channels of a data set.
 pub const CHANNELS: usize = 10_000;
+/// The arrays in an `.npz` file.
+pub const ARRAYS: usize = 200;
+/// How deep the cells and structs of a `.mat` file may be nested.
+pub const NESTING: usize = 16;
 /// How many times its own size a compressed file may unpack to, beyond [`UNPACKED_BYTES`].
 pub const EXPANSION: u64 = 250;
 /// The size that any compressed file may unpack to.
@@ -23,8 +27,12 @@ pub(crate) fn check_channels(channels: usize) -> Result<(), Error> {
     Err(Error::new(problem, "check that time points are not being read as channels, or choose some with `channels`"))
 }
 
+pub(crate) fn most_unpacked(packed: u64) -> u64 {
+    packed.saturating_mul(EXPANSION).saturating_add(UNPACKED_BYTES)
+}
+
 pub(crate) fn check_expansion(packed: u64, unpacked: u64, remedy: &str) -> Result<(), Error> {
-    if unpacked <= packed.saturating_mul(EXPANSION).saturating_add(UNPACKED_BYTES) {
+    if unpacked <= most_unpacked(packed) {
         return Ok(());
     }
     Err(Error::new(format!("the data unpack to over {EXPANSION} times their size, which is the limit"), remedy))

@@ -78,5 +78,8 @@ fn list(folder: &Path, prefix: &str, files: &mut Vec<(String, PathBuf)>) -> Resu
 /// The name of a table without its extension, or `None` for any other file.
 pub fn without_extension(name: &str) -> Option<&str> {
     let (stem, extension) = name.strip_suffix(".gz").unwrap_or(name).rsplit_once('.')?;
-    ["csv", "tsv", "txt", "parquet"].iter().any(|known| known.eq_ignore_ascii_case(extension)).then_some(stem)
+    ["csv", "tsv", "txt", "parquet", "wav", "mat", "npy", "npz", "xlsx"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension))
+        .then_some(stem)
 }

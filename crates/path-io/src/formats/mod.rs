@@ -1,21 +1,21 @@
 //! Tells the format of an input, and hands it to its reader.
 
 mod arff;
+mod binary;
 mod by_line;
 mod folder;
-mod npy;
-mod parquet;
 mod ts;
 mod ucr;
 
 use std::path::Path;
 
+use binary::{Arrays, Content};
 use by_line::tag_of;
 
 use crate::recordings::{Labelled, Labels};
 use crate::store::Collector;
 use crate::table::{Header, IntervalTable, LabelTable, Table, find_header};
-use crate::text::{Batch, Bytes, Input, Lines};
+use crate::text::{Batch, Lines};
 use crate::{Error, Format, ReadOptions};
 pub use folder::without_extension;
 
@@ -25,13 +25,18 @@ enum Opened {
     Arff(Batch, Lines),
     Headless(Header, Batch, Lines),
     Table(Table<'static>),
-    Npy(Bytes),
+    Arrays(Arrays),
 }
 
 pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<Labelled, Error> {
     let mut collector = Collector::for_reading(options, budget);
     let for_tables = &ReadOptions { no_labels: options.no_labels || options.skip_label_column, ..options.clone() };
     if path != "-" && path.is_dir() {
+        #[cfg(feature = "parquet")]
+        if let Some(table) = binary::open_parquet_folder(path, options)? {
+            table.read(for_tables, &mut collector)?;
+            return finish(collector, options.labels.as_deref(), options);
+        }
         let labels = folder::read(path, for_tables, &mut collector)?;
         return finish(collector, labels.as_deref(), for_tables);
     }
@@ -40,7 +45,7 @@ pub(crate) fn read(path: &Path, options: &ReadOptions, budget: usize) -> Result<
         Opened::Ts(first, lines) => ts::read(first, lines, options, &mut collector),
         Opened::Arff(first, lines) => arff::read(first, lines, options, &mut collector),
         Opened::Headless(header, first, lines) => ucr::read(&header, first, lines, path, options, &mut collector),
-        Opened::Npy(bytes) => npy::read(bytes, &mut collector),
+        Opened::Arrays(arrays) => arrays.read(for_tables, &mut collector),
     }?;
     finish(collector, options.labels.as_deref(), options)
 }
@@ -68,7 +73,7 @@ fn read_labels(path: &Path, cases: usize, options: &ReadOptions) -> Result<Label
             Some(edges) => return IntervalTable::read(table, edges, options).map(Labels::Intervals),
             None => LabelTable::read(table, options),
         },
-        Opened::Npy(bytes) => npy::read_labels(bytes, options),
+        Opened::Arrays(arrays) => arrays.into_labels(options),
         Opened::Headless(header, first, lines) => ucr::read_labels(&header, first, lines, cases, options),
         Opened::Ts(..) | Opened::Arff(..) => {
             Err(Error::new("this is not a table of labels", "give CSV, Parquet or .npy"))
@@ -78,18 +83,13 @@ fn read_labels(path: &Path, cases: usize, options: &ReadOptions) -> Result<Label
 }
 
 fn open(path: &Path, options: &ReadOptions, is_labels: bool) -> Result<Opened, Error> {
-    let Input { magic, bytes } = Input::open(path)?;
-    match &magic[..] {
-        b"PAR1" => return Ok(Opened::Table(parquet::open(path, bytes)?)),
-        b"\x93NUM" => return Ok(Opened::Npy(bytes)),
-        b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => {
-            return Err(Error::new(
-                "this is a workbook or a zip archive",
-                "save the sheet as CSV, or unpack the archive",
-            ));
-        }
-        _ => {}
-    }
+    // The options that shape a binary file are for the data, not for their labels.
+    let for_labels = ReadOptions::default();
+    let bytes = match binary::open(path, if is_labels { &for_labels } else { options })? {
+        Content::Text(bytes) | Content::Sheet(bytes) => bytes,
+        Content::Table(table) => return Ok(Opened::Table(table)),
+        Content::Arrays(arrays) => return Ok(Opened::Arrays(arrays)),
+    };
     let mut lines = Lines::new(bytes, options)?;
     let first = lines.batch()?;
     let has_tag = |tag| first.iter().any(|(_, line)| tag_of(line).is_some_and(|(name, _)| name == tag));

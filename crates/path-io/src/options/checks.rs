@@ -16,6 +16,7 @@ impl ReadOptions {
             ["no_labels", "labels"],
             ["one_case", "id"],
             ["rate", "time"],
+            ["channels_first", "channels_last"],
         ];
         if let Some([one, other]) = conflicts.into_iter().find(|pair| pair.iter().all(|name| given.contains(name))) {
             return Err(Error::in_options(format!("`{one}` cannot be used with `{other}`"), "leave one of them out"));
@@ -63,8 +64,32 @@ impl ReadOptions {
             }};
         }
         let fields = given!(
-            format, layout, id, time, channel, value, label, target, group, channels, drop, labels, no_labels,
-            one_case, window, stride, background, rate, date_order, decimal, delimiter, encoding
+            format,
+            layout,
+            id,
+            time,
+            channel,
+            value,
+            label,
+            target,
+            group,
+            channels,
+            drop,
+            labels,
+            no_labels,
+            one_case,
+            window,
+            stride,
+            background,
+            rate,
+            date_order,
+            decimal,
+            delimiter,
+            encoding,
+            sheet,
+            transpose,
+            channels_first,
+            channels_last
         );
         fields.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name).collect()
     }

@@ -107,6 +107,18 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     #[serde(deserialize_with = "parsed")]
     pub encoding: Option<String>,
+    /// The sheet of a workbook that has several
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub sheet: Option<String>,
+    /// The cases are in the columns of a table, or along the last axis of an array
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub transpose: bool,
+    /// An array is (cases, time, channels), or (time, channels) for one recording
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub channels_last: bool,
+    /// An array is (cases, channels, time), or (channels, time) for one recording, whatever its sizes suggest
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub channels_first: bool,
     /// Called often while a file is read, so that a caller can stop the reading by unwinding.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -119,13 +131,19 @@ impl ReadOptions {
         self.window.map(|window| Windowing { window, stride: self.stride.unwrap_or(window) })
     }
 
+    /// Whether an option gives the column a role.
+    pub(crate) fn names_column(&self, name: &str) -> bool {
+        let singles = [&self.channel, &self.value, &self.label, &self.target, &self.group].into_iter().flatten();
+        singles.chain(&self.id).chain(&self.time).chain(&self.channels).any(|given| given.eq_ignore_ascii_case(name))
+    }
+
     /// Whether a table needs no id column.
     pub(crate) fn is_recording(&self) -> bool {
         self.one_case || self.window.is_some()
     }
 }
 
-/// A text format. Parquet and `.npy` are always told by their first bytes.
+/// A text format. Binary formats are always told by their first bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]

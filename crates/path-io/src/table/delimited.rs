@@ -85,6 +85,15 @@ impl Table<'static> {
         let rows = move |batch| Box::new(TextRows { batch, header: header.clone() }) as Box<dyn Rows>;
         let first = rows(first);
         let rest = Box::new(lines.batches().map(move |batch| batch.map(&rows)));
-        Self { format: "CSV", names, header: Some(place), delimiter: Some(delimiter), first, rest }
+        Self {
+            format: "CSV",
+            names,
+            header: Some(place),
+            delimiter: Some(delimiter),
+            rate: None,
+            is_recording: false,
+            first,
+            rest,
+        }
     }
 }

@@ -38,6 +38,7 @@ pub(crate) use {
     intervals::{Interval, IntervalTable},
     labels::LabelTable,
     long::Long,
+    names::{Role, is as is_named_as},
     plan::Plan,
 };
 
@@ -56,6 +57,10 @@ pub(crate) struct Table<'a> {
     pub names: Vec<String>,
     pub header: Option<Place>,
     pub delimiter: Option<u8>,
+    /// The rows a second, where the file itself gives them.
+    pub rate: Option<f64>,
+    /// By its format it is a single recording, and needs no ids.
+    pub is_recording: bool,
     /// The rows that the plan is made from.
     pub first: Box<dyn Rows + 'a>,
     pub rest: Batches<'a>,
@@ -63,6 +68,8 @@ pub(crate) struct Table<'a> {
 
 impl Table<'_> {
     pub fn read(self, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
+        let options = &ReadOptions { one_case: options.one_case || self.is_recording, ..options.clone() };
+        collector.rate = self.rate.or(collector.rate);
         let plan = match Plan::new(&self, options) {
             Ok(plan) => plan,
             Err(error) => return Err(self.suggest_window(options).unwrap_or(error)),

@@ -5,7 +5,7 @@ use crate::Stamp;
 use crate::text::{Notation, seconds_in};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Id,
     Time,
     Channel,
@@ -59,7 +59,7 @@ impl Role {
 }
 
 /// Whether the name means the role and nothing else.
-pub(super) fn is(role: Role, name: &str) -> bool {
+pub(crate) fn is(role: Role, name: &str) -> bool {
     !name.starts_with(|first: char| first.is_ascii_digit()) && role.rank(name, 0).is_some()
 }
 

@@ -174,8 +174,16 @@ fn read_header(lines: &mut Lines, options: &ReadOptions) -> Result<(Header, VecD
 fn make_plan(batch: Batch, header: &Arc<Header>, options: &ReadOptions) -> Result<Plan, Error> {
     let (names, rest) = (header.names.clone(), Box::new(std::iter::empty()));
     let first = Box::new(TextRows { batch, header: header.clone() });
-    let table =
-        Table { format: "CSV", names, header: Some(header.place), delimiter: Some(header.delimiter), first, rest };
+    let table = Table {
+        format: "CSV",
+        names,
+        header: Some(header.place),
+        delimiter: Some(header.delimiter),
+        rate: None,
+        is_recording: false,
+        first,
+        rest,
+    };
     let options = ReadOptions { no_labels: true, ..options.clone() };
     let mut plan = Plan::new(&table, &options)?;
     let numbered = plan.points.columns.iter().filter(|&&at| names::point(&plan.names[at]).is_some()).count();

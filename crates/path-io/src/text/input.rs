@@ -1,7 +1,7 @@
 //! Opens a file or standard input, and unpacks gzip.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
@@ -14,21 +14,42 @@ pub(crate) type Bytes = Box<dyn Read + Send>;
 pub(crate) struct Input {
     pub magic: Vec<u8>,
     pub bytes: Bytes,
+    /// The same bytes, if they are a file on disk.
+    file: Option<File>,
 }
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let input = Self::peek(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })?;
+        let file = if path == "-" { None } else { Some(File::open(path)?) };
+        let input = Self::peek(match &file {
+            Some(file) => Box::new(file.try_clone()?),
+            None => Box::new(io::stdin()),
+        })?;
         if !input.magic.starts_with(b"\x1f\x8b") {
-            return Ok(input);
+            return Ok(Self { file: file.filter(|_| path.is_file()), ..input });
         }
         Self::peek(Box::new(Gzip { decoder: MultiGzDecoder::new(input.bytes.take(u64::MAX)), unpacked: 0 }))
     }
 
+    /// The bytes as a file that allows seeking. Those of a pipe or a gzipped file are copied to a temporary one.
+    #[cfg_attr(not(any(feature = "npz", feature = "parquet", feature = "wav", feature = "xlsx")), expect(dead_code))]
+    pub fn into_file(mut self) -> Result<File, Error> {
+        let mut file = match self.file {
+            Some(file) => file,
+            None => tempfile::tempfile().and_then(|mut copy| io::copy(&mut self.bytes, &mut copy).map(|_| copy))?,
+        };
+        file.rewind()?;
+        Ok(file)
+    }
+
     fn peek(mut bytes: Bytes) -> Result<Self, Error> {
-        let mut magic = Vec::new();
-        bytes.by_ref().take(4).read_to_end(&mut magic)?;
-        Ok(Self { magic: magic.clone(), bytes: Box::new(Cursor::new(magic).chain(bytes)) })
+        // Beyond four bytes, it takes only what has come, as a live stream may be slow to send more.
+        let (mut magic, mut more) = (Vec::new(), [0; 512]);
+        if bytes.by_ref().take(4).read_to_end(&mut magic)? == 4 && !magic.contains(&b'\n') {
+            let count = bytes.read(&mut more)?;
+            magic.extend(&more[..count]);
+        }
+        Ok(Self { magic: magic.clone(), bytes: Box::new(Cursor::new(magic).chain(bytes)), file: None })
     }
 }
 

@@ -1,0 +1,174 @@
+//! An array of cases, with the vectors beside it that give their labels, ids, groups and times.
+
+use super::array::{Array, Items};
+use super::named::{Arrays, kind_of};
+use crate::error::{Place, list, quote, setting};
+use crate::store::{About, Collector};
+use crate::table::{Role, is_named_as};
+use crate::text::{Notation, unit_in_name};
+use crate::{Column, Error, ReadOptions, Stamp};
+
+type Cases = Box<dyn Iterator<Item = Result<Vec<Vec<f64>>, Error>>>;
+
+impl Arrays {
+    pub fn read(mut self, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
+        let axes = ["channels_first", "channels_last", "transpose"];
+        let roles = ["value", "label", "target", "id", "time", "drop"];
+        let used = if self.is_bare() { axes.to_vec() } else { [&axes[..], &roles].concat() };
+        options.allow_only("an array of cases", &used)?;
+        for name in &options.drop {
+            self.take("drop", name)?;
+        }
+        let values = self.take_values(options)?;
+        let mut layout = format!("{}: ", self.format);
+        if !self.is_bare() {
+            layout += &format!("values {}, ", quote(&values.name));
+        }
+        let (count, cases) = cases_of(values, options, &mut layout)?;
+
+        // With a second file of labels, the label and the group may be in either file.
+        let has_labels = !options.no_labels && options.labels.is_none();
+        let is_here = |name: &&String| options.labels.is_none() || self.names.contains(name);
+        let (group, label) = (options.group.iter().find(is_here), options.label.as_ref().or(options.target.as_ref()));
+        let is_label = |name: &str| {
+            is_named_as(Role::Label, name)
+                || is_named_as(Role::Target, name)
+                || ["y", "ytrain", "ytest"].contains(&name.replace('_', "").as_str())
+        };
+        let group = self.take_vector("group", group, |_| false)?;
+        let id =
+            self.take_vector("id", only("id", &options.id)?, |name| name == "ids" || is_named_as(Role::Id, name))?;
+        let is_time = |name: &str| name == "t" || is_named_as(Role::Time, name);
+        let time = self.take_vector("time", only("time", &options.time)?, is_time)?;
+        let label = if has_labels { self.take_vector("label", label, is_label)? } else { None };
+        for (role, vector) in [("id", &id), ("time", &time), ("label", &label), ("group", &group)] {
+            let Some((name, column)) = vector else { continue };
+            layout += &format!("; {role} {}", quote(name));
+            if role != "time" && column.len() != count {
+                let problem = format!("the array {} has {} values for {count} cases", quote(name), column.len());
+                return Err(Error::new(problem, "pass `transpose` if the cases are along the last axis, or `drop` it"));
+            }
+        }
+        collector.data.layout = layout;
+        if let Some((_, labels)) = &label {
+            collector.targets.kind = kind_of(labels).unless_named(options);
+        }
+        if !self.free.is_empty() {
+            let names = list(self.free.iter().map(|array| &array.name));
+            collector.note(format!("left out {names}; to use an array, name it with `label`, `group`, `id` or `time`"));
+        }
+        let grid = time.map(|(name, column)| Grid::new(name, &column, collector)).transpose()?;
+
+        for (case, channels) in cases.enumerate() {
+            let channels = channels?;
+            let name = |vector: &Option<(String, Column<'_>)>| {
+                vector.as_ref().map(|(_, column)| column.cell(case).name().into_owned())
+            };
+            let about = About {
+                id: name(&id),
+                group: name(&group),
+                ..About::labelled(Place::Row(case as u64 + 1), name(&label))
+            };
+            match &grid {
+                Some(grid) => grid.add(&channels, about, collector)?,
+                None => collector.even(&Vec::from_iter(channels.iter().map(Vec::as_slice)), about)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the array that the caller named, or the only one that is more than a vector.
+    fn take_values(&mut self, options: &ReadOptions) -> Result<Array, Error> {
+        if let Some(name) = &options.value {
+            return self.take("value", name);
+        }
+        let possible = self.free.iter().filter(|array| self.is_bare() || !array.is_vector());
+        let possible: Vec<String> = possible.map(|array| array.name.clone()).collect();
+        if let [only] = &possible[..] {
+            return self.take("value", only);
+        }
+        let remedy = format!("name one, as in {}", setting("value", possible.first()));
+        Err(Error::new(format!("any of the arrays {} could hold the cases", list(&possible)), remedy))
+    }
+
+    /// Takes the vector that the caller named for an option, or the only one whose name, in lower case, is usual.
+    fn take_vector(
+        &mut self,
+        option: &str,
+        named: Option<&String>,
+        is_usual: impl Fn(&str) -> bool,
+    ) -> Result<Option<(String, Column<'static>)>, Error> {
+        // A field of a MATLAB struct counts by its own name.
+        let is_usual = |name: &&String| is_usual(&name.rsplit('.').next().unwrap_or(name).to_lowercase());
+        let usual: Vec<String> = self.free.iter().map(|array| &array.name).filter(is_usual).cloned().collect();
+        if named.is_none() && usual.len() > 1 {
+            let remedy = format!("name one, as in {}", setting(option, usual.first()));
+            return Err(Error::new(format!("any of the arrays {} could be the {option}", list(&usual)), remedy));
+        }
+        let Some(name) = named.or(usual.first()) else { return Ok(None) };
+        let array = self.take(option, name)?;
+        if !array.is_vector() {
+            return Err(
+                array.wrong_shape(&format!(", so it cannot be the {option}"), "save it as a vector, or `drop` it")
+            );
+        }
+        Ok(Some((array.name.clone(), array.into_column()?)))
+    }
+}
+
+fn only<'a>(option: &str, names: &'a [String]) -> Result<Option<&'a String>, Error> {
+    match names {
+        [] | [_] => Ok(names.first()),
+        _ => Err(Error::new(format!("`{option}` names several arrays"), "name one")),
+    }
+}
+
+/// The number of cases, and their channels. Their shape is added to `layout`.
+fn cases_of(values: Array, options: &ReadOptions, layout: &mut String) -> Result<(usize, Cases), Error> {
+    if let Items::Cases(cells) = values.items {
+        options.refuse("a cell array of cases", &["transpose"])?;
+        *layout += &format!("{} cells", cells.len());
+        let case = |cell: Array| cell.axes(true, options).and_then(|axes| cell.into_cases(axes));
+        let cases: Vec<_> = cells.into_iter().map(|cell| case(cell.readable()?)).collect::<Result<_, _>>()?;
+        return Ok((cases.len(), Box::new(cases.into_iter().flatten())));
+    }
+    let values = values.readable()?;
+    if values.shape.len() == 1 {
+        options.refuse("a vector", &["transpose"])?;
+    }
+    let axes = values.axes(false, options)?;
+    let (cases, channels, points) = (axes.cases.size, axes.channels.size, axes.time.size);
+    *layout += &format!("{cases} cases × {channels} channels × {points} points");
+    Ok((cases, Box::new(values.into_cases(axes)?)))
+}
+
+/// The stamps that all cases share.
+struct Grid {
+    name: String,
+    origin: Stamp,
+    offsets: Vec<f64>,
+}
+
+impl Grid {
+    fn new(name: String, column: &Column<'_>, collector: &mut Collector) -> Result<Self, Error> {
+        let stamps = (0..column.len()).map(|row| column.cell(row).stamp(&Notation::default()));
+        let stamps: Vec<Stamp> = stamps.collect::<Result<_, _>>().map_err(|error| error.within("array", &name))?;
+        let has_dates = !stamps.is_empty() && column.cell(0).is_date();
+        collector.data.time_unit = if has_dates { Some(1.0) } else { unit_in_name(&name) };
+        let origin = stamps.first().copied().unwrap_or_default();
+        Ok(Self { name, origin, offsets: stamps.iter().map(|stamp| stamp.offset(origin)).collect() })
+    }
+
+    fn add(&self, channels: &[Vec<f64>], about: About, collector: &mut Collector) -> Result<(), Error> {
+        if let Some(values) = channels.iter().find(|values| values.len() != self.offsets.len()) {
+            let problem =
+                format!("the array {} has {} times for {} points", quote(&self.name), self.offsets.len(), values.len());
+            return Err(Error::new(
+                problem,
+                "pass `transpose` or `channels_last` if time is along another axis, or `drop` it",
+            ));
+        }
+        let channels: Vec<_> = channels.iter().map(|values| (&self.offsets[..], &values[..])).collect();
+        collector.stamped(&channels, self.origin.whole, about)
+    }
+}
