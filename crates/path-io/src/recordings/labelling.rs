@@ -11,7 +11,8 @@ use crate::{Dataset, Error};
 
 impl Recordings {
     /// Labels the rows by intervals, in place of any labels that the data have.
-    pub(crate) fn label_by(&mut self, table: IntervalTable) -> Result<(), Error> {
+    pub(crate) fn label_by(&mut self, mut table: IntervalTable) -> Result<(), Error> {
+        table.convert(self.data.time_unit);
         let only = table.by_id.keys().next().filter(|_| table.by_id.len() == 1);
         let keys: Vec<Option<&str>> = match (&self.data.ids, only) {
             (ids, Some(only)) if self.len() == 1 && (ids.is_none() || only.is_empty()) => vec![Some(only)],
@@ -83,7 +84,7 @@ pub(super) fn refuse_uncut(table: &IntervalTable, data: &Dataset<()>) -> Error {
     });
     let half = medians.fold(f64::INFINITY, f64::min) / 2.0;
     let window = if data.starts.is_some() || data.time_unit.is_some() {
-        let seconds = half * data.time_unit.unwrap_or(1.0);
+        let seconds = half * table.time_unit.or(data.time_unit).unwrap_or(1.0);
         Extent::Seconds(format!("{seconds:.1e}").parse().unwrap_or(seconds))
     } else {
         Extent::Rows((half as usize).max(2))

@@ -193,17 +193,17 @@ impl Losses {
 ///
 /// A window that holds an event, which is any label but the background, takes the one of which it has most rows.
 /// Otherwise it must lie within one stretch. A stretch shorter than two windows may have no such window, so it also
-/// takes each window of which it fills more than half.
+/// takes each window of which it fills more than half, unless some of the other rows have no label.
 fn choose_stretch<'a>(window: &Window<'a>, background: Option<usize>) -> Option<&'a Stretch> {
     let shared = |stretch: &Stretch| shared_rows(stretch, window).len();
     let labelled = || window.stretches.iter().filter(|stretch| stretch.label.is_some());
     let events = labelled().filter(|stretch| background.is_some() && stretch.label != background);
     let length = window.rows.len();
-    events.min_by_key(|stretch| Reverse(shared(stretch))).or_else(|| {
-        labelled().find(|stretch| {
-            shared(stretch) == length || stretch.rows.len() < 2 * length && 2 * shared(stretch) > length
-        })
-    })
+    let is_all_labelled = labelled().count() == window.stretches.len();
+    let is_short = |stretch: &Stretch| stretch.rows.len() < 2 * length;
+    let takes = |stretch: &&Stretch| shared(stretch) == length || is_short(stretch) && 2 * shared(stretch) > length;
+    let longest_event = events.min_by_key(|stretch| Reverse(shared(stretch)));
+    longest_event.or_else(|| labelled().find(takes).filter(|_| is_all_labelled))
 }
 
 fn shared_rows(stretch: &Stretch, window: &Window<'_>) -> Range<usize> {

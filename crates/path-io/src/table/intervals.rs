@@ -7,6 +7,7 @@ use super::{Cell, Table, pipeline};
 use crate::error::{Place, list, quote};
 use crate::store::RowLabels;
 use crate::targets::Kind;
+use crate::text::unit_in_name;
 use crate::{Error, ReadOptions, Stamp};
 
 /// From `start` up to, but not at, `end`.
@@ -25,6 +26,8 @@ pub(crate) struct IntervalTable {
     /// The group of each id, if the table has that column.
     pub groups: HashMap<String, String>,
     pub labels: RowLabels,
+    /// The seconds in one unit of the starts and the ends, if they are numbers whose name says so.
+    pub time_unit: Option<f64>,
 }
 
 impl IntervalTable {
@@ -66,7 +69,9 @@ impl IntervalTable {
         id.extend(group.filter(|_| id.is_empty()));
         let numbers = if kind == Kind::Labels { Vec::new() } else { vec![label] };
         let (notation, names) = (columns.notation(&edges, &numbers, &table, options), table.names.clone());
-        let mut read = Self { by_id: HashMap::new(), groups: HashMap::new(), labels: RowLabels::new(options) };
+        let time_unit = unit_in_name(&names[edges[0]]).filter(|_| !columns.filled(edges[0]).any(|cell| cell.is_date()));
+        let mut read =
+            Self { time_unit, by_id: HashMap::new(), groups: HashMap::new(), labels: RowLabels::new(options) };
         let mut add = |cells: &[Cell<'_>], place: Place| {
             let [start, end] = edges.map(|at| cells[at].stamp(&notation).map_err(|error| error.in_column(&names[at])));
             let (start, end) = (start?, end?);
@@ -95,6 +100,16 @@ impl IntervalTable {
         Ok(read)
     }
 
+    /// Gives the starts and the ends in the unit of the data's times, if both units are known.
+    pub fn convert(&mut self, time_unit: Option<f64>) {
+        let Some((from, to)) = self.time_unit.zip(time_unit).filter(|(from, to)| from != to) else { return };
+        for interval in self.by_id.values_mut().flatten() {
+            let convert = |stamp: Stamp| Stamp::from_float(stamp.value() * from / to);
+            (interval.start, interval.end) = (convert(interval.start), convert(interval.end));
+        }
+        self.time_unit = time_unit;
+    }
+
     /// The ids in order, for a message.
     pub fn list_ids(&self) -> String {
         let mut ids: Vec<&String> = self.by_id.keys().collect();
@@ -106,7 +121,7 @@ impl IntervalTable {
 /// Whether the name is one of the words, perhaps with "time" or a unit: "start", "t_start", "Start Time (s)".
 fn names_edge(name: &str, words: &[&str]) -> bool {
     let name = name.split(['(', '[']).next().unwrap_or(name).to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    let fillers = ["", "t", "time", "timestamp", "date", "datetime", "row", "sample", "s", "sec", "seconds", "ms"];
+    let fillers = ["", "t", "time", "timestamp", "date", "datetime", "s", "sec", "seconds", "ms", "us", "ns", "min"];
     let parts = words.iter().filter_map(|word| name.split_once(word));
     parts.into_iter().any(|(before, after)| fillers.contains(&before) && fillers.contains(&after))
 }

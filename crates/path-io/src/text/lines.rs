@@ -113,7 +113,7 @@ impl Lines {
         Ok(true)
     }
 
-    /// The next line by itself, whatever quotes it leaves open. A line over the limit is an error, and is passed over.
+    /// The next line by itself. One that is over the limit or leaves a quote open is an error, and is passed over.
     pub fn next_row(&mut self) -> Result<Option<Batch>, Error> {
         let mut text = Vec::new();
         while !self.has_failed {
@@ -122,6 +122,10 @@ impl Lines {
             match self.read_line(&mut text, limits::ROW_BYTES) {
                 Ok(false) => break,
                 Ok(true) if was_within_line || text.trim_ascii().is_empty() => {}
+                Ok(true) if ends_in_quotes(&text, false) => {
+                    let problem = format!("a quote is never closed in {}", quote(&String::from_utf8_lossy(&text)));
+                    return Err(Error::new(problem, "close it within its line").at(Place::Line(self.number)));
+                }
                 Ok(true) => return Ok(Some(Batch { lines: vec![(self.number, 0, text.len())], text })),
                 Err(_) if was_within_line && self.is_within_line => {}
                 Err(error) => {

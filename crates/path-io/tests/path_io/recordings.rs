@@ -99,6 +99,11 @@ fn intervals_label_rows_as_a_column_does() {
     let by_column = read_as("x.csv", &text, &windows("2s")).unwrap();
     assert_eq!(labelled(&by_column), "0a0 2a0 4b1 6b1 12a2 14a2");
     assert_eq!(labelled(&with_intervals(&text, intervals, windows("2s")).unwrap()), labelled(&by_column));
+    let in_seconds = text.replace("time", "time_s");
+    assert_eq!(
+        labelled(&with_intervals(&in_seconds, "start_ms,end_ms,label\n2000,6000,a\n", windows("2")).unwrap()),
+        "2a0 4a0"
+    );
     let against = ReadOptions { background: Some("z".into()), ..windows("4") };
     assert_eq!(labelled(&with_intervals(&text, intervals, against).unwrap()), "0a0 4b1 8z2 12a3");
     let refused = |rows: &str, words| {

@@ -27,8 +27,17 @@ fn rows_without_times_are_counted_within_their_case() {
 #[test]
 fn a_bad_row_is_an_error_for_itself_alone() {
     let endless = vec![b'7'; 3 * limits::ROW_BYTES];
-    let bad: [&[u8]; 8] =
-        [b"a,1,2", b"a,1,2,3,4", b"a,1,2x,3", b"a,1,oops,3", b"a,?,2,3", b"a,1,\xff,3", b"a,1,\"2,3", &endless];
+    let bad: [&[u8]; 9] = [
+        b"a,1,2",
+        b"\"a,1,2,3",
+        b"a,1,2,3,4",
+        b"a,1,2x,3",
+        b"a,1,oops,3",
+        b"a,?,2,3",
+        b"a,1,\xff,3",
+        b"a,1,\"2,3",
+        &endless,
+    ];
     for bad in bad {
         let between = [b"id,time,x,y\na,0,1,1\n", bad, b"\r\na,2,5,6\n"].concat();
         assert_eq!(received(between, &plain()), "a@0=[1.0, 1.0] !3 a@2=[5.0, 6.0]");
