@@ -3,6 +3,7 @@
 mod errors;
 mod jobs;
 mod process;
+mod recordings;
 
 use std::fmt::Write;
 use std::path::PathBuf;

@@ -171,7 +171,7 @@ def read(
         The number of threads.
     **options
         How to read it: `id`, `time`, `label`, `target`, `group`, `channels`, `drop`, `labels`, `no_labels`,
-        `window`, `stride`, `layout`, `date_order`, and the others in docs/files.md.
+        `window`, `stride`, `background`, `layout`, `date_order`, and the others in docs/files.md.
 
     Returns
     -------
