@@ -15,7 +15,10 @@ fn any_path_can_be_predicted() {
         assert!(fitted.model.predict(&odd).unwrap().is_all_finite(), "{}", fitted.name);
         assert_eq!(fitted.model.predict(&odd.select([])).unwrap().nrows(), 0);
         let extreme = fitted.model.predict(&paths([vec![(0.0, [f64::MAX, 0.0]), (1.0, [f64::MIN, 0.0])]]));
-        assert!(extreme.ok().is_none_or(|found| found.is_all_finite()), "{}", fitted.name);
+        match fitted.settings.kind {
+            Kind::Lifted => assert!(extreme.unwrap().is_all_finite(), "{}", fitted.name),
+            _ => assert_refused(extreme, "channel 0: the value 1.7976931348623157e308 is absurdly far"),
+        }
     }
 }
 
@@ -69,7 +72,7 @@ fn bad_input_is_refused() {
     }
     let fit = |target: &Target, settings| Model::fit(&train, target, None, &settings);
     assert_refused(fit(&Target::Values(vec![0.0; 3]), Settings::new(Kind::Rnn)), "does not offer regression");
-    assert_refused(fit(&abc, Settings { noise: Some(NAN), ..Settings::new(Kind::Rnn) }), "--noise cannot be NaN");
+    assert_refused(fit(&abc, Settings { noise: Some(NAN), ..Settings::new(Kind::Rnn) }), "`noise` cannot be NaN");
     assert_refused(
         fit(&abc, Settings { class_weights: vec![("A".into(), 2.0)], ..<_>::default() }),
         r#""A" is not one"#,

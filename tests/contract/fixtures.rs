@@ -9,6 +9,9 @@ use pathlearn::{FORMAT_VERSION, Kind, Model};
 
 use crate::*;
 
+/// The latest format version that a release has written.
+const RELEASED: u64 = 1;
+
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")
 }
@@ -44,8 +47,7 @@ fn stored_models_give_their_stored_predictions() {
     if std::env::var_os("WRITE_FIXTURES").is_some() {
         write_missing();
     }
-    for (version, fitted) in (1..=FORMAT_VERSION).flat_map(|version| FITTED.iter().map(move |fitted| (version, fitted)))
-    {
+    for (version, fitted) in (1..=RELEASED).flat_map(|version| FITTED.iter().map(move |fitted| (version, fitted))) {
         let file = folder().join(format!("v{version}-{}.safetensors", fitted.name));
         let (model, stored) = (Model::load(&file).unwrap(), stored_predictions(&file));
         // Another processor may round a lifted neuron's response to the other side of its threshold.

@@ -1,6 +1,6 @@
 //! The hold-out bound and conformal prediction, as a model offers them.
 
-use pathlearn::{Cases, HeldOut, Target, Task};
+use pathlearn::{Cases, Target, Task};
 
 use crate::*;
 
@@ -12,9 +12,6 @@ fn training_cases_are_refused_under_any_clock_or_label() {
     for fitted in FITTED.iter() {
         let (model, target) = (&fitted.model, target(fitted.model.task(), 4));
         assert_refused(model.hold_out(cases, &target), r#"trained on 2 of these cases, first "b""#);
-        let mut held = HeldOut::new(model);
-        assert_eq!(held.add_unseen(model, cases, &target).unwrap(), [1, 3]);
-        assert_eq!(held.evaluation().cases(), 2);
     }
 }
 
@@ -26,7 +23,7 @@ fn a_flawless_run_gives_the_closed_form_bound() {
         let certificate = held.certify(0.99, tolerance).unwrap();
         assert_eq!((certificate.cases, certificate.errors), (30, 0), "{}", fitted.name);
         assert!((certificate.holdout_bound - (1.0 - 0.01f64.powf(1.0 / 30.0))).abs() < 1e-9);
-        assert_refused(held.certify(0.99, tolerance.xor(Some(1.0))), "--tolerance");
+        assert_refused(held.certify(0.99, tolerance.xor(Some(1.0))), "`tolerance`");
         assert_refused(held.conformal(0.99), "at least 99 calibration cases");
     }
 }

@@ -107,7 +107,7 @@ fn channels_are_matched_by_name() {
         let cases = Cases { channels: Some(&known), ..Cases::from(&train) };
         let model = Model::fit(cases, &fitted.target, None, &fitted.settings).unwrap();
         let predict = |paths, channels: &[&str], allow_missing| {
-            model.predict(Cases { paths, channels: Some(&names(channels)), ids: None, allow_missing })
+            model.predict(Cases { channels: Some(&names(channels)), allow_missing, ..Cases::from(paths) })
         };
         fitted.assert_close(&predict(&swapped, &["extra", "y", "x"], false).unwrap(), &fitted.expected, 0.0);
         assert_refused(predict(&test, &["x", "z"], false), r#"needs the channel "y""#);

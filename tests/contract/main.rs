@@ -34,7 +34,13 @@ static FITTED: LazyLock<Vec<Fitted>> = LazyLock::new(|| {
     let fit = |(kind, task): (Kind, Task)| {
         let (settings, target) = (settings(kind), target(task, TRAINING_CASES));
         let model = Arc::new(Model::fit(&training(), &target, None, &settings).unwrap());
-        Fitted { name: format!("{kind}-{task}"), expected: model.predict(&testing()).unwrap(), settings, target, model }
+        Fitted {
+            name: format!("{kind}-{task}"),
+            expected: model.predict(&testing()).unwrap().into_matrix(),
+            settings,
+            target,
+            model,
+        }
     };
     JOBS.map(fit).into()
 });
@@ -52,7 +58,10 @@ impl Fitted {
     /// What the same settings predict for `test` after a fit on `train`.
     fn refit(&self, train: &Paths<'_>, target: &Target, weights: Option<&[f64]>, test: &Paths<'_>) -> Mat<f64> {
         let model = Model::fit(train, target, weights, &self.settings);
-        model.and_then(|model| model.predict(test)).unwrap_or_else(|error| panic!("{}: {error}", self.name))
+        model
+            .and_then(|model| model.predict(test))
+            .unwrap_or_else(|error| panic!("{}: {error}", self.name))
+            .into_matrix()
     }
 
     #[track_caller]

@@ -37,6 +37,21 @@ fn other_files_are_refused_by_name() {
     assert_refused(Model::from_bytes(b""), "empty");
 }
 
+/// The file with some of its header's text replaced by as many other bytes.
+fn rewritten(file: &[u8], old: &str, new: &str) -> Vec<u8> {
+    let (mut bytes, at) = (file.to_vec(), file.windows(old.len()).position(|bytes| bytes == old.as_bytes()).unwrap());
+    bytes[at..at + old.len()].copy_from_slice(new.as_bytes());
+    seal(&mut bytes);
+    bytes
+}
+
+#[test]
+fn an_unknown_kind_is_refused_and_an_outdated_setting_is_not() {
+    assert_refused(Model::from_bytes(&rewritten(&FILES[2], r#"\"rnn\""#, r#"\"gru\""#)), "unknown variant `gru`");
+    let outdated = Model::from_bytes(&rewritten(&FILES[0], r#"effort\":0.25"#, r#"effort\":0.01"#)).unwrap();
+    assert_eq!(outdated.settings().effort, Some(0.01));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
 

@@ -1,8 +1,9 @@
 //! The lifted model on more cases than it holds at once: in memory, on disk, and in parts.
 
-use pathlearn::lifted::{Pass, run_job};
+use std::ops::Range;
+
 use pathlearn::path_io::{self, Dataset, Source};
-use pathlearn::{Error, Memory, Store};
+use pathlearn::{Cases, Cluster, Error, JobResult, Memory, fingerprints, run_job};
 
 use super::*;
 
@@ -22,27 +23,23 @@ fn least() -> Settings {
     Settings { effort: Some(0.1), ..Settings::default() }
 }
 
-/// Does its pass as jobs on two parts.
+/// A cluster of two partitions.
 struct Parts<'a>(&'a Paths<'a>);
 
-impl Store for Parts<'_> {
-    fn cases(&self) -> usize {
-        self.0.len()
+impl Cluster for Parts<'_> {
+    fn partitions(&self) -> Vec<Range<usize>> {
+        vec![0..777, 777..self.0.len()]
     }
 
-    fn bytes(&self, case: usize) -> usize {
-        self.0.bytes(case)
+    fn run(&self, jobs: Vec<Vec<u8>>) -> Result<JobResult, Error> {
+        let [first, second] =
+            [0, 1].map(|at| run_job(&jobs[at], &self.0.select(self.partitions().remove(at))).unwrap());
+        let sums = first.sums.iter().zip(second.sums).map(|(a, b)| a + b).collect();
+        Ok(JobResult { sums, errors: [first.errors, second.errors].concat() })
     }
 
-    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error> {
-        self.0.load(cases)
-    }
-
-    fn run(&self, pass: &mut Pass<'_>) -> Result<(), Error> {
-        [0..777, 777..CASES].into_iter().try_for_each(|part| {
-            let (sums, doubts) = run_job(&pass.job(part.clone())?, &self.0.select(part))?;
-            pass.merge(&sums, &doubts)
-        })
+    fn fingerprints(&self) -> Result<Vec<u64>, Error> {
+        fingerprints(self.0)
     }
 }
 
@@ -55,7 +52,7 @@ fn many_cases_give_the_same_model_from_memory_from_disk_and_in_parts() {
     suspects.sort_unstable();
     assert_eq!(suspects, MISLABELLED);
 
-    let in_parts = Model::fit_stored(&Parts(&cases), &labels, None, &least(), None).unwrap();
+    let in_parts = Model::fit_on(&Parts(&cases), (&cases).into(), &labels, None, &least()).unwrap();
     assert!(in_parts.to_bytes().unwrap() == model.to_bytes().unwrap());
 
     let folder = tempfile::tempdir().unwrap();
@@ -63,7 +60,7 @@ fn many_cases_give_the_same_model_from_memory_from_disk_and_in_parts() {
     path_io::write(&file, &Dataset::new(cases)).unwrap();
     let from_file = |memory| {
         let source = Source::open(&file, &Default::default(), memory).unwrap();
-        Model::fit_stored(&source, &labels, None, &least(), None).unwrap().to_bytes().unwrap()
+        Model::fit(&source, &labels, None, &least()).unwrap().to_bytes().unwrap()
     };
     assert!(from_file(10_000) == from_file(usize::MAX));
 }
@@ -71,7 +68,8 @@ fn many_cases_give_the_same_model_from_memory_from_disk_and_in_parts() {
 #[test]
 fn a_fit_that_cannot_be_held_is_refused_with_a_size_that_is_enough() {
     for Fitted { settings, target, .. } in FITTED.iter() {
-        let fit = |memory| Model::fit_stored(&training(), target, None, settings, Some(memory));
+        let fit =
+            |memory| Model::fit(Cases { max_memory: Some(memory), ..Cases::from(&training()) }, target, None, settings);
         let Err(Error::Memory { needed, .. }) = fit(Memory(1_000_000)) else { panic!("it was not refused") };
         assert!(fit(needed.to_string().parse().unwrap()).is_ok());
     }

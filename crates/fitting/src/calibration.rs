@@ -1,6 +1,7 @@
 //! Class probabilities from class scores.
 
 use faer::MatRef;
+use pathlearn_runtime::{Output, softmax};
 
 use crate::Error;
 use crate::lbfgs::Lbfgs;
@@ -72,18 +73,13 @@ impl Calibration {
 
     /// Turns one case's scores into its probabilities.
     pub fn apply(&self, scores: &mut [f64]) {
-        scores.iter_mut().zip(&self.offsets).for_each(|(score, offset)| *score = self.slope * *score + offset);
-        softmax(scores);
+        self.view().apply(scores);
     }
-}
 
-/// Turns logits into probabilities, and returns log Σ exp of the logits.
-pub fn softmax(logits: &mut [f64]) -> f64 {
-    let largest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    logits.iter_mut().for_each(|logit| *logit = (*logit - largest).exp());
-    let total: f64 = logits.iter().sum();
-    logits.iter_mut().for_each(|logit| *logit /= total);
-    largest + total.ln()
+    /// The form that the runtime applies.
+    pub fn view(&self) -> Output<'_> {
+        Output::Probabilities { slope: self.slope, offsets: &self.offsets }
+    }
 }
 
 /// The index of the first largest value.

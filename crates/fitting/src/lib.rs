@@ -11,6 +11,7 @@
 mod calibration;
 mod error;
 pub mod folds;
+mod goal;
 pub mod interrupt;
 pub mod lbfgs;
 pub mod linalg;
@@ -19,7 +20,9 @@ pub mod ridge;
 mod seed;
 mod weights;
 
-pub use calibration::{Calibration, argmax, softmax};
+pub use calibration::{Calibration, argmax};
 pub use error::Error;
+pub use goal::{Goal, Supervision};
+pub use pathlearn_runtime::softmax;
 pub use seed::{Rng, Seed, normal, normal_matrix};
 pub use weights::case_weights;

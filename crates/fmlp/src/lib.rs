@@ -26,14 +26,15 @@ mod estimator;
 mod model;
 mod network;
 mod search;
+mod settings;
 mod sieve;
 mod spaces;
 mod training;
 
 pub use error::Error;
-pub use estimator::Estimator;
 pub use model::{Fmlp, Parts};
 pub use network::Network;
 pub use search::{Candidate, Report, Trial};
+pub use settings::Estimator;
 pub use sieve::{Sieve, SieveFit};
 pub use spaces::{Axis, Basis, PrincipalComponents, Smoother, Space, TensorSpace};

@@ -3,10 +3,10 @@
 use faer::Mat;
 use fitting::folds::{self, Fold};
 use fitting::metrics::{quantile, surprise};
-use fitting::{Calibration, Seed};
+use fitting::{Calibration, Goal, Seed};
 use rayon::prelude::*;
 
-use crate::training::{Goal, Sample, Trained, design, fit_by_evidence, fit_with_penalty};
+use crate::training::{Sample, Trained, design, fit_by_evidence, fit_with_penalty};
 use crate::{Error, Estimator};
 
 /// The most principal components that the search tries.

@@ -7,8 +7,9 @@ use fitting::linalg::{add_scaled, dot, norm};
 use rayon::prelude::*;
 
 use crate::error::{check_count, check_finite, check_positive, check_size};
-use crate::training::{Goal, Objective, SEARCH, Sample, Shape, Trained, design, logarithm, merge};
+use crate::training::{Objective, SEARCH, Sample, Shape, Trained, design, logarithm, merge};
 use crate::{Error, Network, PrincipalComponents};
+use fitting::Goal;
 
 /// Least squares over h = Σₗ aₗ T(βₗ₀ + Σₖ βₗₖ πₚ(g)ₖ) with Σ|aₗ| ≤ αₙ for each output, β free and no offset.
 #[derive(Clone, Copy, Debug, PartialEq)]

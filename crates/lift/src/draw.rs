@@ -1,146 +1,193 @@
-//! Drawing the banks: their windows, channels, whitening, weights and thresholds.
+//! Drawing the banks: their windows, channels, whitening, weights and thresholds. No label is used.
 
 use faer::Mat;
 use fitting::linalg::{product, symmetric_eigen};
 use fitting::{Rng, Seed, normal};
-use paths::Paths;
+use pathlearn_runtime::{
+    BUNDLE, Bank, Bundle, Family, Grid, MAX_TAPS, MOMENTS, Moments, NeuronKind, Pace, Signals, Span, THRESHOLDS, Term,
+};
+use paths::{Path, Paths};
 use pulp::{Arch, Simd, WithSimd};
 use rand::RngExt;
 use rand::seq::index;
 use rayon::prelude::*;
 
-use crate::bank::STATE;
-use crate::family::{KINDS, Kind};
-use crate::memory::{MAX_TAPS, Memory};
-use crate::neurons::{BLOCK, ROWS, THRESHOLDS, respond};
-use crate::signals::Signals;
-use crate::{Bank, Error, Grid, Term};
+use crate::Error;
+use crate::case::{Borrowed, grown};
+use crate::recipe::{Weights, recipe};
 
 /// The shortest window, in cells: the least that holds moments up to degree 8.
-const SHORTEST: f64 = (STATE + 1) as f64;
+const SHORTEST: f64 = (MOMENTS + 1) as f64;
 /// The most channels in a mixture.
 const MIXED: usize = 9;
-/// The most cases, and the most cells in them, from which memories are sampled.
+/// The most cases, and the most cells in them, whose windows are sampled.
 const SAMPLE_CASES: usize = 32;
 const SAMPLE_CELLS: usize = 1 << 20;
-/// The memories sampled for each bank.
-const SAMPLE_STATES: usize = 256;
+/// The windows sampled for each bank.
+const SAMPLE_WINDOWS: usize = 256;
 
-/// Draws every bank, in order of family.
-pub(crate) fn banks(paths: &Paths<'_>, grid: &Grid, effort: f64, seed: Seed) -> Result<Vec<Bank>, Error> {
-    let mut rng = seed.rng();
-    let octaves = (grid.cells as f64 / SHORTEST).log2().max(1.0);
-    let mut plans = Vec::new();
-    for (index, kind) in KINDS.iter().enumerate() {
-        // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
-        let (banks_an_octave, blocks) = if grid.channels() > 1 { (4 * kind.blocks, 1) } else { (2, kind.blocks) };
-        let count = (effort * banks_an_octave as f64 * octaves.clamp(3.0, 8.0)).ceil() as usize;
-        let phase: f64 = rng.random();
-        for step in 0..count {
-            let window = SHORTEST * (octaves * (step as f64 + phase) / count as f64).exp2();
-            let (family, paced) = (2 * index + 2 * step / count, (step + index) % 2 == 0);
-            plans.push((outline(family, window, paced, grid.channels(), &mut rng), blocks));
-        }
-    }
-    let levels = plans.iter().map(|(bank, _)| bank.level + 1).max().unwrap_or(1);
-    let cases = (SAMPLE_CELLS / (grid.cells * grid.channels())).clamp(4, SAMPLE_CASES).min(paths.len());
-    let load = |case: usize| {
-        let path = paths.get(case);
-        let mut signals = [Signals::default(), Signals::default()];
-        signals[0].load(grid, path, grid.cells, levels);
-        signals[1].load(grid, path, grid.paced_cells(path), levels);
-        signals
-    };
-    let sample: Vec<_> = index::sample(&mut rng, paths.len(), cases).into_vec().into_par_iter().map(load).collect();
-    let complete = |memory: &mut Memory, (index, (bank, blocks)): (usize, (Bank, usize))| {
-        Arch::new().dispatch(Complete { bank, blocks, sample: &sample, memory, rng: seed.child(index as u64).rng() })
-    };
-    plans.into_par_iter().enumerate().map_init(Memory::default, complete).collect()
+/// A bank with its own terms and neurons.
+pub(crate) struct Drawn {
+    pub(crate) bank: Bank,
+    pub(crate) terms: Vec<Term>,
+    pub(crate) bundles: Vec<Bundle>,
 }
 
-/// A bank with its window and channels, before it has seen data.
-fn outline(family: usize, window: f64, paced: bool, channels: usize, rng: &mut Rng) -> Bank {
-    let Kind { source, reads_level, softness, .. } = KINDS[family / 2];
-    let level = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as usize;
-    let taps = (window / f64::from(1 << level)).round() as usize;
-    let inputs = 1 << rng.random_range(0..=channels.min(STATE).next_power_of_two().ilog2());
+/// Draws every bank, in order of family.
+pub(crate) fn banks(paths: &Paths<'_>, grid: &Grid<'_>, effort: f64, seed: Seed) -> Result<Vec<Drawn>, Error> {
+    let mut rng = seed.rng();
+    let outlines = outlines(grid, effort, &mut rng);
+    let halvings = outlines.iter().map(|drawn| drawn.bank.halvings).max().unwrap_or(0);
+    let count = (SAMPLE_CELLS / (grid.cells * grid.channels())).clamp(4, SAMPLE_CASES).min(paths.len());
+    let cases = index::sample(&mut rng, paths.len(), count).into_vec();
+    let mut rooms = vec![[Vec::new(), Vec::new()]; count];
+    let read = |(&case, rooms)| Arch::new().dispatch(Read { path: paths.get(case), grid, halvings, rooms });
+    let sample: Vec<Sampled<'_>> = cases.par_iter().zip(&mut rooms).map(read).collect();
+
+    let longest = cases.iter().map(|&case| grid.paced_cells(paths.get(case).duration())).fold(grid.cells, usize::max);
+    let positions = longest.max(SAMPLE_WINDOWS + count);
+    let complete = |scratch: &mut Vec<f32>, (index, drawn): (usize, Drawn)| {
+        let moments = Moments::new(positions, grown(scratch, Moments::room(positions)));
+        Arch::new().dispatch(Complete { drawn, sample: &sample, moments, rng: seed.child(index as u64).rng() })
+    };
+    outlines.into_par_iter().enumerate().map_init(Vec::new, complete).collect()
+}
+
+/// Every bank's window and channels. The lengths of each kind's windows rise by a constant factor, up to the whole case.
+fn outlines(grid: &Grid<'_>, effort: f64, rng: &mut Rng) -> Vec<Drawn> {
+    let (octaves, mut outlines) = ((grid.cells as f64 / SHORTEST).log2().max(1.0), Vec::new());
+    for (turn, kind) in NeuronKind::ALL.into_iter().enumerate() {
+        // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
+        let bundles = recipe(kind).bundles;
+        let (banks_an_octave, bundles) = if grid.channels() > 1 { (4 * bundles, 1) } else { (2, bundles) };
+        let count = (effort * banks_an_octave as f64 * octaves.clamp(3.0, 8.0)).ceil() as usize;
+        let phase: f64 = rng.random();
+        // The paces alternate, and the kinds take turns at which comes first.
+        let paces = [Pace::Real, Pace::Stretched].into_iter().cycle().skip(turn);
+        for (step, pace) in (0..count).zip(paces) {
+            let window = SHORTEST * (octaves * (step as f64 + phase) / count as f64).exp2();
+            let halvings = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as usize;
+            let taps = (window / f64::from(1 << halvings)).round() as usize;
+            let family = Family { kind, span: if 2 * step < count { Span::Short } else { Span::Long } };
+            let (inputs, terms) = mixtures(grid.channels(), rng);
+            let whitening = Default::default();
+            let bank = Bank { family, pace, halvings, taps, inputs, terms: terms.len(), bundles, whitening };
+            outlines.push(Drawn { bank, terms, bundles: Vec::new() });
+        }
+    }
+    outlines
+}
+
+/// The number of a bank's inputs, and the terms that mix each from the channels.
+fn mixtures(channels: usize, rng: &mut Rng) -> (usize, Vec<Term>) {
+    let inputs = 1 << rng.random_range(0..=channels.min(MOMENTS).next_power_of_two().ilog2());
     let mut terms = Vec::new();
     for input in 0..inputs {
         let count = (channels.min(MIXED) as f64 + 1.0).powf(rng.random()) as usize;
         for channel in index::sample(rng, channels, count.clamp(1, channels)) {
-            terms.push(Term {
-                input,
-                channel,
-                weight: if count > 1 { (normal(rng) / (count as f64).sqrt()) as f32 } else { 1.0 },
-            });
+            let weight = if count > 1 { (normal(rng) / (count as f64).sqrt()) as f32 } else { 1.0 };
+            terms.push(Term { input, channel, weight });
         }
     }
-    let (whitening, neurons) = (Vec::new(), Vec::new());
-    Bank { family, source, paced, level, taps, reads_level, inputs, terms, whitening, softness, neurons }
+    (inputs, terms)
 }
 
-/// Gives a bank its whitening and neurons, from its memories at random positions of the sampled cases.
+/// One sampled case at both paces.
+struct Sampled<'a> {
+    stretched: Signals<'a>,
+    real: Signals<'a>,
+}
+
+/// Puts a sampled case on the grid.
+struct Read<'a> {
+    path: Path<'a>,
+    grid: &'a Grid<'a>,
+    halvings: usize,
+    rooms: &'a mut [Vec<f32>; 2],
+}
+
+impl<'a> WithSimd for Read<'a> {
+    type Output = Sampled<'a>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Sampled<'a> {
+        let Self { path, grid, halvings, rooms: [first, second] } = self;
+        let (borrowed, paced) = (Borrowed::new(path), grid.paced_cells(path.duration()));
+        let room = |cells| Signals::room(grid.channels(), cells, halvings);
+        let stretched = Signals::new(simd, grid, borrowed.case(), grid.cells, halvings, grown(first, room(grid.cells)));
+        if paced == grid.cells {
+            return Sampled { stretched, real: stretched };
+        }
+        Sampled {
+            stretched,
+            real: Signals::new(simd, grid, borrowed.case(), paced, halvings, grown(second, room(paced))),
+        }
+    }
+}
+
+/// Gives a bank its whitening and neurons, from its moments at random positions of the sampled cases.
 struct Complete<'a> {
-    bank: Bank,
-    blocks: usize,
-    sample: &'a [[Signals; 2]],
-    memory: &'a mut Memory,
+    drawn: Drawn,
+    sample: &'a [Sampled<'a>],
+    moments: Moments<'a>,
     rng: Rng,
 }
 
 impl WithSimd for Complete<'_> {
-    type Output = Result<Bank, Error>;
+    type Output = Result<Drawn, Error>;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { mut bank, blocks, sample, memory, mut rng } = self;
-        let mut states = Vec::with_capacity(SAMPLE_STATES + sample.len());
-        for signals in sample {
-            memory.slide(simd, &bank, &signals[usize::from(bank.paced)]);
-            let picks = SAMPLE_STATES.div_ceil(sample.len());
-            states.extend((0..picks).map(|_| memory.at(rng.random_range(0..memory.positions()))));
+        let Self { drawn: Drawn { mut bank, terms, .. }, sample, mut moments, mut rng } = self;
+        let mut windows = Vec::with_capacity(SAMPLE_WINDOWS + sample.len());
+        for case in sample {
+            moments.slide(simd, &bank, &terms, if bank.pace == Pace::Real { &case.real } else { &case.stretched });
+            let picks = SAMPLE_WINDOWS.div_ceil(sample.len());
+            windows.extend((0..picks).map(|_| moments.at(rng.random_range(0..moments.positions()))));
         }
-        let kind = &KINDS[bank.family / 2];
-        bank.whitening = whitening(&states, kind.whitening)?;
-        memory.set(&states);
-        memory.condition(simd, &bank);
-        bank.neurons = (0..blocks).flat_map(|_| block(memory, kind.copied, &mut rng)).flatten().collect();
-        Ok(bank)
+        let recipe = recipe(bank.family.kind);
+        bank.whitening = whitening(&windows, recipe.whitening)?;
+        moments.set(&windows);
+        moments.whiten(simd, &bank);
+        let bundles = (0..bank.bundles).map(|_| bundle(&moments, recipe.weights, &mut rng)).collect();
+        Ok(Drawn { bank, terms, bundles })
     }
 }
 
-/// Λ^(−power/2) Uᵀ for the memories' second moment U Λ Uᵀ, scaled so that the result has a mean square length of 1.
-fn whitening(states: &[[f32; STATE]], power: f64) -> Result<Vec<f32>, Error> {
-    let states = Mat::from_fn(states.len(), STATE, |state, entry| f64::from(states[state][entry]));
-    let (values, vectors) = symmetric_eigen(product(states.transpose(), states.as_ref()).as_ref())?;
+/// Λ^(−power/2) Uᵀ for the windows' second moment U Λ Uᵀ, scaled so that the result has a mean square length of 1.
+fn whitening(windows: &[[f32; MOMENTS]], power: f64) -> Result<[[f32; MOMENTS]; MOMENTS], Error> {
+    let count = windows.len() as f64;
+    let windows = Mat::from_fn(windows.len(), MOMENTS, |window, moment| f64::from(windows[window][moment]));
+    let (values, vectors) = symmetric_eigen(product(windows.transpose(), windows.as_ref()).as_ref())?;
     // The floor keeps directions that hold only rounding noise from being magnified.
-    let floor = 1e-6 * values[STATE - 1] / states.nrows() as f64 + 1e-8;
-    let values: Vec<f64> = values.iter().map(|value| value.max(0.0) / states.nrows() as f64 + floor).collect();
+    let floor = 1e-6 * values[MOMENTS - 1] / count + 1e-8;
+    let values: Vec<f64> = values.iter().map(|value| value.max(0.0) / count + floor).collect();
     let total: f64 = values.iter().map(|value| value.powf(1.0 - power)).sum();
-    let row = |row: usize| {
+    Ok(std::array::from_fn(|row| {
         // An eigenvector has no sign of its own, and rounding could otherwise flip it.
         let sign = vectors.col(row).iter().enumerate().map(|(at, entry)| entry * (at as f64 + 1.0).sqrt()).sum::<f64>();
         let factor = (values[row].powf(-power) / total).sqrt().copysign(sign);
-        vectors.col(row).iter().map(move |entry| (factor * entry) as f32)
-    };
-    Ok((0..STATE).flat_map(row).collect())
+        std::array::from_fn(|at| (factor * vectors[(at, row)]) as f32)
+    }))
 }
 
-/// Each threshold is the neuron's response to a sampled memory, so it lies at a uniformly drawn quantile.
-fn block(sample: &Memory, copied: bool, rng: &mut Rng) -> [[f32; BLOCK]; ROWS] {
-    let mut block = [[0.0; BLOCK]; ROWS];
-    for pair in 0..BLOCK {
-        let noise: [f32; STATE] = std::array::from_fn(|_| normal(rng) as f32);
+/// Each threshold is the neuron's response to a sampled window, so it lies at a uniformly drawn quantile.
+fn bundle(sample: &Moments<'_>, source: Weights, rng: &mut Rng) -> Bundle {
+    let mut bundle = Bundle::default();
+    for pair in 0..BUNDLE {
+        let noise: [f32; MOMENTS] = std::array::from_fn(|_| normal(rng) as f32);
         let mut pick = || sample.at(rng.random_range(0..sample.positions()));
-        let copy = pick();
-        let weights = if copied { std::array::from_fn(|at| copy[at] + 0.01 * noise[at]) } else { noise };
+        let window = pick();
+        let weights = match source {
+            Weights::Drawn => noise,
+            Weights::Copied => std::array::from_fn(|at| window[at] + 0.01 * noise[at]),
+        };
         let length = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
-        let weights = weights.map(|weight| weight / length);
-        // The small shift keeps a flat stretch, whose response is rounding noise, clear of the threshold.
-        let thresholds: [f32; THRESHOLDS] = std::array::from_fn(|at| respond(&weights, &pick())[at % 2] + 1e-3);
-        for (row, value) in block.iter_mut().zip(weights.into_iter().chain(thresholds)) {
-            row[pair] = value;
+        bundle.weights.iter_mut().zip(weights).for_each(|(row, weight)| row[pair] = weight / length);
+        for (threshold, neuron) in (0..THRESHOLDS).zip([0, 1].into_iter().cycle()) {
+            // The small shift keeps a flat stretch, whose response is rounding noise, clear of the threshold.
+            bundle.thresholds[threshold][pair] = bundle.respond(pair, &pick())[neuron] + 1e-3;
         }
     }
-    block
+    bundle
 }

@@ -1,4 +1,4 @@
-/// Why a lift could not be fitted, loaded or applied.
+/// Why the default model or its lift could not be fitted, loaded or applied.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum Error {
@@ -8,8 +8,8 @@ pub enum Error {
     Effort { value: f64 },
     #[error("expected {expected} channels, as in training, found {found}")]
     Channels { expected: usize, found: usize },
-    #[error("the stored {what} is not valid; fit the model again")]
-    Parts { what: &'static str },
+    #[error("{}", .0.0)]
+    Flawed(pathlearn_runtime::Flaw),
     #[error(transparent)]
     Fitting(#[from] fitting::Error),
     #[error(transparent)]

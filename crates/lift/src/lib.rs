@@ -1,8 +1,8 @@
-//! Sliding functional neurons: a path in, a feature vector out.
+//! Draws sliding functional neurons, and fits the default model on them.
 //!
-//! A window slides along the path, and its memory is the first few Legendre moments of what it covers. Functional
-//! neurons with drawn weights read that memory. The features say how long each neuron fired, when, and how strongly
-//! at most. No label is used.
+//! A window slides along the path, and is described at each position by the first few Legendre moments of what it
+//! covers. Functional neurons with drawn weights read those. A [`Lift`]'s features say how long each neuron fired, when,
+//! and how strongly at most. A [`Lifted`] model adds a ridge readout. Both are applied by [`pathlearn_runtime`].
 //!
 //! ```
 //! use fitting::Seed;
@@ -16,20 +16,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bank;
+mod assessment;
+mod case;
 mod draw;
 mod error;
-mod family;
-mod grid;
+mod fit;
 mod lift;
-mod memory;
-mod neurons;
-mod signals;
-mod summary;
+mod model;
+mod pass;
+mod recipe;
 #[cfg(test)]
 mod tests;
 
-pub use bank::{Bank, Source, Term};
 pub use error::Error;
-pub use grid::Grid;
-pub use lift::{Lift, Parts, Workspace};
+pub use fit::{Fit, Report, Settings};
+pub use lift::{EFFORTS, Lift, Parts};
+pub use model::{Lifted, Output};
+pub use pass::{Pass, Totals};

@@ -1,7 +1,6 @@
 use faer::MatRef;
 
-use crate::MAX_UNITS;
-use crate::law::MAX_TERMS;
+use crate::limits::{MAX_TERMS, MAX_UNITS};
 
 /// Why a network cannot be built or run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

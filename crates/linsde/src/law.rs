@@ -6,10 +6,9 @@ use paths::{Clock, Legendre, Paths, gauss_legendre};
 use rayon::prelude::*;
 
 use crate::exponential::{finite, halvings};
+use crate::limits::MAX_TERMS;
 use crate::{Error, Network};
 
-/// The most Legendre terms of the response.
-pub(crate) const MAX_TERMS: usize = 256;
 /// Terms this much smaller than the largest are dropped from the end.
 const TOLERANCE: f64 = 1e-13;
 /// The largest rate · time over which the Taylor series is summed. It cancels little there.

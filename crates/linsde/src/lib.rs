@@ -20,11 +20,13 @@ mod covariance;
 mod error;
 mod exponential;
 mod law;
+mod limits;
 mod network;
 mod simulation;
 
 pub use error::Error;
 pub use exponential::exponential;
 pub use law::Law;
-pub use network::{MAX_UNITS, Network};
+pub use limits::MAX_UNITS;
+pub use network::Network;
 pub use simulation::Driven;

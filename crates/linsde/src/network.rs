@@ -7,9 +7,7 @@ use paths::Clock;
 use rand::RngExt;
 
 use crate::Error;
-
-/// The most units of a network. Its [`Law`](crate::Law) takes some hundred bytes times their square.
-pub const MAX_UNITS: usize = 2000;
+use crate::limits::MAX_UNITS;
 
 /// The connectivity W (n × n), the noise matrix Σ (n × d), and the clock that places paths on [0, T].
 #[derive(Clone, Debug, PartialEq)]

@@ -4,12 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pathlearn::path_io::{Dataset, ReadOptions, Source, without_extension};
-use pathlearn::{Cases, Evaluation, HeldOut, Mat, Memory, Model, Target, Task, listing};
+use pathlearn::{Cases, Evaluation, HeldOut, Memory, Model, Predictions, Target, Task, listing};
 
 use crate::console::Console;
-
-/// The most bytes of cases and their predictions in one chunk. Larger chunks are no faster.
-const CHUNK: usize = 16 << 20;
 
 /// How data files are read.
 #[derive(Clone, clap::Args)]
@@ -52,19 +49,6 @@ impl Reading {
         Self { options: ReadOptions { numeric_targets, ..self.options.clone() }, ..*self }
     }
 
-    /// Refuses windows that cannot stand as evidence about a model.
-    pub fn check_independent(&self, skip_seen: bool) -> Result<()> {
-        ensure!(
-            !self.options.windowing().is_some_and(|windowing| windowing.may_overlap()),
-            "overlapping windows are not independent cases; leave out --stride"
-        );
-        ensure!(
-            self.options.window.is_none() || !skip_seen,
-            "--skip-seen cannot find windows that only overlap training windows; use a recording that the fit never saw"
-        );
-        Ok(())
-    }
-
     /// Parses a file, and says how it was read.
     pub fn open(&self, path: &Path, console: Console) -> Result<Data> {
         let data = self.open_silently(path, console)?;
@@ -80,7 +64,7 @@ impl Reading {
         ensure!(!Model::is_file(path), "{name}: this is a model, where data is expected; check the order of the files");
         let (memory, _progress) = (self.memory(), console.progress("reading", None));
         let source = Source::open(path, &self.options, memory.for_file())?;
-        Ok(Data { source, name, chunk: CHUNK.min(memory.0 / 16), console })
+        Ok(Data { source, name, memory, console })
     }
 }
 
@@ -88,30 +72,39 @@ impl Reading {
 pub(crate) struct Data {
     pub source: Source,
     pub name: String,
-    chunk: usize,
+    memory: Memory,
     console: Console,
 }
 
 impl Data {
-    /// Every case in order, a chunk at a time, with room for `outputs` numbers a case.
-    pub fn each_chunk(
-        &self,
-        doing: &'static str,
-        outputs: usize,
-        mut visit: impl FnMut(&Dataset) -> Result<()>,
-    ) -> Result<()> {
-        let progress = self.console.progress(doing, Some(self.source.len()));
-        for chunk in self.source.chunks(self.chunk, 32 * outputs) {
-            let chunk = chunk?;
-            visit(&chunk)?;
-            progress.inc(chunk.len() as u64);
+    pub fn cases(&self) -> Cases<'_> {
+        Cases { max_memory: Some(self.memory), ..Cases::from(&self.source) }
+    }
+
+    /// The labels or numbers, taken for `task`.
+    pub fn target(&self, task: Option<Task>) -> Result<Target> {
+        self.named(Target::from_file(&self.source.targets, task))
+    }
+
+    /// As [`Self::target`], for a fit. It warns of labels that hardly repeat.
+    pub fn training_target(&self, task: Option<Task>) -> Result<Target> {
+        let (target, cases) = (self.target(task)?, self.source.len());
+        if let Some(classes) = target.classes().map(<[_]>::len).filter(|&classes| classes > 10.max(cases / 2)) {
+            let name = &self.name;
+            self.console
+                .warn(format_args!("{name}: {classes} classes in {cases} cases; check the label column, or --task"));
         }
-        Ok(())
+        Ok(target)
+    }
+
+    /// Puts the file's name before an error about its cases.
+    pub fn named<T>(&self, result: Result<T, pathlearn::Error>) -> Result<T> {
+        result.with_context(|| self.name.clone())
     }
 
     /// Every case at once, for the jobs that cannot work in chunks.
-    pub fn into_dataset(self, allowed: Memory) -> Result<Dataset> {
-        let needed = Memory(2 * (0..self.source.len()).map(|case| self.source.bytes(case)).sum::<usize>());
+    pub fn into_dataset(self) -> Result<Dataset> {
+        let (needed, allowed) = (Memory(2 * self.cases().paths.total_bytes()), self.memory);
         ensure!(
             needed <= allowed,
             "{}: this job needs about {needed} of memory, and {allowed} is allowed; raise --max-memory",
@@ -123,8 +116,8 @@ impl Data {
     /// Checks that the model can read these cases, before any work is done.
     pub fn suited_to<'a>(&'a self, model: &'a Model, matching: Matching) -> Result<Job<'a>> {
         let (count, names) = (self.source.channel_count(), self.source.channels.as_deref());
-        report_matching(model, count, names, matching, self.console).with_context(|| self.name.clone())?;
-        Ok(Job { data: self, model, matching })
+        self.named(report_matching(model, count, names, matching, self.console))?;
+        Ok(Job { data: self, model, cases: Cases { allow_missing: matching.allow_missing, ..self.cases() } })
     }
 }
 
@@ -132,60 +125,38 @@ impl Data {
 pub(crate) struct Job<'a> {
     data: &'a Data,
     model: &'a Model,
-    matching: Matching,
+    pub cases: Cases<'a>,
 }
 
 impl Job<'_> {
-    pub fn cases<'a>(&self, chunk: &'a Dataset) -> Cases<'a> {
-        Cases { allow_missing: self.matching.allow_missing, ..chunk.into() }
-    }
-
-    pub fn each_chunk(&self, visit: impl FnMut(&Dataset) -> Result<()>) -> Result<()> {
-        self.data.each_chunk("predicting", self.model.classes().map_or(1, <[String]>::len), visit)
-    }
-
-    pub fn predict(&self, chunk: &Dataset) -> Result<Mat<f64>> {
-        self.named(self.model.predict(self.cases(chunk)))
+    /// Gives `visit` the predictions of each chunk, with the position of its first case.
+    pub fn predict(&self, mut visit: impl FnMut(usize, &Predictions) -> Result<()>) -> Result<()> {
+        let progress = self.data.console.progress("predicting", Some(self.cases.len()));
+        for chunk in self.data.named(self.model.predict_in_chunks(self.cases))? {
+            let (range, predictions) = self.data.named(chunk)?;
+            visit(range.start, &predictions)?;
+            progress.inc(range.len() as u64);
+        }
+        Ok(())
     }
 
     pub fn evaluate(&self) -> Result<Evaluation> {
-        let mut evaluation = Evaluation::new(self.model.classes());
-        self.each_chunk(|chunk| {
-            let target = self.target(chunk)?;
-            self.named(evaluation.add(self.predict(chunk)?.as_ref(), &target))
-        })?;
+        let evaluation = self.with_target(|target| self.model.evaluate(self.cases, target))?;
         self.warn_of_unknown_labels(&evaluation);
         Ok(evaluation)
     }
 
-    /// The cases as evidence about the model. Training cases among them are refused, or else left out.
-    pub fn hold_out(&self, skip_seen: bool) -> Result<HeldOut> {
-        let (mut held, mut seen) = (HeldOut::new(self.model), Vec::new());
-        self.each_chunk(|chunk| {
-            let skipped = self.named(held.add_unseen(self.model, self.cases(chunk), &self.target(chunk)?))?;
-            seen.extend(skipped.into_iter().map(|case| chunk.id(case).into_owned()));
-            Ok(())
-        })?;
-        let count = seen.len();
-        if let Some(case) = seen.into_iter().next() {
-            if !skip_seen {
-                return self.named(Err(pathlearn::Error::Seen { count, case }));
-            }
-            let name = &self.data.name;
-            ensure!(count < self.data.source.len(), "{name}: the model was trained on all these cases; use new ones");
-            self.data.console.warn(format_args!("{name}: left out {}", self::count(count, "training case")));
-        }
+    /// The cases as evidence about the model.
+    pub fn hold_out(&self) -> Result<HeldOut> {
+        let held = self.with_target(|target| self.model.hold_out(self.cases, target))?;
         self.warn_of_unknown_labels(held.evaluation());
         Ok(held)
     }
 
-    /// Puts the file's name before an error about its cases.
-    pub fn named<T>(&self, result: Result<T, pathlearn::Error>) -> Result<T> {
-        result.with_context(|| self.data.name.clone())
-    }
-
-    fn target(&self, chunk: &Dataset) -> Result<Target> {
-        self.named(Target::from_file(&chunk.targets, Some(self.model.task())))
+    fn with_target<T>(&self, work: impl FnOnce(&Target) -> Result<T, pathlearn::Error>) -> Result<T> {
+        let (target, _progress) =
+            (self.data.target(Some(self.model.task()))?, self.data.console.progress("predicting", None));
+        self.data.named(work(&target))
     }
 
     fn warn_of_unknown_labels(&self, evaluation: &Evaluation) {

@@ -10,6 +10,7 @@ mod flags;
 pub mod plot;
 mod predictions;
 mod summary;
+mod training;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};

@@ -95,8 +95,3 @@ fn cause(error: csv::Error) -> io::Error {
         _ => io::Error::other(error),
     }
 }
-
-/// A row of a matrix of predictions.
-pub(crate) fn row(predictions: &pathlearn::Mat<f64>, case: usize) -> Vec<f64> {
-    predictions.row(case).iter().copied().collect()
-}

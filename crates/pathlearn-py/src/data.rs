@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
-use pathlearn::path_io::{self, Column, Dataset, ReadOptions, Source, SourceBuilder, Targets};
+use pathlearn::path_io::{self, Column, Dataset, ReadOptions, Source, Targets};
 use pathlearn::paths::PathsBuilder;
 use pathlearn::{Channels, Error, Memory};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
@@ -11,7 +11,6 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::input::{Input, each_run};
 use crate::run::{exception, run};
 
 pub type Vector<'py, T = f64> = Bound<'py, PyArray1<T>>;
@@ -202,40 +201,7 @@ impl Data {
     }
 }
 
-/// Joins chunks of cases, whose channels are matched to those of the first.
-#[pyclass(module = "pathlearn._core")]
-pub struct Gatherer {
-    builder: SourceBuilder,
-    channels: Option<Channels>,
-}
-
-#[pymethods]
-impl Gatherer {
-    #[new]
-    fn new(memory: Option<&str>) -> PyResult<Self> {
-        Ok(Self { builder: SourceBuilder::new(parse_memory(memory)?.for_file()), channels: None })
-    }
-
-    fn push(&mut self, chunk: Input<'_>) -> PyResult<()> {
-        chunk.pass(1, |store| {
-            if store.cases() == 0 {
-                return Ok(());
-            }
-            each_run(store, |cases| {
-                let own = Channels::new(cases.paths.channel_count(), cases.channels)?;
-                Ok(self.builder.push(&*self.channels.get_or_insert(own).align(cases)?)?)
-            })
-        })
-    }
-
-    fn finish(&mut self, ids: Names) -> PyResult<Data> {
-        let source = std::mem::replace(&mut self.builder, SourceBuilder::new(0)).finish().map_err(exception)?;
-        let channels = self.channels.take().and_then(|channels| channels.names().map(Vec::from));
-        named(source, (ids, channels, None))
-    }
-}
-
-fn named(source: Source, (ids, channels, groups): Naming) -> PyResult<Data> {
+pub fn named(source: Source, (ids, channels, groups): Naming) -> PyResult<Data> {
     check_count("ids", source.len(), ids.as_ref().map(Vec::len))?;
     check_count("groups", source.len(), groups.as_ref().map(Vec::len))?;
     Channels::new(source.channel_count(), channels.as_deref()).map_err(exception)?;
@@ -249,7 +215,8 @@ fn check_count(what: &'static str, expected: usize, found: Option<usize>) -> PyR
 }
 
 pub fn parse_memory(text: Option<&str>) -> PyResult<Memory> {
-    text.map_or_else(|| Ok(Memory::default()), |text| text.parse::<Memory>().map_err(exception))
+    let Some(text) = text else { return Ok(Memory::default()) };
+    text.parse().map_err(|remedy| exception(Error::Setting { name: "max_memory", value: format!("{text:?}"), remedy }))
 }
 
 /// Reads the keywords, which arrive as JSON. Each is tried alone first, so that an error can say which is at fault.

@@ -1,10 +1,10 @@
-//! Cases from Python, as a [`Store`] that borrows them.
+//! Cases from Python, borrowed where they lie.
 
 use numpy::ndarray::{ArrayView3, Axis};
 use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
 use pathlearn::path_io::Source;
-use pathlearn::paths::{self, Paths};
-use pathlearn::{Cases, Error, Store, runs};
+use pathlearn::paths::{self, Paths, Store};
+use pathlearn::{Cases, Error};
 use pyo3::prelude::*;
 
 use crate::data::Data;
@@ -27,11 +27,7 @@ enum View<'a> {
 
 impl Input<'_> {
     /// Runs work whose time is not told by the size of the cases.
-    pub fn fit<T: Send>(
-        &self,
-        threads: usize,
-        work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send,
-    ) -> PyResult<T> {
+    pub fn fit<T: Send>(&self, threads: usize, work: impl FnOnce(Cases<'_>) -> Result<T, Error> + Send) -> PyResult<T> {
         let (py, view, _) = self.view();
         run(py, threads, || view.with(work))
     }
@@ -40,7 +36,7 @@ impl Input<'_> {
     pub fn pass<T: Send>(
         &self,
         threads: usize,
-        work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send,
+        work: impl FnOnce(Cases<'_>) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let (py, view, bytes) = self.view();
         run_on(py, threads, bytes, || view.with(work))
@@ -56,13 +52,13 @@ impl Input<'_> {
 }
 
 impl View<'_> {
-    fn with<T>(self, work: impl FnOnce(&dyn Store) -> Result<T, Error>) -> Result<T, Error> {
+    fn with<T>(self, work: impl FnOnce(Cases<'_>) -> Result<T, Error>) -> Result<T, Error> {
         match self {
-            Self::Source(source) => work(source),
-            Self::Single(array) => work(&Gathered::new(array)?),
+            Self::Source(source) => work(source.into()),
+            Self::Single(array) => work(Cases::new(&Gathered::new(array)?)),
             Self::Double(array) => match array.to_slice().filter(|values| !values.iter().any(|value| value.is_nan())) {
-                Some(values) => work(&Paths::regular(values, array.dim().1, array.dim().2)?),
-                None => work(&Gathered::new(array)?),
+                Some(values) => work(Cases::new(&Paths::regular(values, array.dim().1, array.dim().2)?)),
+                None => work(Cases::new(&Gathered::new(array)?)),
             },
         }
     }
@@ -74,7 +70,7 @@ struct Gathered<'a, T> {
     bytes: Vec<usize>,
 }
 
-impl<'a, T: Copy + Into<f64>> Gathered<'a, T> {
+impl<'a, T: Copy + Into<f64> + Sync> Gathered<'a, T> {
     fn new(array: ArrayView3<'a, T>) -> Result<Self, Error> {
         let mut gathered = Self { array, bytes: Vec::new() };
         let step = ((1 << 16) / (array.dim().1 * array.dim().2).max(1)).max(1);
@@ -87,16 +83,20 @@ impl<'a, T: Copy + Into<f64>> Gathered<'a, T> {
     }
 }
 
-impl<T: Copy + Into<f64>> Store for Gathered<'_, T> {
+impl<T: Copy + Into<f64> + Sync> Store for Gathered<'_, T> {
     fn cases(&self) -> usize {
         self.array.dim().0
+    }
+
+    fn channels(&self) -> usize {
+        self.array.dim().1
     }
 
     fn bytes(&self, case: usize) -> usize {
         self.bytes[case]
     }
 
-    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error> {
+    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, paths::Error> {
         let (_, channels, points) = self.array.dim();
         let mut values = Vec::with_capacity(cases.len() * channels * points);
         for &case in cases {
@@ -111,28 +111,7 @@ impl<T: Copy + Into<f64>> Store for Gathered<'_, T> {
             if let paths::Error::Value { case, .. } = &mut error {
                 *case = cases[*case];
             }
-            error.into()
+            error
         })
     }
-}
-
-/// Does `work` on the given cases of a store, with their names.
-pub fn with_cases<T>(
-    store: &dyn Store,
-    cases: &[usize],
-    work: impl FnOnce(Cases<'_>) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let (paths, ids) = (store.load(cases)?, Vec::from_iter(cases.iter().map(|&case| store.id(case))));
-    work(Cases { paths: &paths, channels: store.channel_names(), ids: Some(&ids), allow_missing: false })
-}
-
-/// Does `work` on all cases, a bounded number at a time.
-pub fn each_run(store: &dyn Store, mut work: impl FnMut(Cases<'_>) -> Result<(), Error>) -> Result<(), Error> {
-    if store.cases() == 0 {
-        return Err(Error::NoCases);
-    }
-    runs(store, &Vec::from_iter(0..store.cases())).try_for_each(|run| {
-        pathlearn::fitting::interrupt::check();
-        with_cases(store, run, &mut work)
-    })
 }

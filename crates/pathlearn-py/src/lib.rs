@@ -1,6 +1,7 @@
 //! `pathlearn._core`: converts arguments and results, and nothing more. `_core.pyi` documents it.
 
 mod data;
+mod gather;
 mod input;
 mod model;
 mod network;
@@ -18,7 +19,8 @@ mod native {
 
     #[pymodule_export]
     use crate::{
-        data::{Data, Gatherer},
+        data::Data,
+        gather::Gatherer,
         model::{Conformal, Model, Stream},
         network::Network,
         remote::{fingerprints, fit_remote, run_job},

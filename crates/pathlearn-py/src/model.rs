@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pathlearn::fitting::Seed;
-use pathlearn::{Error, HeldOut, Mat, Settings, Target};
+use pathlearn::{Cases, Cluster, Error, HeldOut, Mat, Memory, Settings, Target};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::{Value, json};
 
 use crate::data::{Names, Vector, parse_memory};
-use crate::input::{Input, each_run, with_cases};
+use crate::input::Input;
 use crate::run::{exception, run, run_on};
 
 #[derive(FromPyObject)]
@@ -44,9 +44,28 @@ pub struct Request<'py> {
     pub threads: usize,
 }
 
+/// A checked request, which holds nothing of Python's and so can run without the GIL.
+pub struct Job {
+    target: Target,
+    label_type: Option<String>,
+    weights: Option<Vec<f64>>,
+    settings: Settings,
+    memory: Memory,
+}
+
+impl Job {
+    pub fn fit(self, cases: Cases<'_>, cluster: Option<&dyn Cluster>) -> Result<Model, Error> {
+        let (cases, weights) = (Cases { max_memory: Some(self.memory), ..cases }, self.weights.as_deref());
+        let model = match cluster {
+            Some(cluster) => pathlearn::Model::fit_on(cluster, cases, &self.target, weights, &self.settings)?,
+            None => pathlearn::Model::fit(cases, &self.target, weights, &self.settings)?,
+        };
+        Ok(Model(Arc::new(model.with_label_type(self.label_type))))
+    }
+}
+
 impl Request<'_> {
-    /// The fit, to be run without the GIL.
-    pub fn job(self) -> PyResult<impl FnOnce(&dyn pathlearn::Store) -> Result<Model, Error> + Send + use<>> {
+    pub fn job(self) -> PyResult<Job> {
         let mut all = serde_json::Map::new();
         for (name, text) in self.settings {
             let check = |value: Value| serde_json::from_value::<Settings>(json!({ &name: value })).map(|_| value);
@@ -57,10 +76,12 @@ impl Request<'_> {
         let settings: Settings =
             serde_json::from_value(all.into()).map_err(|error| PyValueError::new_err(error.to_string()))?;
         let (target, weights) = (self.truth.target(), self.weights.map(|weights| weights.as_array().to_vec()));
-        let (memory, label_type) = (parse_memory(self.memory.as_deref())?, self.label_type);
-        Ok(move |store: &dyn pathlearn::Store| {
-            let model = pathlearn::Model::fit_stored(store, &target, weights.as_deref(), &settings, Some(memory))?;
-            Ok(Model(Arc::new(model.with_label_type(label_type))))
+        Ok(Job {
+            target,
+            label_type: self.label_type,
+            weights,
+            settings,
+            memory: parse_memory(self.memory.as_deref())?,
         })
     }
 }
@@ -90,7 +111,8 @@ impl Model {
 
     #[staticmethod]
     fn fit(cases: Input<'_>, request: Request<'_>) -> PyResult<Self> {
-        cases.fit(request.threads, request.job()?)
+        let (threads, job) = (request.threads, request.job()?);
+        cases.fit(threads, |cases| job.fit(cases, None))
     }
 
     fn describe(&self) -> String {
@@ -103,18 +125,17 @@ impl Model {
 
     fn predict<'py>(&self, py: Python<'py>, cases: Input<'_>, threads: usize) -> PyResult<Vector<'py>> {
         let mut rows = Vec::new();
-        cases.pass(threads, |store| {
-            each_run(store, |cases| self.0.predict(cases).map(|run| rows.extend(by_row(&run))))
+        cases.pass(threads, |cases| {
+            if cases.is_empty() {
+                return Err(Error::NoCases);
+            }
+            self.0.predict_in_chunks(cases)?.try_for_each(|chunk| chunk.map(|(_, part)| rows.extend(by_row(&part))))
         })?;
         Ok(rows.into_pyarray(py))
     }
 
     fn sample(&self, cases: Input<'_>, seed: u64, threads: usize) -> PyResult<Vec<usize>> {
-        let mut classes = Vec::new();
-        cases.pass(threads, |store| {
-            each_run(store, |cases| self.0.sample(cases, Seed(seed)).map(|run| classes.extend(run)))
-        })?;
-        Ok(classes)
+        cases.pass(threads, |cases| self.0.sample(cases, Seed(seed)))
     }
 
     fn certify(
@@ -133,10 +154,7 @@ impl Model {
     }
 
     fn explain(&self, cases: Input<'_>, case: usize, label: Option<&str>, threads: usize) -> PyResult<String> {
-        let found = cases.fit(threads, |store| {
-            let chosen = Vec::from_iter((case < store.cases()).then_some(case));
-            with_cases(store, &chosen, |cases| self.0.explain(cases, if chosen.is_empty() { case } else { 0 }, label))
-        })?;
+        let found = cases.fit(threads, |cases| self.0.explain(cases, case, label))?;
         let pathlearn::Explanation { classes, prediction, by_channel, leading, edges, contributions, .. } = found;
         let contributions: Vec<f64> = by_row(&contributions).collect();
         Ok(json!([classes, prediction, by_channel, leading, edges, contributions]).to_string())
@@ -150,9 +168,7 @@ impl Model {
 impl Model {
     fn hold_out(&self, cases: Input<'_>, truth: Truth<'_>, threads: usize) -> PyResult<HeldOut> {
         let target = truth.target();
-        cases.pass(threads, |store| {
-            with_cases(store, &Vec::from_iter(0..store.cases()), |cases| self.0.hold_out(cases, &target))
-        })
+        cases.pass(threads, |cases| self.0.hold_out(cases, &target))
     }
 }
 

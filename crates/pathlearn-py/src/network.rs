@@ -7,7 +7,7 @@ use pathlearn::{Mat, linsde};
 use pyo3::prelude::*;
 
 use crate::data::Vector;
-use crate::input::{Input, with_cases};
+use crate::input::Input;
 use crate::model::by_row;
 use crate::run::{exception, run};
 
@@ -45,8 +45,8 @@ impl Network {
 
     fn final_states<'py>(&self, cases: Input<'_>, input_map: Matrix<'py>, seed: Option<u64>) -> PyResult<Vector<'py>> {
         let (py, map) = (input_map.py(), matrix(input_map));
-        let states = cases.fit(1, |store| {
-            let paths = store.load(&Vec::from_iter(0..store.cases()))?;
+        let states = cases.fit(1, |cases| {
+            let paths = cases.paths.load_all()?;
             Ok(seed.map_or_else(
                 || self.0.means(map.as_ref(), &paths),
                 |seed| self.0.sample(map.as_ref(), &paths, Seed(seed)),
@@ -93,14 +93,13 @@ impl Network {
         simulate: impl Fn(linsde::Driven<'_>, u64) -> Result<Mat<f64>, linsde::Error> + Sync,
     ) -> PyResult<Vector<'py>> {
         let (py, map, mut states) = (input_map.py(), matrix(input_map), Vec::new());
-        cases.fit(1, |store| {
-            (0..store.cases()).try_for_each(|case| {
-                with_cases(store, &[case], |one| {
-                    pathlearn::fitting::interrupt::check();
-                    states.extend(by_row(&simulate(self.0.drive(map.as_ref(), one.paths.get(0))?, case as u64)?));
-                    Ok(())
-                })
-            })
+        cases.fit(1, |cases| {
+            for case in 0..cases.len() {
+                pathlearn::fitting::interrupt::check();
+                let alone = cases.paths.load(&[case])?;
+                states.extend(by_row(&simulate(self.0.drive(map.as_ref(), alone.get(0))?, case as u64)?));
+            }
+            Ok(())
         })?;
         Ok(states.into_pyarray(py))
     }

@@ -1,11 +1,12 @@
 //! A fit whose cases lie on other machines. Python moves the bytes; the sums are those of any other fit.
 
+use std::io::ErrorKind;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
-use pathlearn::lifted::{self, Pass};
-use pathlearn::paths::Paths;
-use pathlearn::{Error, Store};
+use pathlearn::paths::{self, Paths, Store};
+use pathlearn::{Cases, Cluster, Error, JobResult};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -16,82 +17,87 @@ use crate::run::{exception, run};
 
 /// The attributes of `pathlearn.dask._Cluster`.
 #[derive(FromPyObject)]
-pub struct Cluster {
-    /// Where each part starts among the cases, and where the last ends.
+pub struct Partitions {
+    /// Where each partition starts among the cases, and where the last ends.
     edges: Vec<usize>,
     sizes: Vec<usize>,
     ids: Vec<String>,
-    channel_names: Names,
+    channels: (usize, Names),
     fingerprints: Vec<u64>,
     load: Py<PyAny>,
     run: Py<PyAny>,
 }
 
 struct Remote {
-    cluster: Cluster,
+    partitions: Partitions,
     /// What Python raised, to be raised again once the fit has given up.
     failure: OnceLock<PyErr>,
 }
 
 impl Remote {
-    fn call<T>(&self, call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T, Error> {
-        Python::attach(call)
-            .map_err(|error| std::io::Error::other(self.failure.get_or_init(|| error).to_string()).into())
+    fn call<T>(&self, call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Result<T, paths::Error> {
+        Python::attach(call).map_err(|error| {
+            let message = self.failure.get_or_init(|| error).to_string();
+            paths::Error::Unavailable { kind: ErrorKind::Other, message }
+        })
     }
 }
 
 impl Store for Remote {
     fn cases(&self) -> usize {
-        self.cluster.sizes.len()
+        self.partitions.sizes.len()
+    }
+
+    fn channels(&self) -> usize {
+        self.partitions.channels.0
     }
 
     fn bytes(&self, case: usize) -> usize {
-        self.cluster.sizes[case]
+        self.partitions.sizes[case]
     }
 
-    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error> {
-        let data: Py<Data> = self.call(|py| Ok(self.cluster.load.call1(py, (cases,))?.extract(py)?))?;
-        Ok(data.get().0.load(0..cases.len())?.paths)
+    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, paths::Error> {
+        let data: Py<Data> = self.call(|py| Ok(self.partitions.load.call1(py, (cases,))?.extract(py)?))?;
+        Ok(Cases::from(&data.get().0).paths.load_all()?.into_owned())
+    }
+}
+
+impl Cluster for Remote {
+    fn partitions(&self) -> Vec<Range<usize>> {
+        self.partitions.edges.windows(2).map(|ends| ends[0]..ends[1]).collect()
     }
 
-    fn channel_names(&self) -> Option<&[String]> {
-        self.cluster.channel_names.as_deref()
-    }
-
-    fn id(&self, case: usize) -> String {
-        self.cluster.ids[case].clone()
-    }
-
-    fn run(&self, pass: &mut Pass<'_>) -> Result<(), Error> {
-        let jobs: Vec<Vec<u8>> =
-            self.cluster.edges.windows(2).map(|part| pass.job(part[0]..part[1])).collect::<Result<_, _>>()?;
-        self.call(|py| {
-            let result =
-                self.cluster.run.call1(py, (Vec::from_iter(jobs.into_iter().map(|job| PyBytes::new(py, &job))),))?;
-            let (sums, doubts): (PyReadonlyArray1<'_, f64>, PyReadonlyArray1<'_, f64>) = result.extract(py)?;
-            pass.merge(sums.as_slice()?, doubts.as_slice()?).map_err(exception)
-        })
+    fn run(&self, jobs: Vec<Vec<u8>>) -> Result<JobResult, Error> {
+        Ok(self.call(|py| {
+            let jobs = Vec::from_iter(jobs.into_iter().map(|job| PyBytes::new(py, &job)));
+            let result = self.partitions.run.call1(py, (jobs,))?;
+            let (sums, errors): (PyReadonlyArray1<'_, f64>, PyReadonlyArray1<'_, f64>) = result.extract(py)?;
+            Ok(JobResult { sums: sums.as_array().to_vec(), errors: errors.as_array().to_vec() })
+        })?)
     }
 
     fn fingerprints(&self) -> Result<Vec<u64>, Error> {
-        Ok(self.cluster.fingerprints.clone())
+        Ok(self.partitions.fingerprints.clone())
     }
 }
 
 #[pyfunction]
-pub fn fit_remote(py: Python<'_>, cluster: Cluster, request: Request<'_>) -> PyResult<Model> {
-    let (mut remote, threads, job) = (Remote { cluster, failure: OnceLock::new() }, request.threads, request.job()?);
-    let outcome = run(py, threads, || Ok(job(&remote)))?;
+pub fn fit_remote(py: Python<'_>, partitions: Partitions, request: Request<'_>) -> PyResult<Model> {
+    let (threads, job) = (request.threads, request.job()?);
+    let mut remote = Remote { partitions, failure: OnceLock::new() };
+    let Partitions { ids, channels: (_, names), .. } = &remote.partitions;
+    let cases = Cases { ids: Some(ids), channels: names.as_deref(), ..Cases::new(&remote) };
+    let outcome = run(py, threads, || Ok(job.fit(cases, Some(&remote))))?;
     outcome.map_err(|error| remote.failure.take().unwrap_or_else(|| exception(error)))
 }
 
 #[pyfunction]
 pub fn run_job<'py>(py: Python<'py>, job: &[u8], cases: Input<'_>) -> PyResult<(Vector<'py>, Vector<'py>)> {
-    let (sums, doubts) = cases.fit(1, |store| lifted::run_job(job, store))?;
-    Ok((sums.into_pyarray(py), doubts.into_pyarray(py)))
+    let JobResult { sums, errors } = cases.fit(1, |cases| pathlearn::run_job(job, cases.paths))?;
+    Ok((sums.into_pyarray(py), errors.into_pyarray(py)))
 }
 
 #[pyfunction]
 pub fn fingerprints(cases: Input<'_>) -> PyResult<Vec<u64>> {
-    cases.pass(1, |store| store.fingerprints())
+    cases.pass(1, |cases| pathlearn::fingerprints(cases.paths))
 }

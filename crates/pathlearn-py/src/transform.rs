@@ -2,14 +2,13 @@
 
 use numpy::IntoPyArray;
 use pathlearn::fitting::Seed;
-use pathlearn::paths::{Clock, Legendre};
-use pathlearn::{Channels, Error, lift, lifted, runs};
+use pathlearn::paths::{Clock, Legendre, Store};
+use pathlearn::{Channels, lift};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use rand::seq::SliceRandom;
 
 use crate::data::{Names, Vector};
-use crate::input::{Input, each_run};
+use crate::input::Input;
 use crate::run::{exception, run};
 
 fn channels((count, names): (usize, Names)) -> PyResult<Channels> {
@@ -28,12 +27,14 @@ pub fn signature<'py>(
 ) -> PyResult<Vector<'py>> {
     let legendre = Clock::new(clock.0, clock.1).and_then(|clock| Legendre::new(terms, clock)).map_err(exception)?;
     let (channels, mut rows) = (channels(fitted)?, Vec::new());
-    cases.pass(threads, |store| {
-        each_run(store, |cases| {
-            let paths = channels.align(cases)?;
+    cases.pass(threads, |cases| {
+        let aligned = channels.align(cases)?;
+        for range in cases.chunks(0) {
+            pathlearn::fitting::interrupt::check();
+            let paths = aligned.load(&Vec::from_iter(range))?;
             rows.extend(if moments { legendre.moments(&paths) } else { legendre.signature(&paths) }?);
-            Ok(())
-        })
+        }
+        Ok(())
     })?;
     Ok(rows.into_pyarray(py))
 }
@@ -45,21 +46,16 @@ pub struct Lift(lift::Lift);
 impl Lift {
     #[new]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        run(py, 1, || lifted::lift_from_bytes(bytes).map(Self))
+        run(py, 1, || pathlearn::lift_from_bytes(bytes).map(Self))
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
-        Ok((PyBytes::new(py, &lifted::lift_to_bytes(&self.0).map_err(exception)?),))
+        Ok((PyBytes::new(py, &pathlearn::lift_to_bytes(&self.0).map_err(exception)?),))
     }
 
     #[staticmethod]
     fn fit(cases: Input<'_>, effort: f64, seed: u64, threads: usize) -> PyResult<Self> {
-        cases.fit(threads, |store| {
-            let mut order = Vec::from_iter(0..store.cases());
-            order.shuffle(&mut Seed(seed).child(0).rng());
-            let sample = store.load(runs(store, &order).next().ok_or(Error::NoCases)?)?;
-            Ok(Self(lift::Lift::fit(&sample, effort, Seed(seed).child(1))?))
-        })
+        cases.fit(threads, |cases| Ok(Self(lift::Lift::fit(cases.paths, effort, Seed(seed))?)))
     }
 
     fn width(&self) -> usize {
@@ -74,15 +70,7 @@ impl Lift {
         threads: usize,
     ) -> PyResult<Vector<'py, f32>> {
         let channels = channels(fitted)?;
-        let rows = cases.pass(threads, |store| {
-            let mut rows = vec![0.0; store.cases() * self.0.width()];
-            let mut rest = &mut rows[..];
-            each_run(store, |cases| {
-                let out = rest.split_off_mut(..cases.paths.len() * self.0.width()).unwrap_or_default();
-                Ok(self.0.transform_into(&*channels.align(cases)?, out)?)
-            })?;
-            Ok(rows)
-        })?;
+        let rows = cases.pass(threads, |cases| Ok(self.0.transform(&channels.align(cases)?)?))?;
         Ok(rows.into_pyarray(py))
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use paths::Paths;
+use paths::{Paths, Store};
 use serde::{Deserialize, Serialize};
 
 use crate::{Cases, Error, listing};
@@ -67,19 +67,46 @@ impl Channels {
         Ok(found)
     }
 
-    /// The cases' paths with exactly these channels, in this order. No value is copied.
-    pub fn align<'a>(&self, cases: Cases<'a>) -> Result<Cow<'a, Paths<'a>>, Error> {
+    /// The cases' paths with exactly these channels, in this order.
+    pub fn align<'a>(&self, cases: Cases<'a>) -> Result<Aligned<'a>, Error> {
         cases.check()?;
-        let count = cases.paths.channel_count();
-        let found = self.find(count, cases.channels, cases.allow_missing)?;
-        let same = found.iter().copied().eq((0..count).map(Some));
-        Ok(if same { Cow::Borrowed(cases.paths) } else { Cow::Owned(cases.paths.select_channels(&found)) })
+        Ok(Aligned {
+            given: cases.paths,
+            places: self.find(cases.paths.channels(), cases.channels, cases.allow_missing)?,
+        })
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Some(names) = self.names() else { return Ok(()) };
         Error::check_count("channel names", self.count, names.len())?;
         Error::check_distinct("channel", names)
+    }
+}
+
+/// Cases that load with a model's channels. No value is copied for it.
+#[derive(Clone, Debug)]
+pub struct Aligned<'a> {
+    given: &'a dyn Store,
+    places: Vec<Option<usize>>,
+}
+
+impl Store for Aligned<'_> {
+    fn cases(&self) -> usize {
+        self.given.cases()
+    }
+
+    fn channels(&self) -> usize {
+        self.places.len()
+    }
+
+    fn bytes(&self, case: usize) -> usize {
+        self.given.bytes(case)
+    }
+
+    fn load(&self, cases: &[usize]) -> Result<Paths<'_>, paths::Error> {
+        let paths = self.given.load(cases)?;
+        let same = self.places.iter().copied().eq((0..paths.channel_count()).map(Some));
+        Ok(if same { paths } else { paths.with_channels(&self.places) })
     }
 }
 

@@ -1,12 +1,11 @@
 //! Cross-validation. Each fold is a whole fit of its own: scaling, tuning and calibration included.
 
-use faer::Mat;
 use fitting::{Seed, folds};
+use paths::{Subset, pick};
 use rayon::prelude::*;
 
-use crate::target::pick;
 use crate::training::Training;
-use crate::{Cases, Error, Evaluation, Model, Settings, Target};
+use crate::{Cases, Error, Evaluation, Model, Predictions, Settings, Target};
 
 /// How to divide the cases. The settings' seed shuffles them.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +20,7 @@ pub struct Split<'a> {
 #[derive(Clone, Debug)]
 pub struct CrossValidation {
     /// A row a case, as from [`Model::predict`].
-    pub predictions: Mat<f64>,
+    pub predictions: Predictions,
     /// All cases together.
     pub pooled: Evaluation,
     /// Each fold's cases alone.
@@ -37,27 +36,35 @@ pub fn cross_validate<'a>(
     progress: impl Fn(usize) + Sync,
 ) -> Result<CrossValidation, Error> {
     let cases = cases.into();
-    let (paths, count) = (cases.paths, cases.paths.len());
-    let classes = Training::new(count, target, None, settings)?.classes.map(|classes| classes.names);
-    let folds = split.deal(count, target, Seed(settings.seed))?;
-    let evaluate = |predictions: &Mat<f64>, target: &Target| {
-        let mut evaluation = Evaluation::new(classes.as_deref());
+    cases.check()?;
+    Training::new(cases.len(), target, None, settings)?;
+    let folds =
+        Split { groups: split.groups.or(cases.groups), ..split }.deal(cases.len(), target, Seed(settings.seed))?;
+    let evaluate = |predictions: &Predictions, target: &Target| {
+        let mut evaluation = Evaluation::new(target.classes());
         evaluation.add(predictions.as_ref(), target).map(|()| evaluation)
     };
     let test = |fold: &folds::Fold| {
-        let model = Model::fit(&paths.select(fold.train.iter().copied()), &target.select(&fold.train), None, settings)?;
-        let (tested, ids) = (paths.select(fold.test.iter().copied()), fold.test.iter().map(|&case| cases.id(case)));
-        let predictions = model.predict(Cases { ids: Some(&ids.collect::<Vec<_>>()), ..Cases::from(&tested) })?;
+        let train = Subset { whole: cases.paths, cases: &fold.train };
+        let model = Model::fit(
+            Cases { max_memory: cases.max_memory, ..Cases::new(&train) },
+            &target.select(&fold.train),
+            None,
+            settings,
+        )?;
+        let (tested, ids) =
+            (Subset { whole: cases.paths, cases: &fold.test }, fold.test.iter().map(|&case| cases.id(case)));
+        let predictions = model.predict(Cases { ids: Some(&ids.collect::<Vec<_>>()), ..Cases::new(&tested) })?;
         progress(folds.len());
         Ok((evaluate(&predictions, &target.select(&fold.test))?, predictions))
     };
     let results: Vec<Result<_, Error>> = folds.par_iter().with_max_len(1).map(test).collect();
 
-    let mut predictions = Mat::zeros(count, classes.as_ref().map_or(1, Vec::len));
+    let mut predictions = Predictions::blank(cases.len(), target.classes().map_or(1, <[_]>::len));
     let mut evaluations = Vec::new();
     for (at, (fold, result)) in folds.iter().zip(results).enumerate() {
         let (evaluation, rows) = result.map_err(|cause| Error::Fold { fold: at + 1, cause: Box::new(cause) })?;
-        fold.test.iter().zip(rows.row_iter()).for_each(|(&case, row)| predictions.row_mut(case).copy_from(row));
+        predictions.fill(fold.test.iter().copied(), &rows);
         evaluations.push(evaluation);
     }
     Ok(CrossValidation { pooled: evaluate(&predictions, target)?, predictions, folds: evaluations })
@@ -66,7 +73,7 @@ pub fn cross_validate<'a>(
 impl Split<'_> {
     fn deal(&self, cases: usize, target: &Target, seed: Seed) -> Result<Vec<folds::Fold>, Error> {
         if self.folds < 2 {
-            return Err(Error::Setting { name: "--folds", value: self.folds.to_string(), remedy: "use 2 or more" });
+            return Err(Error::Setting { name: "folds", value: self.folds.to_string(), remedy: "use 2 or more" });
         }
         let labels = match target {
             Target::Classes { names, indices } => {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use crate::{Kind, Memory, Task};
 
 /// Why a model could not be fitted, used, saved or loaded.
+///
+/// A message names an option in backticks, as the Rust field and the Python keyword spell it.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum Error {
@@ -14,15 +16,17 @@ pub enum Error {
     #[error("expected {expected} {what}, found {found}")]
     Count { what: &'static str, expected: usize, found: usize },
 
-    #[error("the cases have no labels or targets; name their column with --label or --target, or give --labels FILE")]
+    #[error(
+        "the cases have no labels or targets; name their column with `label` or `target`, or give their file as `labels`"
+    )]
     NoTargets,
-    #[error("the targets could be class labels or numbers; choose with --task classification or --task regression")]
+    #[error("the targets could be class labels or numbers; choose with `task=classification` or `task=regression`")]
     WhichTask,
-    #[error("the targets cannot be used for {task}; check the label or target column, and --task")]
+    #[error("the targets cannot be used for {task}; check the label or target column, and `task`")]
     WrongTask { task: Task },
     #[error("only one class ({label:?}) has training cases; a classifier needs at least two")]
     OneClass { label: String },
-    #[error("there are more than {limit} different labels, which is the limit; for numbers, use --task regression")]
+    #[error("there are more than {limit} different labels, which is the limit; for numbers, fit a regression")]
     ManyClasses { limit: usize },
     #[error("case {case} has the class index {index}, but there are {classes} classes")]
     ClassIndex { case: usize, index: usize, classes: usize },
@@ -37,18 +41,18 @@ pub enum Error {
     ChannelCount { expected: usize, found: usize },
     #[error(
         "the model needs the channel {missing}, and these cases have {found}; rename or add it, \
-         or pass --allow-missing if it was never observed"
+         or pass `allow_missing` if it was never observed"
     )]
     MissingChannels { missing: String, found: String },
 
-    #[error("{name} cannot be {value}; {remedy}")]
+    #[error("`{name}` cannot be {value}; {remedy}")]
     Setting { name: &'static str, value: String, remedy: &'static str },
-    #[error("the {kind} model has no setting {name}; leave it out, or choose another --model")]
+    #[error("the {kind} model has no setting `{name}`; leave it out, or choose another kind of model")]
     UnusedSetting { kind: Kind, name: &'static str },
-    #[error("the {kind} model does not offer {what}; choose --model {instead}")]
+    #[error("the {kind} model does not offer {what}; choose {instead}")]
     Unsupported { kind: Kind, what: &'static str, instead: &'static str },
     #[error(
-        "this fit needs about {needed} of memory, and {allowed} is allowed; raise --max-memory, or use the lifted model at a lower --effort"
+        "this job needs about {needed} of memory, and {allowed} is allowed; raise `max_memory`, or use the lifted model at a lower `effort`"
     )]
     Memory { needed: Memory, allowed: Memory },
     #[error("case {case:?} has values too extreme for the model to score; check its units against the training cases")]
@@ -56,7 +60,7 @@ pub enum Error {
 
     #[error(
         "the model was trained on {count} of these cases, first {case:?}, which would void the guarantee; \
-         use cases that the fit never saw, or pass --skip-seen to leave these out"
+         use cases that the fit never saw"
     )]
     Seen { count: usize, case: String },
     #[error(
@@ -64,9 +68,11 @@ pub enum Error {
     )]
     FewCases { coverage: f64, needed: usize },
     #[error(
-        "cross-validation needs at least two {what}, and there is one; add more, or cut a single recording without --stride"
+        "cross-validation needs at least two {what}, and there is one; add more, or cut a single recording without `stride`"
     )]
     OneFold { what: &'static str },
+    #[error("overlapping windows are not independent cases; leave out `stride`")]
+    Overlapping,
     #[error("fold {fold}: {cause}")]
     Fold { fold: usize, cause: Box<Error> },
     #[error("case {case:?} has no rows yet; push one first")]
@@ -76,7 +82,7 @@ pub enum Error {
     #[error("case {case:?}: {value} is not a usable time or value; use a finite number, or NaN for a gap in a value")]
     RowValue { case: String, value: f64 },
 
-    #[error("not a pathlearn model file, or damaged at its start; give a file that `pathlearn fit -o` wrote")]
+    #[error("not a pathlearn model file, or damaged at its start; give a file that pathlearn saved")]
     NotAModel,
     #[error("the model file is damaged ({reason}); copy it again from its source, or fit the model again")]
     Damaged { reason: String },
@@ -91,6 +97,7 @@ pub enum Error {
 
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[cfg(feature = "path-io")]
     #[error(transparent)]
     Data(#[from] path_io::Error),
     #[error(transparent)]
@@ -98,7 +105,7 @@ pub enum Error {
     #[error(transparent)]
     Fitting(#[from] fitting::Error),
     #[error(transparent)]
-    Lift(#[from] lift::Error),
+    Lift(lift::Error),
     #[error(transparent)]
     Fmlp(#[from] fmlp::Error),
     #[error(transparent)]
@@ -109,15 +116,30 @@ pub enum Error {
     Theory(#[from] learning_theory::Error),
 }
 
+impl From<lift::Error> for Error {
+    fn from(error: lift::Error) -> Self {
+        match error {
+            lift::Error::Paths(error) => Self::Paths(error),
+            error => Self::Lift(error),
+        }
+    }
+}
+
 impl Error {
     /// The kind of the operating system's error, if one was the cause.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         match self {
             Self::Io(error) => Some(error.kind()),
+            Self::Paths(paths::Error::Unavailable { kind, .. }) => Some(*kind),
+            #[cfg(feature = "path-io")]
             Self::Data(error) => error.io_kind(),
             Self::File { cause, .. } => cause.io_kind(),
             _ => None,
         }
+    }
+
+    pub(crate) fn setting(name: &'static str, value: impl ToString, remedy: &'static str) -> Self {
+        Self::Setting { name, value: value.to_string(), remedy }
     }
 
     pub(crate) fn damaged(reason: impl ToString) -> Self {

@@ -42,8 +42,12 @@ pub struct ValueResults {
 impl Model {
     /// Compares the predictions for `cases` with their `target`. A label that the model does not know is an error made.
     pub fn evaluate<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<Evaluation, Error> {
-        let mut evaluation = Evaluation::new(self.classes());
-        evaluation.add(self.predict(cases)?.as_ref(), target)?;
+        let (cases, mut evaluation) = (cases.into(), Evaluation::new(self.classes()));
+        target.check(cases.len())?;
+        for chunk in self.predict_in_chunks(cases)? {
+            let (range, predictions) = chunk?;
+            evaluation.add(predictions.as_ref(), &target.select(&Vec::from_iter(range)))?;
+        }
         Ok(evaluation)
     }
 }

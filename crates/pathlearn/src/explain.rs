@@ -2,11 +2,12 @@
 
 use faer::Mat;
 use fitting::metrics::quantile;
-use paths::{Channel, Path, Paths, PathsBuilder};
+use paths::{Channel, Path, Paths, PathsBuilder, Store};
 use rayon::prelude::*;
 
 use crate::evaluation::deficit;
 use crate::kinds::Fitted;
+use crate::mean_curves::CURVE_POINTS;
 use crate::target::class_of;
 use crate::{Cases, Error, Model};
 
@@ -15,9 +16,6 @@ const STRETCHES: usize = 24;
 const STRETCH_POINTS: usize = 3;
 /// The most channels that are divided into stretches. Each costs [`STRETCHES`] predictions.
 const LEADING: usize = 32;
-/// The points on each typical curve, and the most cases that it averages.
-const CURVE_POINTS: usize = 64;
-const CURVE_CASES: usize = 128;
 
 /// How much of one case's output each part of it accounts for.
 ///
@@ -45,52 +43,6 @@ pub struct Explanation {
     pub path: Paths<'static>,
 }
 
-/// A row a channel: its mean over training cases, at even steps through each case's span.
-#[derive(Clone, Debug)]
-pub(crate) struct Typical(pub Mat<f64>);
-
-impl Typical {
-    /// The order in which to sample the training cases for [`Self::fit`].
-    pub fn order(cases: usize) -> Vec<usize> {
-        // A stride that is prime and larger than any data set visits no case twice, and follows no pattern.
-        (0..cases as u64).map(|taken| (taken * 4_294_967_311 % cases as u64) as usize).collect()
-    }
-
-    pub fn fit(paths: &Paths<'_>) -> Self {
-        let curve = |channel: usize| {
-            let observed: Vec<Path> =
-                paths.iter().filter(|path| !path.channel(channel).is_empty()).take(CURVE_CASES).collect();
-            let (count, mut curve) = (observed.len(), [0.0; CURVE_POINTS]);
-            for path in observed {
-                let (series, step) = (path.channel(channel), path.duration() / (CURVE_POINTS - 1) as f64);
-                for (point, mean) in curve.iter_mut().enumerate() {
-                    *mean += series.value_at(point as f64 * step).unwrap_or(0.0) / count as f64;
-                }
-            }
-            curve.map(|mean| mean.clamp(f64::MIN, f64::MAX))
-        };
-        let curves: Vec<_> = (0..paths.channel_count()).into_par_iter().map(curve).collect();
-        Self(Mat::from_fn(curves.len(), CURVE_POINTS, |channel, point| curves[channel][point]))
-    }
-
-    pub fn check(&self, channels: usize) -> Result<(), Error> {
-        Error::check_count("mean curves", channels, self.0.nrows())?;
-        Error::check_count("points on a mean curve", CURVE_POINTS, self.0.ncols())?;
-        if self.0.is_all_finite() { Ok(()) } else { Err(fitting::Error::NotFinite { what: "a mean curve" }.into()) }
-    }
-
-    /// For each observation of `channel`: its share of the case's span, and how far it lies above the mean curve.
-    fn excess(&self, path: Path<'_>, channel: usize) -> Vec<(f64, f64)> {
-        let values: Vec<f64> = self.0.row(channel).iter().copied().collect();
-        let curve = Channel { times: paths::Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 }, values: &values };
-        let excess = |(time, value): (f64, f64)| {
-            let share = if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
-            (share, value - curve.value_at(share).unwrap_or(value))
-        };
-        path.channel(channel).points().map(excess).collect()
-    }
-}
-
 /// The case, with each observation of `channel` lowered by its own amount.
 fn lowered(path: Path<'_>, channel: usize, amounts: &[f64]) -> Result<Paths<'static>, Error> {
     let column = |(at, series): (usize, Channel)| -> (Vec<f64>, Vec<f64>) {
@@ -116,18 +68,17 @@ impl Model {
         label: Option<&str>,
     ) -> Result<Explanation, Error> {
         let cases = cases.into();
-        if case >= cases.paths.len() {
-            return Err(Error::Setting { name: "--case", value: case.to_string(), remedy: "there is no such case" });
+        if case >= cases.len() {
+            return Err(Error::setting("case", case, "there is no such case"));
         }
-        let alone = self.channels.align(cases)?.select([case]).into_owned();
+        let alone = self.channels.align(cases)?.load(&[case])?.into_owned();
         let path = alone.get(0);
-        let predict = |paths: &Paths<'_>| -> Result<Vec<f64>, Error> {
-            Ok(self.publish(self.fitted.predict(paths)?, 0.0, |_| cases.id(case))?.row(0).iter().copied().collect())
-        };
+        let predict =
+            |paths: &Paths<'_>| -> Result<Vec<f64>, Error> { Ok(self.answer(paths, |_| cases.id(case))?.of(0)) };
         let whole = predict(&alone)?;
         let classes = self.contest(&whole, label)?;
         let output = |row: &[f64]| classes.map_or(row[0], |(class, rival)| -deficit(row[class], row[rival]));
-        let excess = Vec::from_iter((0..path.channel_count()).map(|channel| self.typical.excess(path, channel)));
+        let excess = Vec::from_iter((0..path.channel_count()).map(|channel| self.mean_curves.excess(path, channel)));
         let fall = |channel: usize, amount: &dyn Fn(f64, f64) -> f64| -> Result<f64, Error> {
             let amounts: Vec<f64> = excess[channel].iter().map(|&(share, excess)| amount(share, excess)).collect();
             if amounts.iter().all(|&amount| amount == 0.0) {
@@ -160,7 +111,9 @@ impl Model {
             by_channel,
             edges: (0..=count).map(|edge| path.duration() * edge as f64 / count as f64).collect(),
             contributions: Mat::from_fn(leading.len(), count, |row, stretch| parts[row][stretch]),
-            mean_curves: Mat::from_fn(leading.len(), CURVE_POINTS, |row, point| self.typical.0[(leading[row], point)]),
+            mean_curves: Mat::from_fn(leading.len(), CURVE_POINTS, |row, point| {
+                self.mean_curves.0[(leading[row], point)]
+            }),
             leading,
             path: alone,
         })
@@ -172,11 +125,7 @@ impl Model {
             (Some(names), Some(label)) => class_of(names, label)?,
             (Some(_), None) => fitting::argmax(probabilities.iter().copied()),
             (None, Some(label)) => {
-                return Err(Error::Setting {
-                    name: "--class",
-                    value: label.into(),
-                    remedy: "a regressor has no classes",
-                });
+                return Err(Error::UnknownClass { label: label.into(), known: "none in a regressor".into() });
             }
             (None, None) => return Ok(None),
         };

@@ -1,8 +1,10 @@
 //! Recognises the cases that a model was trained on, without keeping them.
 
-use paths::{Path, Paths};
+use paths::{ChunkSize, Path, Store};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Error;
 
 /// The sorted, distinct fingerprints of some cases.
 #[derive(Clone, Debug, Default)]
@@ -28,9 +30,13 @@ impl FromIterator<u64> for Fingerprints {
 }
 
 /// The fingerprint of each case. Model files hold these, so the function can never change.
-pub fn fingerprints(paths: &Paths<'_>) -> Vec<u64> {
-    let cases = (0..paths.len()).into_par_iter().with_min_len(16);
-    cases.map_init(Vec::new, |bytes, case| fingerprint(paths.get(case), bytes)).collect()
+pub fn fingerprints(store: &dyn Store) -> Result<Vec<u64>, Error> {
+    let mut all = Vec::with_capacity(store.cases());
+    for chunk in store.chunks(&Vec::from_iter(0..store.cases()), ChunkSize::FIT) {
+        let (paths, cases) = (store.load(chunk)?, (0..chunk.len()).into_par_iter().with_min_len(16));
+        all.par_extend(cases.map_init(Vec::new, |bytes, case| fingerprint(paths.get(case), bytes)));
+    }
+    Ok(all)
 }
 
 /// Hashes each channel's values, and roughly where in the case its middle one lies. So a case is recognised under any

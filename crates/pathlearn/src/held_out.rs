@@ -4,6 +4,7 @@
 //! choosing the model.
 
 use learning_theory::{ConformalIntervals, ConformalSets};
+use paths::Cut;
 use serde::Serialize;
 
 use crate::evaluation::log_probability;
@@ -38,47 +39,34 @@ pub struct Conformal {
 impl Model {
     /// The model's results on `cases`. It is an error if it was trained on any of them.
     pub fn hold_out<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<HeldOut, Error> {
-        let (cases, mut held) = (cases.into(), HeldOut::new(self));
-        match held.add_unseen(self, cases, target)?[..] {
-            [] => Ok(held),
-            ref seen => Err(Error::Seen { count: seen.len(), case: cases.id(seen[0]) }),
+        let cases = cases.into();
+        let overlap = |pair: &[Cut]| {
+            pair[0].recording == pair[1].recording && pair[0].first_row.abs_diff(pair[1].first_row) < pair[0].rows
+        };
+        if cases.cuts.is_some_and(|cuts| cuts.windows(2).any(overlap)) {
+            return Err(Error::Overlapping);
+        }
+        let fingerprints = fingerprints(&self.channels.align(cases)?)?;
+        let seen: Vec<usize> = (0..cases.len()).filter(|&case| self.seen.contains(fingerprints[case])).collect();
+        match seen.first() {
+            Some(&first) => Err(Error::Seen { count: seen.len(), case: cases.id(first) }),
+            None => self.evaluate(cases, target).map(HeldOut),
         }
     }
 }
 
 impl HeldOut {
-    /// No cases yet.
-    pub fn new(model: &Model) -> Self {
-        Self(Evaluation::new(model.classes()))
-    }
-
-    /// Adds the cases that `model` was not trained on, and returns the positions of the others.
-    ///
-    /// A training case is recognised by its values, under any id, label, file format or time unit.
-    pub fn add_unseen(&mut self, model: &Model, cases: Cases<'_>, target: &Target) -> Result<Vec<usize>, Error> {
-        target.check(cases.paths.len())?;
-        let prints = fingerprints(&*model.channels.align(cases)?);
-        let (seen, new): (Vec<_>, Vec<_>) = (0..prints.len()).partition(|&case| model.seen.contains(prints[case]));
-        if !new.is_empty() {
-            let (paths, ids) =
-                (cases.paths.select(new.iter().copied()), Vec::from_iter(new.iter().map(|&at| cases.id(at))));
-            let predictions = model.predict(Cases { paths: &paths, ids: Some(&ids), ..cases })?;
-            self.0.add(predictions.as_ref(), &target.select(&new))?;
-        }
-        Ok(seen)
-    }
-
-    /// The results so far.
+    /// The results.
     pub fn evaluation(&self) -> &Evaluation {
         &self.0
     }
 
     /// Bounds the error rate. A regressor errs where it misses by more than `tolerance`, which a classifier does not take.
     pub fn certify(&self, confidence: f64, tolerance: Option<f64>) -> Result<Certificate, Error> {
-        self.check("--confidence", confidence)?;
+        self.check("confidence", confidence)?;
         let refuse = |remedy| {
             let value = tolerance.map_or("left out".into(), |tolerance| tolerance.to_string());
-            Err(Error::Setting { name: "--tolerance", value, remedy })
+            Err(Error::Setting { name: "tolerance", value, remedy })
         };
         let errors = match (&self.0, tolerance) {
             (Evaluation::Classes(results), None) => results.right().filter(|right| !right).count(),
@@ -95,7 +83,7 @@ impl HeldOut {
 
     /// Split conformal prediction. A class scores by its log odds against its strongest rival, and a value by its miss.
     pub fn conformal(&self, coverage: f64) -> Result<Conformal, Error> {
-        self.check("--coverage", coverage)?;
+        self.check("coverage", coverage)?;
         let scores: Vec<f64> = match &self.0 {
             Evaluation::Classes(results) => results.deficits().collect(),
             Evaluation::Values(results) => misses(results).collect(),

@@ -19,42 +19,50 @@
 //! # Ok::<(), pathlearn::Error>(())
 //! ```
 
-mod archive;
 mod cases;
 mod channels;
+mod classes;
+mod cluster;
 mod cross_validation;
 mod error;
 mod evaluation;
 mod explain;
 mod file;
 mod fingerprint;
+mod fit;
 mod held_out;
+mod kind;
 mod kinds;
-pub mod lifted;
+mod mean_curves;
 mod memory;
 mod model;
+mod predict;
+mod predictions;
 mod report;
 mod settings;
-mod store;
 mod stream;
 mod target;
 mod training;
 
-pub use archive::{FORMAT_VERSION, MAX_MODEL_BYTES};
 pub use cases::Cases;
-pub use channels::Channels;
+pub use channels::{Aligned, Channels};
+pub use cluster::{Cluster, JobResult, run_job};
 pub use cross_validation::{CrossValidation, Split, cross_validate};
 pub use error::{Error, listing};
 pub use evaluation::{ClassResults, Evaluation, ValueResults};
 pub use explain::Explanation;
 pub use faer::Mat;
+pub use file::{FORMAT_VERSION, MAX_MODEL_BYTES, lift_from_bytes, lift_to_bytes};
 pub use fingerprint::fingerprints;
 pub use held_out::{Certificate, Conformal, HeldOut};
+pub use kind::{Kind, Task};
 pub use memory::Memory;
 pub use model::Model;
+#[cfg(feature = "path-io")]
+pub use path_io;
+pub use predictions::Predictions;
 pub use report::{Report, Suspect};
-pub use settings::{Kind, Settings};
-pub use store::{Store, runs};
+pub use settings::Settings;
 pub use stream::Stream;
-pub use target::{MAX_CLASSES, Target, Task};
-pub use {classifier, fitting, fmlp, learning_theory, lift, linsde, path_io, paths};
+pub use target::{MAX_CLASSES, Target};
+pub use {classifier, fitting, fmlp, learning_theory, lift, linsde, pathlearn_runtime as runtime, paths};

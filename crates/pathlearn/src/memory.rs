@@ -2,31 +2,34 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-use crate::Error;
-
-const UNITS: [(&str, f64); 4] = [("k", 1e3), ("m", 1e6), ("g", 1e9), ("t", 1e12)];
+use bytesize::ByteSize;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A number of bytes, written as in `2GB`, `500MB` or `1.5GiB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Memory(pub usize);
 
 impl Default for Memory {
-    /// Half of the least of the machine's memory, the container's limit and the process's limit. Linux states these;
-    /// elsewhere it is 4 GB.
+    /// Half of the least of the machine's memory, its control group's limit and the process's limit.
     fn default() -> Self {
-        let stated = |file: &str, line: &str| {
-            let text = std::fs::read_to_string(file).ok()?;
-            text.lines().find_map(|text| text.strip_prefix(line))?.split_whitespace().next()?.parse::<usize>().ok()
-        };
-        let limits = [
-            stated("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes.saturating_mul(1024)),
-            stated("/sys/fs/cgroup/memory.max", ""),
-            stated("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
-            stated("/proc/self/limits", "Max address space"),
-        ];
-        Self(limits.into_iter().flatten().min().map_or(4_000_000_000, |least| least / 2))
+        static AVAILABLE: LazyLock<Option<u64>> = LazyLock::new(available);
+        #[cfg(target_os = "linux")]
+        let limits = [*AVAILABLE, rlimit::Resource::AS.get_soft().ok()];
+        #[cfg(not(target_os = "linux"))]
+        let limits = [*AVAILABLE];
+        Self(limits.into_iter().flatten().min().and_then(|least| (least / 2).try_into().ok()).unwrap_or(usize::MAX))
     }
+}
+
+fn available() -> Option<u64> {
+    let (mut system, process) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    let only_this = ProcessesToUpdate::Some(&[process]);
+    system.refresh_processes_specifics(only_this, false, ProcessRefreshKind::nothing().without_tasks());
+    let group = system.process(process).and_then(|process| process.cgroup_limits());
+    Some(group.map_or(system.total_memory(), |limits| limits.total_memory)).filter(|&bytes| bytes > 0)
 }
 
 impl Memory {
@@ -35,33 +38,19 @@ impl Memory {
         self.0 / 8
     }
 
-    /// Refuses a fit that needs `bytes` of its own, beside the program and what is known of each case.
-    pub(crate) fn check_fit(self, bytes: usize, cases: usize) -> Result<(), Error> {
-        let needed = Self((bytes + 300 * cases + 20_000_000).div_ceil(3) * 4);
-        if needed <= self { Ok(()) } else { Err(Error::Memory { needed, allowed: self }) }
+    /// What a fit needs in all, if it takes `bytes` of its own beside the program and what is known of each case.
+    pub(crate) fn for_fit(bytes: usize, cases: usize) -> Self {
+        Self((bytes + 300 * cases + 20_000_000).div_ceil(3) * 4)
     }
 }
 
 impl FromStr for Memory {
-    type Err = Error;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let lower = text.trim().to_ascii_lowercase();
-        let (number, unit) = lower.split_at(lower.trim_end_matches(char::is_alphabetic).len());
-        let size = (1..).zip(UNITS).find_map(|(power, (letter, decimal))| match unit.strip_prefix(letter)? {
-            "" | "b" => Some(decimal),
-            "ib" => Some(1024f64.powi(power)),
-            _ => None,
-        });
-        let size = size.or(matches!(unit, "" | "b").then_some(1.0));
-        match number.trim().parse::<f64>().ok().zip(size).map(|(number, size)| number * size) {
-            Some(bytes) if bytes >= 1e6 => Ok(Self(bytes as usize)),
-            _ => Err(Error::Setting {
-                name: "--max-memory",
-                value: format!("{text:?}"),
-                remedy: "give at least 1MB, written as in 2GB or 500MB",
-            }),
-        }
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let bytes = text.trim().parse::<ByteSize>().ok().filter(|&size| size >= ByteSize::mb(1));
+        let bytes = bytes.ok_or("give at least 1MB, written as in 2GB or 500MB")?;
+        Ok(Self(bytes.as_u64().try_into().unwrap_or(usize::MAX)))
     }
 }
 

@@ -3,8 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::training::Training;
-
 /// What a fit saw, what it chose and how it ended. The model file keeps it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -41,9 +39,9 @@ impl Findings {
         self
     }
 
-    /// The report, in the caller's cases.
-    pub fn report(self, training: &Training, id: impl Fn(usize) -> String) -> Report {
-        let suspects = self.suspects.iter().map(|&at| training.cases[at]).map(|case| Suspect { case, id: id(case) });
-        Report { cases: training.cases.len(), suspects: suspects.collect(), figures: self.figures }
+    /// The report, given the caller's positions of the `cases` that took part.
+    pub fn report(self, cases: &[usize], id: impl Fn(usize) -> String) -> Report {
+        let suspects = self.suspects.iter().map(|&at| cases[at]).map(|case| Suspect { case, id: id(case) });
+        Report { cases: cases.len(), suspects: suspects.collect(), figures: self.figures }
     }
 }

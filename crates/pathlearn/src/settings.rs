@@ -1,95 +1,61 @@
 //! The choices that a caller can make about a fit. Whatever is left out is chosen from the training cases.
 
-use std::fmt;
-
+use fmlp::{Basis, Space};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Task};
-
-/// A kind of model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// Sliding functional neurons with a ridge readout: the most accurate in general
-    #[default]
-    Lifted,
-    /// The stochastic linear RNN, trained by risk minimisation: linear in the path, with guarantees
-    Rnn,
-    /// The same network with a support vector machine as its readout
-    Svm,
-    /// The functional MLP: for smooth curves such as spectra
-    Fmlp,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
+use crate::{Error, Kind, Task};
 
 /// What to fit, and how. Giving a setting that the kind does not use is an error.
-///
-/// Error messages call each field by its flag: `input_bound` is `--input-bound`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None, allow_negative_numbers = true))]
 #[serde(default)]
 pub struct Settings {
-    /// lifted suits most data, fmlp smooth curves such as spectra; rnn and svm are linear in the path
-    #[cfg_attr(feature = "clap", arg(long = "model", value_name = "KIND", default_value_t))]
+    /// The kind of model.
     pub kind: Kind,
-    /// The seed of every random draw
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t))]
+    /// The seed of every random draw.
     pub seed: u64,
-    /// Weight cases so that every class counts the same
-    #[cfg_attr(feature = "clap", arg(long))]
+    /// Weight cases so that every class counts the same.
     pub balanced: bool,
-    /// Multiply the weight of one class's cases; may be repeated
-    #[cfg_attr(feature = "clap", arg(long = "class-weight", value_name = "LABEL=X", value_parser = class_weight, allow_hyphen_values = true))]
+    /// Multiply the weight of one class's cases.
     pub class_weights: Vec<(String, f64)>,
-    /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
+    /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default).
     pub effort: Option<f64>,
-    /// rnn, svm: the scale of the network's noise (chosen by cross-validation by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
+    /// rnn, svm: the scale of the network's noise (chosen by cross-validation by default).
     pub noise: Option<f64>,
-    /// rnn, svm: the size of the network; fmlp: its hidden units
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    /// rnn, svm: the size of the network; fmlp: its hidden units.
     pub units: Option<usize>,
-    /// svm: the weight of margin violations; fmlp: the weight decay (chosen by cross-validation by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
+    /// svm: the weight of margin violations; fmlp: the weight decay (chosen by cross-validation by default).
     pub penalty: Option<f64>,
-    /// rnn, svm, fmlp: keep real elapsed time, in place of stretching each case to one length
-    #[cfg_attr(feature = "clap", arg(long))]
+    /// rnn, svm, fmlp: keep real elapsed time, in place of stretching each case to one length.
     pub elapsed_time: bool,
-    /// rnn, svm: the length T of the network's time interval (2π by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
+    /// rnn, svm: the length T of the network's time interval (2π by default).
     pub horizon: Option<f64>,
-    /// rnn, svm: the bound on the spectral norm of the input map (1 by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
+    /// rnn, svm: the bound on the spectral norm of the input map (1 by default).
     pub input_bound: Option<f64>,
-    /// rnn: the bound on the size of the bias (none by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X"))]
+    /// rnn: the bound on the size of the bias (none by default).
     pub bias_bound: Option<f64>,
-    /// rnn, svm: draw the input map and hold it fixed, as in reservoir computing
-    #[cfg_attr(feature = "clap", arg(long))]
+    /// rnn, svm: draw the input map and hold it fixed, as in reservoir computing.
     pub reservoir: bool,
-    /// rnn: train for a PAC-Bayes bound on the error rate, at this confidence; needs --spread
-    #[cfg_attr(feature = "clap", arg(long, value_name = "LEVEL"))]
+    /// rnn: train for a PAC-Bayes bound on the error rate, at this confidence; needs `spread`.
     pub pac_bayes: Option<f64>,
-    /// rnn, svm, fmlp: what to divide all channels by, or each, in place of a fitted scaling
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X,X", value_delimiter = ','))]
+    /// rnn, svm, fmlp: what to divide all channels by, or each, in place of a fitted scaling.
     pub spread: Vec<f64>,
-    /// rnn, svm, fmlp: what to subtract first, with --spread (0 by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "X,X", value_delimiter = ',', allow_hyphen_values = true))]
+    /// rnn, svm, fmlp: what to subtract first, with `spread` (0 by default).
     pub centre: Vec<f64>,
-    /// fmlp: the functions to project on, as in legendre:16, fourier:21, haar:32 or spline3:32
-    #[cfg_attr(feature = "clap", arg(long, value_name = "SPACE:N"))]
+    /// fmlp: the functions to project on, as in legendre:16, fourier:21, haar:32 or spline3:32.
     pub basis: Option<String>,
-    /// fmlp: the number of principal components (chosen by cross-validation by default)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    /// fmlp: the number of principal components (chosen by cross-validation by default).
     pub components: Option<usize>,
 }
+
+/// Whether a number is allowed, and what to use if not.
+type Rule = (fn(f64) -> bool, &'static str);
+
+const POSITIVE: Rule = (|value| value > 0.0, "use a positive number");
+const NOT_NEGATIVE: Rule = (|value| value >= 0.0, "use a number from 0 up");
+const ANY: Rule = (|_| true, "use a finite number");
+const PROBABILITY: Rule = (|value| value > 0.0 && value < 1.0, "use a number between 0 and 1");
+const EFFORT: Rule = (|value| lift::EFFORTS.contains(&value), "use 0.1 to 16");
+const UNITS: Rule = (|value| (1.0..=2000.0).contains(&value), "use 1 to 2000");
 
 impl Settings {
     /// The defaults for one kind.
@@ -100,56 +66,33 @@ impl Settings {
     /// Refuses what no data could make right: a value out of range, or a setting of another kind.
     pub fn check(&self) -> Result<(), Error> {
         use Kind::*;
-        let used = |name, given: bool, kinds: &[Kind]| {
-            if given && !kinds.contains(&self.kind) {
-                Err(Error::UnusedSetting { kind: self.kind, name })
-            } else {
-                Ok(())
-            }
-        };
-        let number = |name, value: Option<f64>, kinds: &[Kind], sound: &dyn Fn(f64) -> bool, remedy| {
-            used(name, value.is_some(), kinds)?;
-            let unsound = value.filter(|&value| !(value.is_finite() && sound(value)));
-            unsound.map_or(Ok(()), |value| Err(Error::Setting { name, value: value.to_string(), remedy }))
-        };
-        for (_, weight) in &self.class_weights {
-            number("--class-weight", Some(*weight), &[self.kind], &|weight| weight >= 0.0, "use a number from 0 up")?;
-        }
-        number("--effort", self.effort, &[Lifted], &|effort| (0.1..=16.0).contains(&effort), "use 0.1 to 16")?;
-        number("--noise", self.noise, &[Rnn, Svm], &|noise| noise >= 0.0, "use a number from 0 up")?;
-        let (units, components) = (self.units.map(|n| n as f64), self.components.map(|n| n as f64));
-        number("--units", units, &[Rnn, Svm, Fmlp], &|units| (1.0..=2000.0).contains(&units), "use 1 to 2000")?;
-        number("--components", components, &[Fmlp], &|components| components >= 1.0, "use 1 or more")?;
-        let positive = |name, value, kinds| number(name, value, kinds, &|value| value > 0.0, "use a positive number");
         // Without noise, the RNN too is fitted by the soft margin.
-        positive("--penalty", self.penalty, if self.noise == Some(0.0) { &[Rnn, Svm] } else { &[Svm, Fmlp] })?;
-        positive("--horizon", self.horizon, &[Rnn, Svm])?;
-        positive("--input-bound", self.input_bound, &[Rnn, Svm])?;
-        number("--bias-bound", self.bias_bound, &[Rnn], &|bound| bound >= 0.0, "use a number from 0 up")?;
-        self.spread.iter().try_for_each(|&spread| positive("--spread", Some(spread), &[Rnn, Svm, Fmlp]))?;
-        for &centre in &self.centre {
-            number(
-                "--centre",
-                Some(centre),
-                &[Rnn, Svm, Fmlp],
-                &|_| !self.spread.is_empty(),
-                "give a number, and --spread too",
-            )?;
+        let penalised: &[Kind] = if self.noise == Some(0.0) { &[Rnn, Svm] } else { &[Svm, Fmlp] };
+        let class_weights = self.class_weights.iter().map(|(_, weight)| *weight);
+        self.check_numbers("class_weights", class_weights, &[self.kind], NOT_NEGATIVE)?;
+        self.check_numbers("effort", self.effort, &[Lifted], EFFORT)?;
+        self.check_numbers("noise", self.noise, &[Rnn, Svm], NOT_NEGATIVE)?;
+        self.check_numbers("units", self.units.map(|count| count as f64), &[Rnn, Svm, Fmlp], UNITS)?;
+        self.check_numbers("components", self.components.map(|count| count as f64), &[Fmlp], POSITIVE)?;
+        self.check_numbers("penalty", self.penalty, penalised, POSITIVE)?;
+        self.check_numbers("horizon", self.horizon, &[Rnn, Svm], POSITIVE)?;
+        self.check_numbers("input_bound", self.input_bound, &[Rnn, Svm], POSITIVE)?;
+        self.check_numbers("bias_bound", self.bias_bound, &[Rnn], NOT_NEGATIVE)?;
+        self.check_numbers("spread", self.spread.iter().copied(), &[Rnn, Svm, Fmlp], POSITIVE)?;
+        self.check_numbers("centre", self.centre.iter().copied(), &[Rnn, Svm, Fmlp], ANY)?;
+        self.check_numbers("pac_bayes", self.pac_bayes, &[Rnn], PROBABILITY)?;
+        self.check_used("reservoir", self.reservoir, &[Rnn, Svm])?;
+        self.check_used("elapsed_time", self.elapsed_time, &[Rnn, Svm, Fmlp])?;
+        self.check_used("basis", self.basis.is_some(), &[Fmlp])?;
+        if !self.centre.is_empty() && self.spread.is_empty() {
+            return Err(Error::setting("centre", "given alone", "give `spread` too"));
         }
-        number(
-            "--pac-bayes",
-            self.pac_bayes,
-            &[Rnn],
-            &|level| level > 0.0 && level < 1.0,
-            "use a number between 0 and 1",
-        )?;
-        let remedy = "the bound is void if scaling or timing is fitted to the same cases, so give a --spread (and \
-                      --centre) known beforehand, and no --elapsed-time";
-        number("--pac-bayes", self.pac_bayes, &[Rnn], &|_| !self.spread.is_empty() && !self.elapsed_time, remedy)?;
-        used("--reservoir", self.reservoir, &[Rnn, Svm])?;
-        used("--elapsed-time", self.elapsed_time, &[Rnn, Svm, Fmlp])?;
-        used("--basis", self.basis.is_some(), &[Fmlp])?;
-        self.basis.as_deref().map(crate::kinds::basis).transpose().map(drop)
+        if self.pac_bayes.is_some() && (self.spread.is_empty() || self.elapsed_time) {
+            let remedy = "the bound is void if scaling or timing is fitted to the same cases, so give a `spread` (and \
+                          `centre`) known beforehand, and no `elapsed_time`";
+            return Err(Error::setting("pac_bayes", "used here", remedy));
+        }
+        self.parsed_basis().map(drop)
     }
 
     pub(crate) fn check_for(&self, task: Task) -> Result<(), Error> {
@@ -157,20 +100,41 @@ impl Settings {
         match (task, self.kind) {
             (Task::Classification, _) => Ok(()),
             (_, kind @ (Kind::Rnn | Kind::Svm)) => {
-                Err(Error::Unsupported { kind, what: "regression", instead: "lifted or fmlp" })
+                Err(Error::Unsupported { kind, what: "regression", instead: "`kind=lifted` or `kind=fmlp`" })
             }
-            _ if self.balanced || !self.class_weights.is_empty() => Err(Error::Setting {
-                name: "class weights",
-                value: "used".into(),
-                remedy: "a regressor has no classes",
-            }),
+            _ if self.balanced => Err(Error::setting("balanced", "used", "a regressor has no classes")),
+            _ if !self.class_weights.is_empty() => {
+                Err(Error::setting("class_weights", "used", "a regressor has no classes"))
+            }
             _ => Ok(()),
         }
     }
-}
 
-#[cfg(feature = "clap")]
-fn class_weight(text: &str) -> Result<(String, f64), &'static str> {
-    let parsed = text.rsplit_once('=').and_then(|(label, weight)| Some((label.into(), weight.trim().parse().ok()?)));
-    parsed.ok_or("write a label, = and a number, as in fall=5")
+    pub(crate) fn parsed_basis(&self) -> Result<Option<Basis>, Error> {
+        let Some(text) = &self.basis else { return Ok(None) };
+        let parse =
+            |(space, dimension): (&str, &str)| Basis::new(space.parse::<Space>().ok()?, dimension.parse().ok()?).ok();
+        let remedy = "give legendre, fourier, haar or spline3 with a dimension that suits it, as in spline3:32";
+        text.split_once(':')
+            .and_then(parse)
+            .map(Some)
+            .ok_or_else(|| Error::setting("basis", format!("{text:?}"), remedy))
+    }
+
+    fn check_used(&self, name: &'static str, given: bool, kinds: &[Kind]) -> Result<(), Error> {
+        if given && !kinds.contains(&self.kind) { Err(Error::UnusedSetting { kind: self.kind, name }) } else { Ok(()) }
+    }
+
+    fn check_numbers(
+        &self,
+        name: &'static str,
+        values: impl IntoIterator<Item = f64>,
+        kinds: &[Kind],
+        (allowed, remedy): Rule,
+    ) -> Result<(), Error> {
+        values.into_iter().try_for_each(|value| {
+            self.check_used(name, true, kinds)?;
+            if value.is_finite() && allowed(value) { Ok(()) } else { Err(Error::setting(name, value, remedy)) }
+        })
+    }
 }

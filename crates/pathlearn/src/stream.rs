@@ -26,11 +26,12 @@ pub struct Stream {
 struct Case {
     first: f64,
     latest: f64,
-    memory: Memory,
+    history: History,
 }
 
+/// What is kept of a case's rows.
 #[derive(Clone, Debug)]
-enum Memory {
+enum History {
     Moments(Online),
     Rows { times: VecDeque<f64>, channels: Vec<VecDeque<f64>> },
 }
@@ -49,7 +50,7 @@ impl Stream {
         allow_missing: bool,
     ) -> Result<Self, Error> {
         if window == Some(0) {
-            return Err(Error::Setting { name: "--window", value: "0".into(), remedy: "keep at least one row" });
+            return Err(Error::setting("window", 0, "keep at least one row"));
         }
         let width = channels.map_or(model.channels.count(), <[String]>::len);
         let places = model.channels.find(width, channels.or(model.channels.names()), allow_missing)?;
@@ -72,16 +73,17 @@ impl Stream {
             Fitted::Linear(linear) if self.window.is_none() => Some(linear),
             _ => None,
         };
-        linear.map(|linear| linear.scaling().apply_row(&mut row)).transpose()?;
+        linear.map(|linear| linear.scaling.apply_row(&mut row)).transpose()?;
         let case = self.cases.entry(id.into()).or_insert_with(|| {
-            let rows = || Memory::Rows { times: VecDeque::new(), channels: vec![VecDeque::new(); row.len()] };
-            let memory = linear.map_or_else(rows, |linear| Memory::Moments(Online::new(linear.legendre(), row.len())));
-            Case { first, latest, memory }
+            let rows = || History::Rows { times: VecDeque::new(), channels: vec![VecDeque::new(); row.len()] };
+            let history =
+                linear.map_or_else(rows, |linear| History::Moments(Online::new(linear.model.legendre(), row.len())));
+            Case { first, latest, history }
         });
         case.latest = time;
-        match &mut case.memory {
-            Memory::Moments(online) => online.push(time, &row)?,
-            Memory::Rows { times, channels } => {
+        match &mut case.history {
+            History::Moments(online) => online.push(time, &row)?,
+            History::Rows { times, channels } => {
                 for (column, value) in channels.iter_mut().zip(row).chain([(times, time)]) {
                     if Some(column.len()) == self.window {
                         column.pop_front();
@@ -96,17 +98,17 @@ impl Stream {
     /// The row of [`Model::predict`] for case `id` as it stands.
     pub fn predict(&mut self, id: &str) -> Result<Vec<f64>, Error> {
         let case = self.cases.get_mut(id).ok_or_else(|| Error::NoRows { case: id.into() })?;
-        let outputs = match (&mut case.memory, &self.model.fitted) {
-            (Memory::Moments(online), Fitted::Linear(linear)) => linear.predict_moments(&online.moments()?)?,
-            (Memory::Moments(_), _) => unreachable!("only the linear models keep moments"),
-            (Memory::Rows { times, channels }, fitted) => {
+        let outputs = match (&mut case.history, &self.model.fitted) {
+            (History::Moments(online), Fitted::Linear(linear)) => linear.predict_moments(&online.moments()?)?,
+            (History::Moments(_), _) => unreachable!("only the linear models keep moments"),
+            (History::Rows { times, channels }, fitted) => {
                 let (times, mut builder) = (&*times.make_contiguous(), PathsBuilder::new(channels.len()));
                 builder
                     .push_stamped(&Vec::from_iter(channels.iter_mut().map(|row| (times, &*row.make_contiguous()))))?;
                 fitted.predict(builder.paths())?
             }
         };
-        Ok(self.model.publish(outputs, 0.0, |_| id.into())?.row(0).iter().copied().collect())
+        Ok(self.model.arrange(outputs, 0.0, |_| id.into())?.row(0).iter().copied().collect())
     }
 
     /// Frees a case that has ended. A later row with its id starts a new one.

@@ -1,30 +1,15 @@
 //! What is to be predicted: class labels or numbers.
 
 use std::collections::HashMap;
-use std::fmt;
 
+#[cfg(feature = "path-io")]
 use path_io::Targets;
+use paths::pick;
 
-use crate::Error;
+use crate::{Error, Task};
 
 /// The most classes of a model.
 pub const MAX_CLASSES: usize = 5000;
-
-/// Whether a model predicts classes or numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
-pub enum Task {
-    /// Class labels
-    Classification,
-    /// A number
-    Regression,
-}
-
-impl fmt::Display for Task {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Classification { "classification" } else { "regression" })
-    }
-}
 
 /// The truth about each case.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +41,7 @@ impl Target {
     }
 
     /// What a file gave, taken for `task`. With no task, the file must leave no doubt.
+    #[cfg(feature = "path-io")]
     pub fn from_file(targets: &Targets, task: Option<Task>) -> Result<Self, Error> {
         let task = match (targets, task) {
             (Targets::Absent, _) => return Err(Error::NoTargets),
@@ -74,6 +60,11 @@ impl Target {
     /// The task that this target sets.
     pub fn task(&self) -> Task {
         if matches!(self, Self::Classes { .. }) { Task::Classification } else { Task::Regression }
+    }
+
+    /// The labels of its classes, if it has classes.
+    pub fn classes(&self) -> Option<&[String]> {
+        if let Self::Classes { names, .. } = self { Some(names) } else { None }
     }
 
     /// The target of the given cases, with the same classes.
@@ -113,8 +104,4 @@ pub(crate) fn check_classes(names: &[String]) -> Result<(), Error> {
 pub(crate) fn class_of(names: &[String], label: &str) -> Result<usize, Error> {
     let unknown = || Error::UnknownClass { label: label.into(), known: crate::listing(names) };
     names.iter().position(|name| name == label).ok_or_else(unknown)
-}
-
-pub(crate) fn pick<T: Copy>(values: &[T], cases: &[usize]) -> Vec<T> {
-    cases.iter().map(|&case| values[case]).collect()
 }

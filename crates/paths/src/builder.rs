@@ -1,6 +1,8 @@
 //! Checks raw observations once, and lays them out as [`Paths`].
 
-use crate::collection::{Series, Span, Stamps, all_finite};
+use crate::collection::Span;
+use crate::finite::all_finite;
+use crate::path::{Series, Stamps};
 use crate::{Channel, Error, Path, Paths, Times};
 
 /// Builds owned [`Paths`] a case at a time. A refused case leaves the builder as it was.

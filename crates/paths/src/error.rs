@@ -1,6 +1,7 @@
-use crate::MAX_TERMS;
-use crate::collection::all_finite;
+use crate::finite::all_finite;
 
+/// The most terms of an expansion.
+pub const MAX_TERMS: usize = 1 << 16;
 /// The most numbers in one result: 16 GiB of them.
 const MAX_NUMBERS: usize = 1 << 31;
 
@@ -48,6 +49,9 @@ pub enum Error {
     Overflow,
     #[error("the time {time} is before the latest, {latest}; give each case's rows in time order")]
     OutOfOrder { time: f64, latest: f64 },
+    /// A [`Store`](crate::Store) could not bring its cases from where they lie.
+    #[error("{message}")]
+    Unavailable { kind: std::io::ErrorKind, message: String },
     #[error(
         "{text:?} is no length for a window or a stride; give a number of rows from 1, or a duration such as 500ms, \
          2.5s, 2min or 1h"

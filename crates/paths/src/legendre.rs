@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use pulp::{Arch, Simd, WithSimd};
 
+use crate::error::MAX_TERMS;
 use crate::quadrature::legendre_values;
 use crate::{Clock, Error, Family, Paths, integrate};
-
-/// The most terms of an expansion.
-pub const MAX_TERMS: usize = 1 << 16;
 
 /// The first few polynomials φₖ(s) = √((2k+1)/T) Pₖ(2s/T − 1), and the clock that places paths on [0, T].
 ///

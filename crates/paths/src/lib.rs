@@ -25,11 +25,13 @@
 //! # Ok::<(), paths::Error>(())
 //! ```
 
+mod arrays;
 mod builder;
 mod clock;
 mod collection;
 mod cutter;
 mod error;
+mod finite;
 mod join;
 mod kernel;
 mod legendre;
@@ -40,19 +42,21 @@ mod quadrature;
 mod rows;
 mod scaling;
 mod signature;
+mod store;
 mod windowing;
 
 pub use builder::PathsBuilder;
 pub use clock::Clock;
 pub use collection::Paths;
 pub use cutter::Cutter;
-pub use error::Error;
+pub use error::{Error, MAX_TERMS};
 pub use join::{join_moments, join_signatures};
 pub use kernel::{Family, integrate};
-pub use legendre::{Legendre, MAX_TERMS};
+pub use legendre::Legendre;
 pub use online::Online;
 pub use path::{Channel, Path, Times};
 pub use quadrature::gauss_legendre;
 pub use rows::Rows;
 pub use scaling::Scaling;
+pub use store::{ChunkSize, Store, Subset, pick};
 pub use windowing::{Cut, Extent, Windowing};

@@ -1,9 +1,9 @@
 //! The moments of one case, an observation at a time, in constant memory.
 
 use crate::builder::running_mean;
-use crate::collection::{Series, Stamps};
 use crate::join::add_piece;
 use crate::kernel::Run;
+use crate::path::{Series, Stamps};
 use crate::{Channel, Clock, Error, Legendre, Times};
 
 /// How many observations a channel keeps before it folds them into its moments.

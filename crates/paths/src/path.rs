@@ -1,7 +1,5 @@
 //! Borrowed views of one case and of one of its channels.
 
-use crate::collection::Series;
-
 /// The stamps of a channel: strictly increasing, counted from the start of its case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Times<'a> {
@@ -79,6 +77,32 @@ impl Channel<'_> {
         let (before, after) = (self.time(passed - 1), self.time(passed));
         let along = (time - before) / (after - before);
         self.values[passed - 1] * (1.0 - along) + self.values[passed] * along
+    }
+}
+
+/// Where one channel of one case lies in the collection's buffers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Series {
+    pub(crate) offset: usize,
+    pub(crate) len: usize,
+    pub(crate) stamps: Stamps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stamps {
+    Even(f64),
+    /// An offset into the times, which series with the same stamps may share.
+    From(usize),
+}
+
+impl Series {
+    #[inline]
+    pub(crate) fn view<'a>(&self, times: &'a [f64], values: &'a [f64]) -> Channel<'a> {
+        let times = match self.stamps {
+            Stamps::Even(step) => Times::Even { step },
+            Stamps::From(offset) => Times::At(&times[offset..offset + self.len]),
+        };
+        Channel { times, values: &values[self.offset..self.offset + self.len] }
     }
 }
 

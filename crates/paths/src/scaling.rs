@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::collection::{Series, Stamps};
+use crate::path::{Series, Stamps};
 use crate::{Error, Paths};
 
 /// The largest scaled value. Squares and their sums stay finite below it.

@@ -4,9 +4,10 @@ use std::hint::black_box;
 
 use anyhow::Result;
 use faer::Mat;
-use fitting::Seed;
-use fitting::ridge::{Sums, Targets};
+use fitting::ridge::Sums;
+use fitting::{Goal, Seed, Supervision};
 use pathlearn::lift::Lift;
+use pathlearn::runtime::{BUNDLE, Bank};
 use paths::{Clock, Legendre};
 use pulp::{Arch, Simd, WithSimd};
 
@@ -48,13 +49,12 @@ pub fn run(_: &Bench) -> Result<()> {
         let paths = Shape { cases, channels: 1, points: [points; 2], classes: 2 }.dataset(0)?.paths;
         let lift = Lift::fit(&paths, 1.0, Seed(0))?;
         // At each position: a folded window's 8 moments, the whitening, and 8 products for each pair of neurons.
-        let of_bank = |bank: &pathlearn::lift::Bank| (points >> bank.level) * (4 * bank.taps + 64 + 8 * bank.pairs());
-        let mut features = lift.transform(&paths)?;
-        let seconds = fastest(|| lift.transform_into(&paths, &mut features)).1;
+        let of_bank = |bank: &Bank| (points >> bank.halvings) * (4 * bank.taps + 64 + 8 * BUNDLE * bank.bundles);
+        let seconds = fastest(|| lift.transform(&paths)).1;
         report("lifting", cases * lift.parts().banks.iter().map(of_bank).sum::<usize>(), seconds);
 
         let (rows, size) = (2048, 3072);
-        let targets = Targets { values: Mat::zeros(rows, 1), weights: vec![1.0; rows], votes: vec![1.0; rows] };
+        let targets = Supervision::new(Goal::Values(Mat::zeros(rows, 1)), None)?;
         let (mut sums, mut features) = (Sums::new(size, 1), vec![1.0; rows * size]);
         report(
             "the Gram matrix of the features",

@@ -8,7 +8,7 @@ use fitting::lbfgs::Problem;
 use fitting::linalg::{add_scaled, dot, into_cholesky, invert_lower, norm, product, product_into};
 
 use super::design::Losses;
-use super::search::Search;
+use super::state::Search;
 use crate::readout::{apply, columns, multiply};
 
 /// The objective of one search at one noise scale.

@@ -6,34 +6,36 @@ use rayon::prelude::*;
 use super::dual::{self, Dual};
 use super::evidence::{self, Weighed};
 use super::gram::{self, Packed};
-use super::{Group, Readout, Solution, Standardiser, Targets, penalty};
-use crate::Error;
+use super::{FeatureSet, Readout, Solution, Standardiser, penalty};
+use crate::{Error, Supervision};
 
-/// The most cases on which the groups are weighed. Each group needs its own Gram matrix there.
+/// The most cases on which the sets are weighed. Each set needs its own Gram matrix there.
 const WEIGHED: usize = 1024;
 
-/// Fits `targets` on `features`, which are overwritten. `groups` cover the columns in order.
+/// Fits the goal on `features`, which are overwritten. `sets` cover the columns in order.
 /// More than 1024 cases should come in random order.
-pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets) -> Result<Solution, Error> {
-    let width = groups.last().map_or(0, |group| group.columns.end);
-    let (cases, outputs) = (targets.cases(features, width.max(1))?, targets.values.ncols());
-    let standardiser = Standardiser::fit(features, groups)?;
-    features.par_chunks_mut(width).for_each(|row| standardiser.apply(row));
+pub fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision) -> Result<Solution, Error> {
+    let width = sets.last().map_or(0, |set| set.columns.end);
+    let (cases, outputs) = (supervision.cases_in(features, width.max(1))?, supervision.goal.outputs());
+    let standardiser = Standardiser::fit(features, sets);
+    features.par_chunks_mut(width).for_each(|row| standardiser.view().apply(row));
 
     let weighed = cases.min(WEIGHED);
     let first = MatRef::from_row_major_slice(&features[..weighed * width], weighed, width);
-    let gram_of = |group: &Group| gram_matrix(first.subcols(group.columns.start, group.columns.len()));
-    let grams: Vec<_> = groups.par_iter().with_max_len(1).map(gram_of).collect();
-    let Weighed { gains: shared, mut gram, power } = evidence::weigh(&{ grams }, groups, &targets.first(weighed))?;
+    let gram_of = |set: &FeatureSet| gram_matrix(first.subcols(set.columns.start, set.columns.len()));
+    let grams: Vec<_> = sets.par_iter().with_max_len(1).map(gram_of).collect();
+    let Weighed { gains: shared, mut gram, power } = evidence::weigh(&{ grams }, sets, &supervision.first(weighed))?;
     let gains: Vec<f64> =
-        groups.iter().zip(&shared).flat_map(|(group, &gain)| group.columns.clone().map(move |_| gain)).collect();
+        sets.iter().zip(&shared).flat_map(|(set, &gain)| set.columns.clone().map(move |_| gain)).collect();
     let mut factors: Vec<f32> = gains.iter().map(|&gain| gain as f32).collect();
     if weighed < cases {
         factors.iter_mut().for_each(|factor| *factor = factor.sqrt());
         features.par_chunks_mut(width).for_each(|row| scale(row, &factors));
         gram = gram_matrix(MatRef::from_row_major_slice(features, cases, width));
     }
-    let solve = |penalty| dual::solve(&gram, penalty, targets).map(|(dual, _)| (targets.error(&dual.held_out), dual));
+    let solve = |penalty| {
+        dual::solve(&gram, penalty, supervision).map(|(dual, _)| (supervision.validation_error(&dual.held_out), dual))
+    };
     let (power, Dual { multipliers, intercepts, held_out }) = penalty::search(power - 1, cases, solve)?;
 
     let features = MatRef::from_row_major_slice(features, cases, width);
@@ -45,15 +47,15 @@ pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets) -> Result<
         gram::product(strip, false, columns.transpose(), multipliers.as_ref());
     });
     coefficients.chunks_mut(width).for_each(|row| scale(row, &factors));
-    let readout = Readout::new(standardiser, coefficients, intercepts)?;
+    let readout = Readout { standardiser, coefficients, intercepts };
     Ok(Solution { readout, penalty: penalty::penalty(power), gains, held_out })
 }
 
 /// About the most bytes that [`fit`] needs, with its features.
-pub fn fit_bytes(cases: usize, groups: &[Group], outputs: usize) -> usize {
-    let (width, weighed) = (groups.last().map_or(0, |group| group.columns.end), cases.min(WEIGHED));
+pub fn fit_bytes(cases: usize, sets: &[FeatureSet], outputs: usize) -> usize {
+    let (width, weighed) = (sets.last().map_or(0, |set| set.columns.end), cases.min(WEIGHED));
     let systems = |size: usize| (2 + 16 * if size <= penalty::SMALL { 2 } else { 1 }) * size * size;
-    let weighing = (2 * groups.len() + 8) * weighed * weighed + systems(weighed);
+    let weighing = (2 * sets.len() + 8) * weighed * weighed + systems(weighed);
     4 * width * (cases + outputs + 8) + weighing.max(systems(cases)) + 80 * cases * outputs
 }
 

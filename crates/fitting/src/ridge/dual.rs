@@ -5,10 +5,9 @@
 
 use faer::{Accum, Mat};
 
-use super::Targets;
 use super::gram::Packed;
-use crate::Error;
 use crate::linalg::{dot, into_cholesky, invert_lower, lower_gram, product, product_into};
+use crate::{Error, Supervision};
 
 pub(super) struct Dual {
     /// α, a row a case.
@@ -29,10 +28,10 @@ impl Precision {
     }
 }
 
-pub(super) fn solve(gram: &Packed<f32>, penalty: f64, targets: &Targets) -> Result<(Dual, Precision), Error> {
-    let (values, (cases, outputs)) = (&targets.values, targets.values.shape());
-    let inverse = invert_lower(into_cholesky(gram.shifted(|case| penalty / targets.weights[case]))?.as_ref());
-    let sides = Mat::from_fn(cases, outputs + 1, |case, at| if at < outputs { values[(case, at)] } else { 1.0 });
+pub(super) fn solve(gram: &Packed<f32>, penalty: f64, supervision: &Supervision) -> Result<(Dual, Precision), Error> {
+    let (goal, cases, outputs) = (&supervision.goal, supervision.goal.cases(), supervision.goal.outputs());
+    let inverse = invert_lower(into_cholesky(gram.shifted(|case| penalty / supervision.weights[case]))?.as_ref());
+    let sides = Mat::from_fn(cases, outputs + 1, |case, at| if at < outputs { goal.value(case, at) } else { 1.0 });
     let solved = product(inverse.transpose(), product(inverse.as_ref(), sides.as_ref()).as_ref());
     let (ones, sum) = (solved.col_as_slice(outputs), |at| solved.col_as_slice(at).iter().sum::<f64>());
     let total = sum(outputs);
@@ -45,6 +44,6 @@ pub(super) fn solve(gram: &Packed<f32>, penalty: f64, targets: &Targets) -> Resu
     };
     let diagonal: Vec<f64> = (0..cases).map(diagonal).collect();
     let residual = |case: usize, at| if cases > 1 { multipliers[(case, at)] / diagonal[case] } else { 0.0 };
-    let held_out = Mat::from_fn(cases, outputs, |case, at| values[(case, at)] - residual(case, at));
+    let held_out = Mat::from_fn(cases, outputs, |case, at| goal.value(case, at) - residual(case, at));
     Ok((Dual { multipliers, intercepts, held_out }, Precision(inverse, constant)))
 }

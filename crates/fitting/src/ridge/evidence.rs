@@ -1,7 +1,7 @@
-//! Weighing the groups of features by the evidence for each.
+//! Weighing the sets of features by the evidence for each.
 //!
-//! Read as a Gaussian process, the targets' marginal likelihood rises with a group's share where tr(αᵀKα) / tr(PK), for
-//! that group's Gram matrix K, is above the same ratio for the whole. The prior shares take two multiplicative steps
+//! Read as a Gaussian process, the targets' marginal likelihood rises with a set's share where tr(αᵀKα) / tr(PK), for
+//! that set's Gram matrix K, is above the same ratio for the whole. The prior shares take two multiplicative steps
 //! by a power of that ratio. Going on to the maximum costs time and gains no accuracy.
 
 use faer::Mat;
@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::dual::{self, Dual, Precision};
 use super::gram::Packed;
-use super::{Group, Targets, penalty};
-use crate::Error;
+use super::{FeatureSet, penalty};
 use crate::linalg::{product, vectorised};
+use crate::{Error, Supervision};
 
 /// The cases that choose the penalty for the steps.
 const FEW: usize = 256;
@@ -23,7 +23,7 @@ const LIMIT: f64 = 30.0;
 const PIECE: usize = 2048;
 
 pub(super) struct Weighed {
-    /// The gain of each group's features.
+    /// The gain of each set's features.
     pub(super) gains: Vec<f64>,
     /// The Gram matrix with those gains.
     pub(super) gram: Packed<f32>,
@@ -31,8 +31,8 @@ pub(super) struct Weighed {
     pub(super) power: i32,
 }
 
-pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) -> Result<Weighed, Error> {
-    let cases = targets.weights.len();
+pub(super) fn weigh(grams: &[Packed<f32>], sets: &[FeatureSet], supervision: &Supervision) -> Result<Weighed, Error> {
+    let cases = supervision.weights.len();
     let size = |gram: &Packed<f32>| (0..cases).map(|at| f64::from(gram.values[gram.column(at).start])).sum::<f64>();
     let sizes: Vec<f64> = grams.iter().map(|gram| size(gram) / cases as f64).collect();
     // The gains give the whole Gram matrix a mean diagonal of 1. Constant features get none.
@@ -41,14 +41,14 @@ pub(super) fn weigh(grams: &[Packed<f32>], groups: &[Group], targets: &Targets) 
         gains.iter_mut().filter(|gain| **gain > 0.0).for_each(|gain| *gain /= total);
     };
     let mut gains: Vec<f64> =
-        groups.iter().zip(&sizes).map(|(group, &size)| if size > 0.0 { group.weight / size } else { 0.0 }).collect();
+        sets.iter().zip(&sizes).map(|(set, &size)| if size > 0.0 { set.weight / size } else { 0.0 }).collect();
     normalise(&mut gains);
     let mut gram = combine(grams, &gains);
-    let (few, corner) = (targets.first(cases.min(FEW)), gram.first(cases.min(FEW)));
-    let error = |penalty| Ok((few.error(&dual::solve(&corner, penalty, &few)?.0.held_out), ()));
+    let (few, corner) = (supervision.first(cases.min(FEW)), gram.first(cases.min(FEW)));
+    let error = |penalty| Ok((few.validation_error(&dual::solve(&corner, penalty, &few)?.0.held_out), ()));
     let (power, ()) = penalty::search(penalty::START, corner.size, error)?;
-    for _ in 0..if targets.votes.iter().any(|&vote| vote > 0.0) { STEPS } else { 0 } {
-        let (dual, precision) = dual::solve(&gram, penalty::penalty(power), targets)?;
+    for _ in 0..if supervision.validation_weights.iter().any(|&weight| weight > 0.0) { STEPS } else { 0 } {
+        let (dual, precision) = dual::solve(&gram, penalty::penalty(power), supervision)?;
         let traces = traces(grams, &dual, precision);
         let whole = |side: usize| traces.iter().zip(&gains).map(|(traces, gain)| gain * traces[side]).sum::<f64>();
         let overall = whole(0) / whole(1);
@@ -97,8 +97,8 @@ fn traces(grams: &[Packed<f32>], dual: &Dual, precision: Precision) -> Vec<[f64;
         for ((gram, outer), precision) in
             gram.values.chunks(PIECE).zip(outer.chunks(PIECE)).zip(precision.chunks(PIECE))
         {
-            traces[0] += f64::from(super::readout::dot(gram, outer));
-            traces[1] += f64::from(super::readout::dot(gram, precision));
+            traces[0] += f64::from(pathlearn_runtime::dot(gram, outer));
+            traces[1] += f64::from(pathlearn_runtime::dot(gram, precision));
         }
         traces
     };

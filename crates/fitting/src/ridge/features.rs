@@ -4,9 +4,9 @@ use faer::{Accum, Mat, MatMut, MatRef};
 use rayon::prelude::*;
 
 use super::gram::{self, Packed};
-use super::{Group, Readout, Solution, Targets, cases, penalty};
-use crate::Error;
+use super::{FeatureSet, Readout, Solution, cases, penalty};
 use crate::linalg::{add_scaled, dot, into_cholesky, product, product_into, solve_cholesky, solve_lower};
+use crate::{Error, Supervision};
 
 /// Standardised features are rounded to whole multiples of 1/`STEPS`, at most 255 of them. Then `DEPTH` products add up
 /// exactly in single precision, and unweighted sums are the same bits however the cases are divided.
@@ -34,10 +34,15 @@ pub struct Sums {
 
 impl Design {
     /// Fits a sample as [`fit`](super::fit) does, and keeps the `size` features that this pilot leans on most.
-    pub fn fit(features: &mut [f32], groups: &[Group], targets: &Targets, size: usize) -> Result<Self, Error> {
-        let Solution { readout, gains, penalty, held_out } = cases::fit(features, groups, targets)?;
+    pub fn fit(
+        features: &mut [f32],
+        sets: &[FeatureSet],
+        supervision: &Supervision,
+        size: usize,
+    ) -> Result<Self, Error> {
+        let Solution { readout, gains, penalty, held_out } = cases::fit(features, sets, supervision)?;
         let mut uses = vec![0.0; gains.len()];
-        for row in readout.coefficients().chunks(gains.len()) {
+        for row in readout.coefficients.chunks(gains.len()) {
             uses.iter_mut().zip(row).for_each(|(used, &coefficient)| *used += f64::from(coefficient).powi(2));
         }
         uses.iter_mut().zip(&gains).for_each(|(used, gain)| *used /= gain.max(1e-100));
@@ -66,9 +71,9 @@ impl Design {
     }
 
     /// Solves for the readout. The penalty is chosen on a sample of the summed cases, given as for [`Sums::add`].
-    pub fn solve(&self, sums: Sums, rows: &[f32], targets: &Targets) -> Result<Solution, Error> {
-        let (size, outputs) = (self.kept.len(), targets.values.ncols());
-        let cases = targets.cases(rows, size)?;
+    pub fn solve(&self, sums: Sums, rows: &[f32], supervision: &Supervision) -> Result<Solution, Error> {
+        let (size, outputs) = (self.kept.len(), supervision.goal.outputs());
+        let cases = supervision.cases_in(rows, size)?;
         Error::check_count("summed features", size, sums.gram.size)?;
         Error::check_count("summed outputs", outputs + 1, sums.cross.ncols())?;
         let Sums { mut gram, cross } = sums;
@@ -91,9 +96,9 @@ impl Design {
                 solve_lower(factor.as_ref(), centred.as_mut());
                 for case in 0..held_out.nrows() {
                     let column = centred.col_as_slice(case);
-                    let leverage = targets.weights[first + case] * (dot(column, column) + 1.0 / total);
+                    let leverage = supervision.weights[first + case] * (dot(column, column) + 1.0 / total);
                     for output in 0..outputs {
-                        let target = targets.values[(first + case, output)];
+                        let target = supervision.goal.value(first + case, output);
                         let residual = target - fitted[(case, output)] - cross[(size, output)] / total;
                         held_out[(case, output)] = target - residual / (1.0 - leverage).max(1e-9);
                     }
@@ -101,18 +106,18 @@ impl Design {
             };
             let mut held_out = Mat::zeros(cases, outputs);
             gram::strips(held_out.as_mut(), 192).into_par_iter().for_each(leave_out);
-            Ok((targets.error(&held_out), (coefficients, held_out)))
+            Ok((supervision.validation_error(&held_out), (coefficients, held_out)))
         };
         let (power, (solved, held_out)) = penalty::search(self.power, size, solve)?;
-        let width = self.pilot.standardiser().width();
+        let width = self.pilot.standardiser.centres.len();
         let (mut coefficients, mut gains) = (vec![0.0; outputs * width], vec![0.0; width]);
         for (at, &column) in self.kept.iter().enumerate() {
             gains[column] = self.gains[at];
             (0..outputs).for_each(|output| coefficients[output * width + column] = solved[(at, output)] as f32 * STEPS);
         }
         let intercept = |output| cross[(size, output)] / total - dot(&means, solved.col_as_slice(output));
-        let readout =
-            Readout::new(self.pilot.standardiser().clone(), coefficients, (0..outputs).map(intercept).collect())?;
+        let intercepts = (0..outputs).map(intercept).collect();
+        let readout = Readout { standardiser: self.pilot.standardiser.clone(), coefficients, intercepts };
         Ok(Solution { readout, penalty: penalty::penalty(power), gains, held_out })
     }
 }
@@ -124,12 +129,12 @@ impl Sums {
     }
 
     /// Adds cases, given by their `rows` from [`reduce`], which are overwritten.
-    pub fn add(&mut self, rows: &mut [f32], targets: &Targets) -> Result<(), Error> {
-        let (size, outputs) = (self.gram.size, targets.values.ncols());
-        let (cases, Targets { values, weights, .. }) = (targets.cases(rows, size.max(1))?, targets);
+    pub fn add(&mut self, rows: &mut [f32], supervision: &Supervision) -> Result<(), Error> {
+        let (size, outputs) = (self.gram.size, supervision.goal.outputs());
+        let (cases, Supervision { goal, weights, .. }) = (supervision.cases_in(rows, size.max(1))?, supervision);
         Error::check_count("summed outputs", outputs + 1, self.cross.ncols())?;
         let sides = Mat::from_fn(cases, outputs + 1, |case, at| {
-            weights[case] * if at < outputs { values[(case, at)] } else { 1.0 }
+            weights[case] * if at < outputs { goal.value(case, at) } else { 1.0 }
         });
         gram::strips(self.cross.as_mut(), DEPTH).into_par_iter().for_each(|(first, mut cross)| {
             // The entry past the last feature stays 1.

@@ -1,35 +1,35 @@
 //! Standardising features.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::Group;
-use crate::Error;
 use crate::linalg::vectorised;
 
-/// Standardised features are held within this, so that no one of them can decide a case.
-const REACH: f32 = 255.0 / 32.0;
+/// Consecutive features of one kind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FeatureSet {
+    /// Their columns.
+    pub columns: Range<usize>,
+    /// Their share of the Gram matrix before the targets are seen, relative to the other sets.
+    pub weight: f64,
+}
 
 /// z = (x − centre) · scale, held within ±8. A feature that is constant in training has scale 0.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standardiser {
-    centres: Vec<f32>,
-    scales: Vec<f32>,
+    /// Each feature's training mean.
+    pub centres: Vec<f32>,
+    /// Each feature's factor.
+    pub scales: Vec<f32>,
 }
 
 impl Standardiser {
-    /// Checks stored parameters.
-    pub fn new(centres: Vec<f32>, scales: Vec<f32>) -> Result<Self, Error> {
-        Error::check_count("feature scales", centres.len(), scales.len())?;
-        let finite =
-            centres.iter().chain(&scales).fold(!centres.is_empty(), |finite, value| finite & value.is_finite());
-        if finite { Ok(Self { centres, scales }) } else { Err(Error::NotFinite { what: "the scaling of a feature" }) }
-    }
-
-    /// Each deviation is raised by a share of its group's mean one, since a feature that hardly varies among a few
+    /// Each deviation is raised by a share of its set's mean one, since a feature that hardly varies among a few
     /// training cases may vary more among new ones.
-    pub(super) fn fit(features: &[f32], groups: &[Group]) -> Result<Self, Error> {
+    pub(super) fn fit(features: &[f32], sets: &[FeatureSet]) -> Self {
         const STRIP: usize = 1024;
-        let width = groups.last().map_or(0, |group| group.columns.end);
+        let width = sets.last().map_or(0, |set| set.columns.end);
         let (mut centres, mut scales) = (vec![0.0; width], vec![0.0; width]);
         let cases = (features.len() / width) as f32;
         centres.par_chunks_mut(STRIP).zip(scales.par_chunks_mut(STRIP)).enumerate().for_each(
@@ -53,40 +53,16 @@ impl Standardiser {
                 }
             },
         );
-        for group in groups {
-            let deviations = &mut scales[group.columns.clone()];
+        for set in sets {
+            let deviations = &mut scales[set.columns.clone()];
             let floor = 0.05 * deviations.iter().sum::<f32>() / deviations.len() as f32;
             deviations.iter_mut().for_each(|entry| *entry = if *entry > 1e-6 { 1.0 / (*entry + floor) } else { 0.0 });
         }
-        Self::new(centres, scales)
+        Self { centres, scales }
     }
 
-    /// Each feature's training mean.
-    pub fn centres(&self) -> &[f32] {
-        &self.centres
-    }
-
-    /// Each feature's factor.
-    pub fn scales(&self) -> &[f32] {
-        &self.scales
-    }
-
-    /// The number of features.
-    pub fn width(&self) -> usize {
-        self.centres.len()
-    }
-
-    /// Standardises whole rows in place.
-    pub(super) fn apply(&self, rows: &mut [f32]) {
-        vectorised(
-            #[inline(always)]
-            || {
-                for row in rows.chunks_exact_mut(self.width()) {
-                    for ((value, centre), scale) in row.iter_mut().zip(&self.centres).zip(&self.scales) {
-                        *value = ((*value - centre) * scale).clamp(-REACH, REACH);
-                    }
-                }
-            },
-        );
+    /// The form that the runtime applies.
+    pub fn view(&self) -> pathlearn_runtime::Standardiser<'_> {
+        pathlearn_runtime::Standardiser { centres: &self.centres, scales: &self.scales }
     }
 }

@@ -5,27 +5,27 @@ use rand::RngExt;
 
 use super::*;
 use crate::linalg::{product, solve};
-use crate::{Seed, normal};
+use crate::{Goal, Seed, Supervision, normal};
 
 const WIDTH: usize = 37;
 
-fn groups() -> [Group; 2] {
-    [Group { columns: 0..7, weight: 1.0 }, Group { columns: 7..WIDTH, weight: 1.0 }]
+fn sets() -> [FeatureSet; 2] {
+    [FeatureSet { columns: 0..7, weight: 1.0 }, FeatureSet { columns: 7..WIDTH, weight: 1.0 }]
 }
 
-/// Only the first group says anything of the targets.
-fn problem(cases: usize, weighted: bool) -> (Vec<f32>, Targets) {
+/// Only the first set says anything of the targets.
+fn problem(cases: usize, weighted: bool) -> (Vec<f32>, Supervision) {
     let mut rng = Seed(cases as u64).rng();
     let features: Vec<f32> =
         (0..cases * WIDTH).map(|at| (normal(&mut rng) * (1 + at % WIDTH) as f64 + 3.0) as f32).collect();
     let values =
         Mat::from_fn(cases, 2, |case, output| f64::from(features[case * WIDTH + output]) + 0.5 * normal(&mut rng));
     let weights: Vec<f64> = (0..cases).map(|_| if weighted { rng.random_range(0.2..1.8) } else { 1.0 }).collect();
-    (features, Targets { values, votes: weights.clone(), weights })
+    (features, Supervision::new(Goal::Values(values), Some(&weights)).unwrap())
 }
 
 /// The outputs for `case` of the ridge solution on standardised `rows`, with that case left out or not.
-fn direct(solution: &Solution, rows: &[f32], targets: &Targets, case: usize, left_out: bool) -> Mat<f64> {
+fn direct(solution: &Solution, rows: &[f32], targets: &Supervision, case: usize, left_out: bool) -> Mat<f64> {
     let cases = targets.weights.len();
     let entry = |at: usize, column: usize| {
         solution.gains.get(column).map_or(1.0, |gain| gain.sqrt() * f64::from(rows[at * WIDTH + column]))
@@ -33,15 +33,16 @@ fn direct(solution: &Solution, rows: &[f32], targets: &Targets, case: usize, lef
     let design = Mat::from_fn(cases, WIDTH + 1, entry);
     let weight = |at: usize| if left_out && at == case { 0.0 } else { targets.weights[at] };
     let weighted = Mat::from_fn(WIDTH + 1, cases, |column, at| design[(at, column)] * weight(at));
+    let values = Mat::from_fn(cases, 2, |at, output| targets.goal.value(at, output));
     let mut system = product(weighted.as_ref(), design.as_ref());
     (0..WIDTH).for_each(|column| system[(column, column)] += solution.penalty);
-    let coefficients = solve(system.as_ref(), product(weighted.as_ref(), targets.values.as_ref()).as_ref());
+    let coefficients = solve(system.as_ref(), product(weighted.as_ref(), values.as_ref()).as_ref());
     product(design.subrows(case, 1), coefficients.as_ref())
 }
 
-fn assert_agrees(solution: &Solution, features: &[f32], targets: &Targets, tolerance: f64) {
+fn assert_agrees(solution: &Solution, features: &[f32], targets: &Supervision, tolerance: f64) {
     let (mut rows, mut outputs) = (features.to_vec(), vec![0.0; 2 * targets.weights.len()]);
-    solution.readout.apply(&mut rows, &mut outputs);
+    solution.readout.view().apply(&mut rows, &mut outputs);
     for case in [0, 5, solution.held_out.nrows() - 1] {
         let (fitted, held_out) =
             (direct(solution, &rows, targets, case, false), direct(solution, &rows, targets, case, true));
@@ -56,20 +57,20 @@ fn assert_agrees(solution: &Solution, features: &[f32], targets: &Targets, toler
 fn the_solution_in_cases_and_its_leave_one_out_outputs_are_exact() {
     for (cases, weighted) in [(20, false), (60, true), (1101, true)] {
         let (features, targets) = problem(cases, weighted);
-        assert_agrees(&fit(&mut features.clone(), &groups(), &targets).unwrap(), &features, &targets, 1e-3);
+        assert_agrees(&fit(&mut features.clone(), &sets(), &targets).unwrap(), &features, &targets, 1e-3);
     }
 }
 
 #[test]
 fn the_evidence_favours_the_group_that_explains_the_targets() {
     let (mut features, targets) = problem(100, false);
-    let gains = fit(&mut features, &groups(), &targets).unwrap().gains;
+    let gains = fit(&mut features, &sets(), &targets).unwrap().gains;
     assert!(7.0 * gains[0] > 0.9, "{gains:?}");
 }
 
 fn reduced(design: &Design, features: &[f32]) -> Vec<f32> {
     let (mut rows, cases) = (features.to_vec(), features.len() / WIDTH);
-    design.pilot().apply(&mut rows, &mut vec![0.0; 2 * cases]);
+    design.pilot().view().apply(&mut rows, &mut vec![0.0; 2 * cases]);
     let mut out = vec![0.0; cases * design.kept().len()];
     rows.chunks(WIDTH).zip(out.chunks_mut(design.kept().len())).for_each(|(row, out)| reduce(design.kept(), row, out));
     out
@@ -79,15 +80,15 @@ fn reduced(design: &Design, features: &[f32]) -> Vec<f32> {
 fn the_solution_in_features_agrees_but_for_the_rounding_of_features() {
     for (size, weighted) in [(WIDTH, false), (12, true)] {
         let (features, targets) = problem(600, weighted);
-        let design = Design::fit(&mut features[..100 * WIDTH].to_vec(), &groups(), &targets.first(100), size).unwrap();
+        let design = Design::fit(&mut features[..100 * WIDTH].to_vec(), &sets(), &targets.first(100), size).unwrap();
         assert_eq!(design.kept()[..2], [0, 1]);
         let (rows, mut sums) = (reduced(&design, &features), Sums::new(size, 2));
         sums.add(&mut rows.clone(), &targets).unwrap();
         let solution = design.solve(sums, &rows[..250 * size], &targets.first(250)).unwrap();
         // The solver saw each standardised feature rounded to 1/32, so the direct solution is given the same.
-        let standardiser = solution.readout.standardiser();
+        let standardiser = &solution.readout.standardiser;
         let round = |(at, value): (usize, &f32)| {
-            let (centre, scale) = (standardiser.centres()[at % WIDTH], standardiser.scales()[at % WIDTH]);
+            let (centre, scale) = (standardiser.centres[at % WIDTH], standardiser.scales[at % WIDTH]);
             centre + ((value - centre) * scale * 32.0).round_ties_even() / 32.0 / scale
         };
         assert_agrees(&solution, &features.iter().enumerate().map(round).collect::<Vec<_>>(), &targets, 1e-4);
@@ -100,12 +101,8 @@ fn sums_of_features_are_the_same_bits_however_the_cases_are_divided() {
     let mut rng = Seed(1).rng();
     let rows: Vec<f32> = (0..size * cases).map(|_| f32::from(rng.random_range(250i16..=255))).collect();
     let sums = |range: std::ops::Range<usize>| {
-        let ones = vec![1.0; range.len()];
-        let targets = Targets {
-            values: Mat::from_fn(range.len(), 1, |at, _| ((range.start + at) % 2) as f64),
-            votes: ones.clone(),
-            weights: ones,
-        };
+        let values = Mat::from_fn(range.len(), 1, |at, _| ((range.start + at) % 2) as f64);
+        let targets = Supervision::new(Goal::Values(values), None).unwrap();
         let mut sums = Sums::new(size, 1);
         sums.add(&mut rows[range.start * size..range.end * size].to_vec(), &targets).unwrap();
         sums
@@ -120,9 +117,9 @@ fn sums_of_features_are_the_same_bits_however_the_cases_are_divided() {
 #[test]
 fn outputs_are_the_same_bits_in_any_batch() {
     let (features, targets) = problem(19, false);
-    let readout = fit(&mut features.clone(), &groups(), &targets).unwrap().readout;
+    let readout = fit(&mut features.clone(), &sets(), &targets).unwrap().readout;
     let (mut together, mut alone) = (vec![0.0; 38], vec![0.0; 38]);
-    readout.apply(&mut features.clone(), &mut together);
-    features.clone().chunks_mut(WIDTH).zip(alone.chunks_mut(2)).for_each(|(row, out)| readout.apply(row, out));
+    readout.view().apply(&mut features.clone(), &mut together);
+    features.clone().chunks_mut(WIDTH).zip(alone.chunks_mut(2)).for_each(|(row, out)| readout.view().apply(row, out));
     assert_eq!(together, alone);
 }

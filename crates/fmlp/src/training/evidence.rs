@@ -160,8 +160,8 @@ impl<'a> Fit<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::training::Goal;
     use crate::training::objective::tests::{check_gradient, sample};
+    use fitting::Goal;
 
     #[test]
     fn the_jacobian_matches_differences() {

@@ -11,43 +11,15 @@ pub(crate) use objective::Objective;
 use faer::{Mat, MatRef};
 use fitting::lbfgs::{Ending, Lbfgs};
 use fitting::linalg::{dot, product};
-use fitting::{Seed, normal};
+use fitting::{Goal, Seed, normal};
 
 use crate::{Error, Network, PrincipalComponents};
-
-/// What the outputs should be.
-#[derive(Clone, Debug)]
-pub(crate) enum Goal {
-    /// Values under half the squared error, a row a case.
-    Values(Mat<f64>),
-    /// Classes under the cross-entropy of the outputs' softmax.
-    Classes { labels: Vec<usize>, classes: usize },
-}
-
-impl Goal {
-    pub(crate) fn outputs(&self) -> usize {
-        match self {
-            Self::Values(values) => values.ncols(),
-            Self::Classes { classes, .. } => *classes,
-        }
-    }
-
-    pub(crate) fn select(&self, cases: &[usize]) -> Self {
-        match self {
-            Self::Values(values) => {
-                Self::Values(Mat::from_fn(cases.len(), values.ncols(), |i, j| values[(cases[i], j)]))
-            }
-            Self::Classes { labels, classes } => {
-                Self::Classes { labels: cases.iter().map(|&case| labels[case]).collect(), classes: *classes }
-            }
-        }
-    }
-}
 
 /// The cases that a network is trained on.
 pub(crate) struct Sample {
     /// A row a case: 1, then the inputs.
     pub(crate) inputs: Mat<f64>,
+    /// Values are fitted under half the squared error, and classes under the cross-entropy of the outputs' softmax.
     pub(crate) goal: Goal,
     /// About 1 on average.
     pub(crate) weights: Vec<f64>,

@@ -3,7 +3,9 @@
 use faer::{Accum, Mat, MatMut, MatRef};
 use fitting::linalg::{product_into, vectorised};
 
-use super::{Goal, Sample, Shape};
+use fitting::Goal;
+
+use super::{Sample, Shape};
 use crate::activation::{exp, logistic};
 
 /// How many cases pass through the layers at a time, so that their activations stay in the cache.

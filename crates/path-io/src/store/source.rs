@@ -89,6 +89,27 @@ impl Source {
     }
 }
 
+impl paths::Store for Source {
+    fn cases(&self) -> usize {
+        self.len()
+    }
+
+    fn channels(&self) -> usize {
+        self.channel_count()
+    }
+
+    fn bytes(&self, case: usize) -> usize {
+        self.bytes(case)
+    }
+
+    fn load(&self, cases: &[usize]) -> Result<paths::Paths<'_>, paths::Error> {
+        self.load_paths(cases).map_err(|error| {
+            let kind = error.io_kind().unwrap_or(std::io::ErrorKind::InvalidData);
+            paths::Error::Unavailable { kind, message: error.to_string() }
+        })
+    }
+}
+
 /// Gathers a [`Source`] from cases that arrive in chunks.
 pub struct SourceBuilder(Collector);
 

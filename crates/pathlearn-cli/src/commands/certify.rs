@@ -27,9 +27,6 @@ pub(crate) struct Certify {
     /// For a regressor: how far a prediction may miss before it counts as an error
     #[arg(long, value_name = "X")]
     tolerance: Option<f64>,
-    /// Leave out cases that the model was trained on, in place of refusing them
-    #[arg(long)]
-    skip_seen: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -41,10 +38,9 @@ pub(crate) struct Certify {
 
 impl Certify {
     pub fn run(self, console: Console) -> Result<()> {
-        self.reading.check_independent(self.skip_seen)?;
         let model = Model::load(&self.model)?;
         let data = self.reading.for_task(Some(model.task())).open(&self.data, console)?;
-        let held = data.suited_to(&model, self.matching)?.hold_out(self.skip_seen)?;
+        let held = data.suited_to(&model, self.matching)?.hold_out()?;
         let certificate = held.certify(self.confidence, self.tolerance)?;
         if self.json {
             return Ok(print_json(&certificate)?);

@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use pathlearn::Target;
 use pathlearn::path_io::{self, Targets};
-use pathlearn::{Target, Task};
+use pathlearn::paths::pick;
 
 use crate::console::Console;
 use crate::data::{Reading, as_file, check_output};
+use crate::training::TaskFlag;
 
 /// Rewrite data as .ts or as long CSV
 #[derive(clap::Args)]
@@ -24,7 +26,7 @@ pub(crate) struct Convert {
     output: PathBuf,
     /// Whether the targets are written as labels or as numbers, where the file leaves doubt
     #[arg(long)]
-    task: Option<Task>,
+    task: Option<TaskFlag>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -32,15 +34,13 @@ pub(crate) struct Convert {
 impl Convert {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(as_file(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
-        let data = self.reading.for_task(self.task).open(&self.input, console)?;
-        let (name, mut data) = (data.name.clone(), data.into_dataset(self.reading.memory())?);
-        if self.task.is_some() {
-            data.targets = match Target::from_file(&data.targets, self.task).context(name)? {
-                Target::Classes { names, indices } => {
-                    Targets::Labels(indices.iter().map(|&at| names[at].clone()).collect())
-                }
-                Target::Values(values) => Targets::Numbers(values),
-            };
+        let data = self.reading.for_task(self.task.map(Into::into)).open(&self.input, console)?;
+        let target = self.task.map(|task| data.target(Some(task.into()))).transpose()?;
+        let mut data = data.into_dataset()?;
+        match target {
+            Some(Target::Classes { names, indices }) => data.targets = Targets::Labels(pick(&names, &indices)),
+            Some(Target::Values(values)) => data.targets = Targets::Numbers(values),
+            None => {}
         }
         if data.groups.is_some() {
             console.warn("the cases' groups are not written, so `cv` on the output cannot keep them apart");

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use pathlearn::{CrossValidation, Evaluation, Split, Target, cross_validate};
 
-use super::fit::Training;
 use crate::console::Console;
 use crate::data::{Reading, check_output, count};
 use crate::figures;
-use crate::predictions::{Table, output, row};
+use crate::predictions::{Table, output};
 use crate::summary::{self, Facts, number, print_json, print_section};
+use crate::training::Training;
 
 /// Estimate performance by cross-validation, stratified or grouped by a column
 #[derive(clap::Args)]
@@ -44,9 +44,10 @@ impl Cv {
         let inputs = || [&self.data].into_iter().chain(&self.reading.options.labels);
         check_output(self.output.as_ref(), inputs())?;
         check_output(self.plot.as_ref(), inputs())?;
-        let (data, target) = self.training.open(&self.data, &self.reading, console)?;
-        let (name, data) = (data.name.clone(), data.into_dataset(self.reading.memory())?);
-        let split = Split { folds: self.folds as usize, groups: data.groups.as_deref() };
+        let settings = self.training.settings()?;
+        let data = self.reading.for_task(self.training.task()).open(&self.data, console)?;
+        let (cases, target) = (data.cases(), data.training_target(self.training.task())?);
+        let split = Split { folds: self.folds as usize, groups: cases.groups };
 
         let progress = console.progress("fitting folds", Some(split.folds));
         let advance = |folds: usize| {
@@ -54,7 +55,7 @@ impl Cv {
             progress.inc(1);
         };
         let CrossValidation { predictions, pooled, folds } =
-            cross_validate(&data, &target, &self.training.settings, split, advance).context(name)?;
+            data.named(cross_validate(cases, &target, &settings, split, advance))?;
         drop(progress);
         let (dealt, unit) = match (split.groups, &target) {
             (Some(_), _) => ("grouped", "groups"),
@@ -68,20 +69,15 @@ impl Cv {
         self.plot.iter().try_for_each(|plot| figures::evaluation(&pooled).save(plot))?;
         if self.output.is_some() {
             output(self.output.as_ref(), |out| {
-                let classes = if let Target::Classes { names, .. } = &target { Some(&names[..]) } else { None };
-                let mut table = Table::new(out, classes);
+                let mut table = Table::new(out, target.classes());
                 table.header(&["id"], &[])?;
-                for case in 0..data.len() {
-                    table.text(&data.id(case))?.prediction(&row(&predictions, case))?.end_row()?;
+                for case in 0..cases.len() {
+                    table.text(&cases.id(case))?.prediction(&predictions.of(case))?.end_row()?;
                 }
                 Ok(table.flush()?)
             })?;
         }
-        Ok(self.print(
-            Facts::default().with("model", self.training.settings.kind).with("split", dealt),
-            &pooled,
-            &folds,
-        )?)
+        Ok(self.print(Facts::default().with("model", settings.kind).with("split", dealt), &pooled, &folds)?)
     }
 
     fn print(&self, facts: Facts, pooled: &Evaluation, folds: &[Evaluation]) -> std::io::Result<()> {

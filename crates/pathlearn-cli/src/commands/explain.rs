@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::console::Console;
 use crate::data::{Matching, Reading, check_output};
 use crate::figures;
-use crate::predictions::{Table, output, row};
+use crate::predictions::{Table, output};
 use crate::summary::{Facts, print_json};
 
 /// Show which channels and which stretches of time drove one case's prediction
@@ -54,7 +54,7 @@ impl Explain {
             ids().position(|id| id == *wanted).with_context(absent)
         })?;
         let (id, progress) = (data.source.id(case), console.progress("explaining", None));
-        let explanation = model.explain(job.cases(&data.source.load([case])?), 0, self.class.as_deref())?;
+        let explanation = model.explain(job.cases, case, self.class.as_deref())?;
         drop(progress);
 
         console.note(figures::verdict(&model, &id, &explanation));
@@ -68,7 +68,7 @@ impl Explain {
             let mut table = Table::new(out, None);
             table.texts(&["id", "channel", "from", "to", "contribution"])?.end_row()?;
             for (at, &channel) in leading.iter().enumerate() {
-                for (ends, contribution) in edges.windows(2).zip(row(contributions, at)) {
+                for (ends, contribution) in edges.windows(2).zip(contributions.row(at).iter().copied()) {
                     table.texts(&[&id, &model.channels().name(channel)])?;
                     table.numbers(&[ends[0], ends[1], contribution])?.end_row()?;
                 }
@@ -81,7 +81,7 @@ impl Explain {
 fn facts(model: &Model, explanation: &Explanation) -> Facts {
     let channel = |(channel, contribution): (usize, &f64)| {
         let stretches = explanation.leading.iter().position(|&leading| leading == channel);
-        let stretches = stretches.map(|at| row(&explanation.contributions, at));
+        let stretches = stretches.map(|at| Vec::from_iter(explanation.contributions.row(at).iter()));
         json!({ "name": model.channels().name(channel), "contribution": contribution, "stretches": stretches })
     };
     match model.classes().zip(explanation.classes) {

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use pathlearn::{Channels, Model, Settings, Target, Task};
+use anyhow::Result;
+use pathlearn::{Channels, Model};
 
 use crate::console::Console;
-use crate::data::{Data, Matching, Reading, check_output};
+use crate::data::{Matching, Reading, check_output};
 use crate::summary::{self, print_json};
+use crate::training::Training;
 
 /// Train a model, and save or test it
 #[derive(clap::Args)]
@@ -38,38 +39,13 @@ pub(crate) struct Fit {
     matching: Matching,
 }
 
-/// What to fit.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Model")]
-pub(super) struct Training {
-    /// What to predict, where the file leaves doubt
-    #[arg(long)]
-    task: Option<Task>,
-    #[command(flatten)]
-    pub settings: Settings,
-}
-
-impl Training {
-    /// Reads the training file, once the settings are known to be sound.
-    pub fn open(&self, path: &std::path::Path, reading: &Reading, console: Console) -> Result<(Data, Target)> {
-        self.settings.check()?;
-        let data = reading.for_task(self.task).open(path, console)?;
-        let target = Target::from_file(&data.source.targets, self.task).with_context(|| data.name.clone())?;
-        if let Target::Classes { names, indices } = &target
-            && names.len() > 10.max(indices.len() / 2)
-        {
-            let (name, classes, cases) = (&data.name, names.len(), indices.len());
-            console.warn(format_args!("{name}: {classes} classes in {cases} cases; check the label column, or --task"));
-        }
-        Ok((data, target))
-    }
-}
-
 impl Fit {
     pub fn run(self, console: Console) -> Result<()> {
         let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
         check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
-        let (Data { source, name, .. }, target) = self.training.open(&self.train, &self.reading, console)?;
+        let settings = self.training.settings()?;
+        let data = self.reading.for_task(self.training.task()).open(&self.train, console)?;
+        let target = data.training_target(self.training.task())?;
         let open_test = |test: &PathBuf| {
             self.reading
                 .with_labels(self.test_labels.as_ref(), "--test-labels")?
@@ -79,16 +55,15 @@ impl Fit {
         let test = self.test.as_ref().map(open_test).transpose()?;
         // Whatever would fail the test must fail before a long fit.
         if let Some(test) = &test {
-            Target::from_file(&test.source.targets, Some(target.task())).with_context(|| test.name.clone())?;
+            test.target(Some(target.task()))?;
             let (count, names) = (test.source.channel_count(), test.source.channels.as_deref());
-            let channels = Channels::new(source.channel_count(), source.channels.as_deref())?;
-            channels.find(count, names, self.matching.allow_missing).with_context(|| test.name.clone())?;
+            let channels = Channels::new(data.source.channel_count(), data.source.channels.as_deref())?;
+            test.named(channels.find(count, names, self.matching.allow_missing))?;
         }
 
         let progress = console.progress("fitting", None);
-        let memory = Some(self.reading.memory());
-        let model = Model::fit_stored(&source, &target, None, &self.training.settings, memory).context(name)?;
-        drop((progress, source));
+        let model = data.named(Model::fit(data.cases(), &target, None, &settings))?;
+        drop((progress, data));
         let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate()).transpose()?;
         match &self.output {
             Some(path) => model.save(path).map(|()| console.note(format_args!("saved {}", path.display())))?,

@@ -46,7 +46,7 @@ impl Inspect {
             return Ok(if self.json { print_json(&facts) } else { facts.print() }?);
         }
         let data = self.reading.open_silently(&self.file, console)?;
-        let (source, (lengths, durations, channels)) = (&data.source, survey(&data)?);
+        let (source, (lengths, durations, channels)) = (&data.source, survey(&data, console)?);
         let task = match source.targets {
             Targets::Absent => "none (no labels or targets)",
             Targets::Labels(_) => "classification",
@@ -104,11 +104,14 @@ impl Inspect {
 }
 
 /// The length and the duration of each case, and the counts of each channel.
-fn survey(data: &Data) -> Result<(Vec<f64>, Vec<f64>, Vec<ChannelCounts>)> {
+fn survey(data: &Data, console: Console) -> Result<(Vec<f64>, Vec<f64>, Vec<ChannelCounts>)> {
     let named = |channel| ChannelCounts { name: data.source.channel_name(channel).into(), ..<_>::default() };
     let mut channels: Vec<_> = (0..data.source.channel_count()).map(named).collect();
     let (mut lengths, mut durations) = (Vec::new(), Vec::new());
-    data.each_chunk("counting", 0, |chunk| {
+    let progress = console.progress("counting", Some(data.source.len()));
+    for range in data.cases().chunks(0) {
+        let chunk = data.source.load(range)?;
+        progress.inc(chunk.len() as u64);
         for path in chunk.paths.iter() {
             // A file without stamps has one row at each whole time.
             let rows = if chunk.starts.is_none() { path.duration() as usize + 1 } else { distinct_times(path) };
@@ -122,8 +125,7 @@ fn survey(data: &Data) -> Result<(Vec<f64>, Vec<f64>, Vec<ChannelCounts>)> {
                 counts.greatest = channel.values.iter().copied().chain(counts.greatest).reduce(f64::max);
             }
         }
-        Ok(())
-    })?;
+    }
     Ok((lengths, durations, channels))
 }
 

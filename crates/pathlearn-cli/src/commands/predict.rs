@@ -7,7 +7,7 @@ use pathlearn::{Conformal, Model};
 
 use crate::console::Console;
 use crate::data::{Job, Matching, Reading, as_file, check_output};
-use crate::predictions::{Table, output, row};
+use crate::predictions::{Table, output};
 
 /// Predict each case, as CSV: id, prediction and a p_<label> column a class
 #[derive(clap::Args)]
@@ -33,9 +33,6 @@ pub(crate) struct Predict {
     /// The calibration cases' own file of labels
     #[arg(long, value_name = "FILE", requires = "calibration")]
     calibration_labels: Option<PathBuf>,
-    /// Leave out calibration cases that the model was trained on, in place of refusing them
-    #[arg(long, requires = "calibration")]
-    skip_seen: bool,
     /// Give the class from one noisy run of the stochastic RNN, with no probabilities
     #[arg(long, conflicts_with = "coverage")]
     stochastic: bool,
@@ -80,11 +77,9 @@ impl Predict {
 
     fn conformal(&self, model: &Model, console: Console) -> Result<Option<Conformal>> {
         let Some((path, coverage)) = self.calibration.as_ref().zip(self.coverage) else { return Ok(None) };
-        self.reading.check_independent(self.skip_seen)?;
         let data =
             self.reading.with_labels(self.calibration_labels.as_ref(), "--calibration-labels")?.open(path, console)?;
-        let job = data.suited_to(model, self.matching)?;
-        job.named(job.hold_out(self.skip_seen)?.conformal(coverage)).map(Some)
+        data.named(data.suited_to(model, self.matching)?.hold_out()?.conformal(coverage)).map(Some)
     }
 }
 
@@ -95,12 +90,11 @@ fn predict(job: &Job<'_>, model: &Model, conformal: Option<&Conformal>, table: &
         (Some(_), None) => &["lower", "upper"],
         (None, _) => &[],
     });
-    job.each_chunk(|chunk| {
-        let predictions = job.predict(chunk)?;
+    job.predict(|first, predictions| {
         header.take().map_or(Ok(()), |after| table.header(&["id"], after))?;
-        for case in 0..chunk.len() {
-            let row = row(&predictions, case);
-            table.text(&chunk.id(case))?.prediction(&row)?;
+        for case in 0..predictions.nrows() {
+            let row = predictions.of(case);
+            table.text(&job.cases.id(first + case))?.prediction(&row)?;
             match (conformal, model.classes()) {
                 (Some(conformal), Some(classes)) => {
                     let member = |class: usize| classes[class].replace('\\', r"\\").replace('|', r"\|");
@@ -116,15 +110,10 @@ fn predict(job: &Job<'_>, model: &Model, conformal: Option<&Conformal>, table: &
 }
 
 fn sample(job: &Job<'_>, model: &Model, seed: Seed, table: &mut Table<'_>) -> Result<()> {
-    let mut first = true;
-    job.each_chunk(|chunk| {
-        let classes = model.sample(job.cases(chunk), seed)?;
-        if std::mem::take(&mut first) {
-            table.texts(&["id", "prediction"])?.end_row()?;
-        }
-        for (case, class) in classes.into_iter().enumerate() {
-            table.texts(&[&chunk.id(case), &model.classes().unwrap_or_default()[class]])?.end_row()?;
-        }
-        Ok(())
-    })
+    let classes = model.sample(job.cases, seed)?;
+    table.texts(&["id", "prediction"])?.end_row()?;
+    for (case, class) in classes.into_iter().enumerate() {
+        table.texts(&[&job.cases.id(case), &model.classes().unwrap_or_default()[class]])?.end_row()?;
+    }
+    Ok(())
 }

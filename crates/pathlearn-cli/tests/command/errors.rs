@@ -79,13 +79,8 @@ fn what_would_mislead_is_refused() {
     folder.refuses("predict model bare.tsv", 1, &["bare.tsv", "--no-labels"]);
     assert_eq!(folder.run("predict model bare.tsv --no-labels"), folder.run("predict model train.tsv"));
     folder.refuses("explain model train.tsv -o why.png", 2, &["SVG"]);
-    folder.refuses("certify model test.csv --window 10 --stride 5", 1, &["overlapping windows"]);
-    folder.refuses("certify model test.csv --window 10 --skip-seen", 1, &["overlap training windows"]);
-    folder.refuses(
-        "predict model test.csv --window 9 --stride 1 --coverage 0.9 --calibration test.csv",
-        1,
-        &["overlapping"],
-    );
+    folder.run("fit train.csv --window 10 -o windows");
+    folder.refuses("certify windows test.csv --window 10 --stride 1", 1, &["overlapping windows", "--stride"]);
     folder.write("labels.txt", "a\nb\n");
     folder.refuses("fit bare.tsv --labels labels.txt --test bare.tsv", 1, &["--test-labels"]);
 }

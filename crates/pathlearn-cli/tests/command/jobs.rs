@@ -101,8 +101,6 @@ fn guarantees_come_from_unseen_cases_only() {
     folder.run("convert train.csv train.ts");
     folder.refuses("certify model train.ts", 1, &["train.ts", "trained on 30"]);
     folder.refuses("predict model test.csv --coverage 0.9 --calibration train.csv", 1, &["train.csv", "trained on 30"]);
-    folder.write("more.csv", walks(1, 51));
-    assert_eq!(folder.json("certify model more.csv --skip-seen")["cases"], 21);
     let rows = table(&folder.run("predict model train.csv --coverage 0.9 --calibration test.csv"));
     assert_eq!((&rows[0][5][..], &rows[1][5][..]), ("set", "'=1+1"));
 }

@@ -240,16 +240,21 @@ class FunctionalMLPRegressor(Regressor):
         self.channels_last = channels_last
 
 
+_CLASSIFIERS: dict[str, type[PathModel]] = {
+    "lifted": PathClassifier,
+    "rnn": StochasticRNNClassifier,
+    "svm": StochasticRNNClassifier,
+    "fmlp": FunctionalMLPClassifier,
+}
+_REGRESSORS: dict[str, type[PathModel]] = {"lifted": PathRegressor, "fmlp": FunctionalMLPRegressor}
+
+
 def load(path: str | os.PathLike[str]) -> Any:
     """Read a model file from Python or the command, as a fitted estimator of its kind with its settings."""
     model = _core.Model.load(path)
     facts = json.loads(model.describe())
     settings, names = facts["settings"], facts["classes"]
-    kinds: dict[str, tuple[type[PathModel], ...]] = {
-        "lifted": (PathClassifier, PathRegressor),
-        "fmlp": (FunctionalMLPClassifier, FunctionalMLPRegressor),
-    }
-    estimator = kinds.get(settings["kind"], (StochasticRNNClassifier,))[names is None]()
+    estimator = (_REGRESSORS if names is None else _CLASSIFIERS)[settings["kind"]]()
     settings.update(random_state=settings["seed"], readout="svm" if settings["kind"] == "svm" else "erm")
     if isinstance(estimator, Classifier):
         labels = np.array(names)

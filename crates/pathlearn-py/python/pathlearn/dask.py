@@ -81,7 +81,7 @@ class _Cluster:
         if not filled:
             raise ValueError("the partitions have no cases")
         first = filled[0][1]
-        self.client, self.channel_names = client, first[1]
+        self.client, self.channels = client, first
         self.parts = [part if own == first else client.submit(_align, part, first, pure=False) for part, own in filled]
         sizes, ids, prints, targets = zip(*client.gather(client.map(_survey, self.parts, pure=False)), strict=True)
         self.edges = np.cumsum([0, *map(len, sizes)]).tolist()
@@ -108,8 +108,8 @@ class _Cluster:
         level = [self.client.submit(_run, job, part, pure=False) for job, part in zip(jobs, self.parts, strict=True)]
         while len(level) > 1:
             level = [self.client.submit(_merge, *level[at : at + 2], pure=False) for at in range(0, len(level), 2)]
-        sums, doubts = self._wait(level)[0]
-        return np.require(sums, requirements=["C", "A"]), np.require(doubts, requirements=["C", "A"])
+        sums, errors = self._wait(level)[0]
+        return np.require(sums, requirements=["C", "A"]), np.require(errors, requirements=["C", "A"])
 
     def _wait(self, futures: list[Any]) -> Any:
         """Gather results on one of the fit's threads, which Ctrl-C does not reach by itself."""
@@ -180,5 +180,5 @@ def _run(job: bytes, part: _Part) -> tuple[Array, Array]:
 
 
 def _merge(*results: tuple[Array, Array]) -> tuple[Array, Array]:
-    sums, doubts = zip(*results, strict=True)
-    return sum(sums[1:], sums[0]), np.concatenate(doubts)
+    sums, errors = zip(*results, strict=True)
+    return sum(sums[1:], sums[0]), np.concatenate(errors)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::{LANES, Run, aligned};
-use crate::collection::all_finite;
+use crate::finite::all_finite;
 
 /// The side of the tile of sums that stays in registers.
 const TILE: usize = 4;

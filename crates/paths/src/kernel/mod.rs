@@ -10,7 +10,7 @@ mod along;
 
 use rayon::prelude::*;
 
-use crate::collection::Series;
+use crate::path::Series;
 use crate::{Channel, Clock, Error, Paths, Times};
 
 /// Rows of weights are padded to a multiple of this, the widest vector.

@@ -47,7 +47,7 @@ fn fits(set: &Set, effort: f64, flipped: f64) -> Result<Vec<(Mat<f64>, f64)>> {
         let (target, settings) =
             (set.flipped(flipped, seed), Settings { seed, effort: Some(effort), ..Settings::default() });
         let (predictions, seconds) = timed(|| Model::fit(&set.train, &target, None, &settings)?.predict(&set.test));
-        Ok((predictions.with_context(|| set.name.clone())?, seconds))
+        Ok((predictions.with_context(|| set.name.clone())?.into_matrix(), seconds))
     };
     (0..SEEDS).map(fit).collect()
 }

@@ -1,48 +1,90 @@
 //! Saving and loading a [`Model`].
 
+pub(crate) mod archive;
+pub(crate) mod lifted;
+mod papers;
+mod settings;
+mod version_1;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::archive::{self, Archive, MAX_MODEL_BYTES};
-use crate::explain::Typical;
+use archive::Archive;
+pub use archive::{FORMAT_VERSION, MAX_MODEL_BYTES};
+use lift::Lift;
+
 use crate::kinds::Fitted;
-use crate::{Error, Model, Settings};
+use crate::mean_curves::MeanCurves;
+use crate::{Error, Kind, Model};
+
+/// A lift alone, stored as in a model file.
+pub fn lift_to_bytes(lift: &Lift) -> Result<Vec<u8>, Error> {
+    let mut archive = Archive::default();
+    lifted::put_lift(&mut archive, lift);
+    archive.into_bytes()
+}
+
+/// The lift that [`lift_to_bytes`] stored.
+pub fn lift_from_bytes(bytes: &[u8]) -> Result<Lift, Error> {
+    open(bytes, lifted::lift)
+}
+
+/// Brings a file's contents up to the current version, and reads them. Whatever is wrong with them is damage.
+fn open<T>(bytes: &[u8], read: impl FnOnce(&Archive<'_>) -> Result<T, Error>) -> Result<T, Error> {
+    let mut archive = Archive::from_bytes(bytes)?;
+    let upgrade_and_read = || {
+        if archive.value::<u64>("version")? == 1 {
+            version_1::upgrade(&mut archive)?;
+        }
+        read(&archive)
+    };
+    upgrade_and_read()
+        .map_err(|error| if matches!(error, Error::Damaged { .. }) { error } else { Error::damaged(error) })
+}
 
 impl Model {
     /// The model file's contents. The same model always gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let mut archive = Archive::default();
-        archive.put_value("settings", &self.settings);
+        archive.put_value("settings", settings::Stored(self.settings.clone()));
         archive.put_value("channels", &self.channels);
         archive.put_value("classes", &self.classes);
         archive.put_value("report", &self.report);
         archive.put("fingerprints", self.seen.as_slice());
-        archive.put_matrix("mean_curves", self.typical.0.as_ref());
-        self.fitted.store(&mut archive);
+        archive.put_matrix("mean_curves", self.mean_curves.0.as_ref());
+        match &self.fitted {
+            Fitted::Lifted(model) => lifted::put_model(&mut archive, model),
+            Fitted::Linear(model) => papers::put_linear(&mut archive, model),
+            Fitted::Functional(model) => papers::put_functional(&mut archive, model),
+        }
         archive.into_bytes()
     }
 
     /// The model in a model file's contents, checked as a new one is.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let archive = Archive::from_bytes(bytes)?;
-        let restore = || {
-            let settings: Settings = archive.value("settings")?;
+        open(bytes, |archive| {
+            let settings::Stored(settings) = archive.value("settings")?;
+            let fitted = match settings.kind {
+                Kind::Lifted => Fitted::Lifted(lifted::model(archive)?.into()),
+                Kind::Rnn | Kind::Svm => Fitted::Linear(papers::linear(archive)?.into()),
+                Kind::Fmlp => Fitted::Functional(papers::functional(archive)?.into()),
+            };
             let model = Self {
-                fitted: Fitted::restore(settings.kind, &archive)?,
                 settings,
+                fitted,
                 channels: archive.value("channels")?,
                 classes: archive.value("classes")?,
                 report: archive.value("report")?,
                 seen: archive.get("fingerprints")?.into_iter().collect(),
-                typical: Typical(archive.matrix("mean_curves")?),
+                mean_curves: MeanCurves(archive.matrix("mean_curves")?),
             };
             model.checked()
-        };
-        restore().map_err(|error| if matches!(error, Error::Damaged { .. }) { error } else { Error::damaged(error) })
+        })
     }
 
     /// Writes the model file. On any failure, what was at `path` stays as it was.
+    #[cfg(feature = "path-io")]
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let bytes = self.to_bytes().map_err(in_file(path.as_ref()))?;
         Ok(path_io::write_atomically(path.as_ref(), |out| out.write_all(&bytes))?)

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use faer::{Mat, MatRef};
+use fitting::Calibration;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Serialize;
@@ -14,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::Error;
 
 /// The version of the model file that this release writes. It reads every version up to this one.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 /// The largest model file, in bytes.
 pub const MAX_MODEL_BYTES: usize = 512 << 20;
 const MAX_HEADER_BYTES: usize = 8 << 20;
@@ -55,7 +56,7 @@ macro_rules! elements {
         }
     )*};
 }
-elements!(f64: F64, f32: F32, u64: U64, u32: U32, i16: I16, i8: I8, u8: U8);
+elements!(f64: F64, f32: F32, u64: U64, u32: U32, u8: U8);
 
 struct Array<'a> {
     dtype: Dtype,
@@ -77,6 +78,25 @@ impl<'a> Archive<'a> {
 
     pub fn get<T: Element>(&self, name: &str) -> Result<Vec<T>, Error> {
         Ok(T::decode(&self.array::<T>(name)?.bytes))
+    }
+
+    pub fn put_indices(&mut self, name: &str, indices: impl IntoIterator<Item = usize>) {
+        self.put(name, &Vec::from_iter(indices.into_iter().map(|index| index as u32)));
+    }
+
+    pub fn indices(&self, name: &str) -> Result<Vec<usize>, Error> {
+        Ok(self.get::<u32>(name)?.into_iter().map(|index| index as usize).collect())
+    }
+
+    pub fn put_calibration(&mut self, calibration: &Calibration) {
+        self.put_value("calibration.slope", calibration.slope());
+        self.put("calibration.offsets", calibration.offsets());
+    }
+
+    /// A regressor has none.
+    pub fn calibration(&self) -> Result<Option<Calibration>, Error> {
+        let Some(slope) = self.value("calibration.slope")? else { return Ok(None) };
+        Ok(Some(Calibration::new(slope, self.get("calibration.offsets")?)?))
     }
 
     pub fn put_matrix(&mut self, name: &str, matrix: MatRef<'_, f64>) {

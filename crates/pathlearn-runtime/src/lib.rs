@@ -1,0 +1,48 @@
+//! Applies pathlearn's default model to slices.
+//!
+//! A [`Model`] borrows all its numbers, and works in scratch space that the caller supplies. Nothing here allocates,
+//! starts a thread or needs an operating system. Every prediction with the default model runs this code, and so does
+//! its fit.
+//!
+//! | Step | Type | Gives |
+//! |---|---|---|
+//! | Put a [`Case`] on an even grid | [`Grid`] | [`Signals`] |
+//! | Slide each [`Bank`]'s window along them | [`Moments`] | Eight numbers at each position |
+//! | Let its neurons read those, and pool them over time | [`Lift`] | Features |
+//! | Weigh the features | [`Readout`] | Scores |
+//! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
+//!
+//! What these steps compute is part of the model file's format: stored models must go on predicting as they did.
+
+#![cfg_attr(not(test), no_std)]
+
+mod bank;
+mod case;
+mod grid;
+mod legendre;
+mod lift;
+mod model;
+mod moments;
+mod neurons;
+mod output;
+mod readout;
+mod signals;
+pub mod summary;
+#[cfg(test)]
+mod tests;
+
+pub use bank::{BUNDLE, Bank, Bundle, Family, MAX_TAPS, MOMENTS, NeuronKind, Pace, Signal, Span, THRESHOLDS, Term};
+pub use case::{Case, Channel, Times};
+pub use grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
+pub use lift::{FeatureKind, Flaw, Lift};
+pub use model::Model;
+pub use moments::Moments;
+pub use neurons::Pooling;
+pub use output::{Output, softmax};
+pub use readout::{BATCH, Readout, Standardiser, dot};
+pub use signals::Signals;
+
+/// Roots, rounding and exponentials, which `core` lacks. Where `std` is linked, its own methods are found first.
+mod float {
+    pub use num_traits::Float;
+}
