@@ -1,5 +1,6 @@
 import pickle
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -110,3 +111,22 @@ def test_errors_carry_the_rust_message(root, waves):
     X[17, 1, 2] = np.inf
     with pytest.raises(ValueError, match="case 17, channel 1, point 2"):
         pl.PathClassifier().fit(X.astype(np.float32), y)
+
+
+def test_the_curves_of_scikit_fda_keep_their_points(waves):
+    X, y = waves()
+    cases, channels, length = X.shape
+    values, times = X.transpose(0, 2, 1), np.arange(length) ** 1.5
+    common = {"dim_domain": 1, "dim_codomain": channels, "coordinate_names": (None,) * channels}
+    grid = SimpleNamespace(**common, data_matrix=values, grid_points=(times,))
+    irregular = SimpleNamespace(
+        **common,
+        start_indices=np.arange(cases) * length,
+        points=np.tile(times, cases)[:, None],
+        values=values.reshape(-1, channels),
+    )
+    expected = probabilities(pl.Paths.from_arrays(X, times), y)
+    for curves in (grid, irregular):
+        np.testing.assert_array_equal(probabilities(curves, y), expected)
+    with pytest.raises(ValueError, match="to_grid"):
+        probabilities(SimpleNamespace(**common), y)

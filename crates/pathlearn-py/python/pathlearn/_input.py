@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, check_array
 
-from . import _convert, _core
+from . import _convert, _core, _functional
 from ._convert import Array
 from ._paths import Paths, read
 
@@ -70,6 +70,8 @@ def convert(
     if isinstance(X, str | os.PathLike):
         paths, targets = read(X, max_memory=max_memory, n_jobs=n_jobs)
         return paths._data, targets, False
+    if _functional.is_functional(X):
+        X = _functional.as_paths(X)
     if isinstance(X, Paths):
         return X._data, None, False
     is_objects = getattr(X, "ndim", None) == 1 and getattr(X, "dtype", None) == np.dtype(object)
