@@ -1,4 +1,5 @@
-//! Data sets of paths, and their file formats: `.ts`, UCR text, ARFF, CSV, Parquet, `.npy` and folders of CSV files.
+//! Data sets of paths, and their file formats: `.ts`, UCR text, ARFF, CSV, `.npy` and folders, and by the features
+//! of their names `parquet`, `xlsx`, `npz`, `mat` and `wav`.
 //!
 //! ```
 //! use path_io::{ReadOptions, Targets, read};

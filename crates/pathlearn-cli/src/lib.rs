@@ -32,7 +32,8 @@ Examples:
   pathlearn fit walks.csv -o walks.safetensors --test new.csv
   pathlearn predict walks.safetensors new.csv > predictions.csv
 
-Data is .ts, UCR text, ARFF, CSV, Parquet, .npy, a folder with one CSV a case, or - for standard input.
+Data is .ts, UCR text, ARFF, CSV, Parquet, .xlsx, .npy, .npz, .mat, WAV, a folder with one file a case,
+or - for standard input.
 `pathlearn COMMAND --help` has examples for each command."
 )]
 struct Cli {

@@ -1,6 +1,10 @@
 //! Weka's ARFF, flat (an attribute a time point) or relational (a quoted string a case).
 
-use super::by_line::{Case, read_cases, read_tags};
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr3};
+
+use super::by_line::{Case, check_label_name, read_cases, read_tags};
 use crate::error::quote;
 use crate::store::Collector;
 use crate::targets::Kind;
@@ -21,8 +25,11 @@ pub(super) fn read(
     options: &ReadOptions,
     collector: &mut Collector,
 ) -> Result<(), Error> {
+    options.allow_only("an ARFF file", &["format", "encoding", "label", "target"])?;
     let mut attributes = Attributes::default();
     read_tags(&mut first, &mut lines, |name, rest| attributes.read(name, rest))?;
+    let names: Vec<&str> = attributes.outer.last().into_iter().flat_map(|(name, _)| [name, "last"]).collect();
+    check_label_name(&names, options)?;
     let kind = attributes.label_kind(options);
     let points = attributes.outer.len() - usize::from(kind.is_some());
     if let Some((name, _)) = attributes.outer[..points].iter().find(|(_, numeric)| attributes.relational || !numeric) {
@@ -36,11 +43,14 @@ pub(super) fn read(
         if line.starts_with('{') {
             return Err(Error::new(format!("{} is a sparse row", quote(line)), "save the file as dense ARFF"));
         }
+        let line = &*with_commas(line)?;
         let mut case = Case::default();
         let (values, label) = if kind.is_some() { split_label(line)? } else { (line, None) };
         case.label = label;
         for channel in unquote(values).filter(|_| attributes.relational).unwrap_or(values).split_terminator("\\n") {
-            push_values(channel.as_bytes(), &mut case.values)?;
+            // Within the quotes, each channel is a row like any other.
+            let channel = unescape_blanks(channel);
+            push_values(with_commas(&channel)?.as_bytes(), &mut case.values)?;
             case.end_channel()?;
         }
         if attributes.relational && unquote(values).is_none() || case.channels.is_empty() {
@@ -62,7 +72,7 @@ impl Attributes {
             return Ok(());
         }
         let end = match rest.chars().next() {
-            Some(mark @ ('\'' | '"')) => rest[1..].find(mark).map(|at| at + 2),
+            Some('\'' | '"') => closing_mark(rest).map(|at| at + 1),
             _ => rest.find([' ', '\t', '{']),
         };
         let Some((name, kind)) = end.map(|end| rest.split_at(end)) else {
@@ -81,7 +91,7 @@ impl Attributes {
     /// The last attribute is the label, unless it is numeric and named like the one before it, as "att9" after "att8".
     fn label_kind(&self, options: &ReadOptions) -> Option<Kind> {
         let stem = |name: &'_ String| name.trim_end_matches(|digit: char| digit.is_ascii_digit()).to_owned();
-        let named = options.label.is_some() || options.target.is_some();
+        let named = options.labels.is_none() && (options.label.is_some() || options.target.is_some());
         match &self.outer[..] {
             [] => None,
             [.., (_, false)] => Some(Kind::Labels),
@@ -90,6 +100,49 @@ impl Attributes {
             _ => Some(Kind::Unknown),
         }
     }
+}
+
+/// A row's fields, divided by commas alone. Weka also takes blanks, and lets a weight and a remark follow.
+fn with_commas(row: &str) -> Result<Cow<'_, str>, Error> {
+    if memchr3(b' ', b'\t', b'%', row.as_bytes()).or(memchr(b'{', row.as_bytes())).is_none() {
+        return Ok(row.into());
+    }
+    let (mut fields, mut rest) = (String::with_capacity(row.len()), row.trim_start());
+    while let Some(first) = rest.chars().next().filter(|&first| first != '%') {
+        let end = match first {
+            '\'' | '"' => closing_mark(rest).map_or(rest.len(), |at| at + 1),
+            '{' => rest.find('}').map_or(rest.len(), |at| at + 1),
+            _ => rest.find([',', ' ', '\t', '%', '{']).unwrap_or(rest.len()),
+        };
+        let (field, after) = rest.split_at(end);
+        if first != '{' {
+            fields.extend([field, ","]);
+        } else if field.trim_matches(['{', '}', ' ', '\t']).parse() != Ok(1.0) {
+            let problem = format!("the row has the instance weight {}, and cases cannot be weighted", quote(field));
+            return Err(Error::new(problem, "remove the weights"));
+        }
+        let after = after.trim_start();
+        rest = after.strip_prefix(',').unwrap_or(after).trim_start();
+    }
+    // An open quote in a remark has joined the next lines to it.
+    if rest.contains('\n') {
+        return Err(Error::new(format!("the remark {} leaves a quote open", quote(rest)), "close it, or remove it"));
+    }
+    fields.pop();
+    Ok(fields.into())
+}
+
+/// Where the quote that starts the text is closed. A backslash escapes what follows it.
+fn closing_mark(text: &str) -> Option<usize> {
+    let (bytes, mut at) = (text.as_bytes(), 1);
+    while *bytes.get(at)? != bytes[0] {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    Some(at)
+}
+
+fn unescape_blanks(text: &str) -> Cow<'_, str> {
+    if text.contains('\\') { text.replace("\\t", " ").replace("\\r", " ").into() } else { text.into() }
 }
 
 /// Divides a row at the comma before its last field, which may be quoted and hold commas.

@@ -6,7 +6,7 @@ use crate::error::{Place, quote};
 use crate::store::{About, Collector};
 use crate::table::{in_pieces, pipeline};
 use crate::text::{Batch, Lines, unpadded};
-use crate::{Error, Stamp, limits};
+use crate::{Error, ReadOptions, Stamp, limits};
 
 /// The lower-case name and the rest of a line such as `@classLabel true`.
 pub(super) fn tag_of(line: &[u8]) -> Option<(String, String)> {
@@ -42,6 +42,21 @@ pub(super) fn read_tags(
         *batch = lines.batch()?;
     }
     Err(Error::new("the file is empty, or ends within its header", remedy))
+}
+
+/// Refuses a `label` or `target` that is not one of the `names` for the last field. With no names, there is no label.
+pub(super) fn check_label_name(names: &[&str], options: &ReadOptions) -> Result<(), Error> {
+    let Some(given) = options.label.as_ref().or(options.target.as_ref()) else { return Ok(()) };
+    if options.labels.is_some() || names.iter().any(|name| name.eq_ignore_ascii_case(given)) {
+        return Ok(());
+    }
+    let option = if options.label.is_some() { "label" } else { "target" };
+    let remedy = if names.is_empty() {
+        "leave it out".into()
+    } else {
+        format!("only the last can be that: pass `{option}=last`")
+    };
+    Err(Error::new(format!("there is no field {} for `{option}`", quote(given)), remedy))
 }
 
 /// One line of a format that has a line a case.
@@ -92,12 +107,24 @@ pub(super) fn read_cases(
     collector: &mut Collector,
     parse: impl Fn(&[u8]) -> Result<Option<Case>, Error> + Sync,
 ) -> Result<(), Error> {
+    read_and_complete_cases(first, lines, collector, parse, |_| {})
+}
+
+/// As [`read_cases`], with each case passing through `complete` in the order of the file.
+pub(super) fn read_and_complete_cases(
+    first: Batch,
+    lines: Lines,
+    collector: &mut Collector,
+    parse: impl Fn(&[u8]) -> Result<Option<Case>, Error> + Sync,
+    mut complete: impl FnMut(&mut Case) + Send,
+) -> Result<(), Error> {
     pipeline(first, lines.batches(), |batch| {
         let parse_line = |(place, line)| if is_comment(line) { (place, Ok(None)) } else { (place, parse(line)) };
         let pieces =
             in_pieces(batch.len(), |range| range.map(|index| parse_line(batch.get(index))).collect::<Vec<_>>());
         for (place, case) in pieces.into_iter().flatten() {
-            if let Some(case) = case.map_err(|error| error.at(place))? {
+            if let Some(mut case) = case.map_err(|error| error.at(place))? {
+                complete(&mut case);
                 case.collect(place, collector)?;
             }
         }

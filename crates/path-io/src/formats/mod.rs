@@ -4,6 +4,7 @@ mod arff;
 mod binary;
 mod by_line;
 mod folder;
+mod spacing;
 mod ts;
 mod ucr;
 
@@ -18,6 +19,7 @@ use crate::table::{Header, IntervalTable, LabelTable, Table, find_header};
 use crate::text::{Batch, Lines};
 use crate::{Error, Format, ReadOptions};
 pub use folder::without_extension;
+pub(crate) use spacing::Spacing;
 
 /// An input whose format is known. Text comes with its first lines, which were read to tell.
 enum Opened {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use memchr::{memchr_iter, memrchr};
 
-use super::by_line::{Case, read_cases, read_tags};
+use super::by_line::{Case, check_label_name, read_and_complete_cases, read_tags};
+use super::spacing::Spacing;
 use crate::error::{list, quote};
 use crate::store::Collector;
 use crate::targets::Kind;
@@ -28,10 +29,17 @@ pub(super) fn read(
     collector: &mut Collector,
 ) -> Result<(), Error> {
     options.allow_only("a .ts file", &["format", "encoding", "date_order", "label", "target"])?;
-    let mut tags = Tags::default();
+    let (mut tags, spacing) = (Tags::default(), Spacing::read(&first)?);
     read_tags(&mut first, &mut lines, |name, rest| tags.read(name, rest))?;
     let notation = Notation { date_order: options.date_order, ..Notation::default() };
-    read_cases(first, lines, collector, |line| parse(line, tags.kind.is_some(), &notation).map(Some))?;
+    let names: &[&str] = if tags.kind.is_some() { &["last", "label", "class", "target"] } else { &[] };
+    check_label_name(names, options)?;
+    collector.data.time_unit = spacing.as_ref().and_then(|spacing| spacing.unit);
+    let (parse, mut position) = (|line: &[u8]| parse(line, tags.kind.is_some(), &notation).map(Some), 0);
+    read_and_complete_cases(first, lines, collector, parse, |case| {
+        spacing.iter().for_each(|spacing| spacing.stamp(position, case));
+        position += 1;
+    })?;
     collector.targets.kind = tags.kind.unwrap_or_default().unless_named(options);
     let stamps = if collector.data.starts.is_some() { "with" } else { "without" };
     collector.data.layout = format!(".ts {stamps} time stamps");

@@ -67,6 +67,22 @@ pub(crate) struct Table<'a> {
 }
 
 impl Table<'_> {
+    /// The options, with every column of a sound or a bare array named as a channel, so that none is taken for a clock.
+    fn without_guesses(&self, options: &ReadOptions) -> ReadOptions {
+        let mut options = options.clone();
+        if self.is_recording && self.names.iter().all(|name| name.starts_with("dim_")) {
+            options.layout.get_or_insert(Layout::Long);
+            if options.channels.is_empty() {
+                let is_kept = |name: &&String| {
+                    !options.names_column(name)
+                        && !options.drop.iter().any(|dropped| dropped.eq_ignore_ascii_case(name))
+                };
+                options.channels = self.names.iter().filter(is_kept).cloned().collect();
+            }
+        }
+        options
+    }
+
     pub fn read(self, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
         let options = &ReadOptions { one_case: options.one_case || self.is_recording, ..options.clone() };
         collector.rate = self.rate.or(collector.rate);

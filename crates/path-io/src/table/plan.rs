@@ -37,6 +37,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn new(table: &Table<'_>, options: &ReadOptions) -> Result<Self, Error> {
+        let options = &table.without_guesses(options);
         let plan = Self::from_columns(table, Columns::new(table)?, options);
         plan.map_err(|error| table.header.into_iter().fold(error, Error::at))
     }

@@ -1,13 +1,16 @@
 //! Reading and writing, tested from outside the crate.
 
+mod binary;
 mod doubts;
 mod forms;
+mod output;
 mod properties;
 mod recordings;
 mod sources;
 mod streams;
 mod tables;
 mod units;
+mod weka;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +19,10 @@ use path_io::{Dataset, Error, ReadOptions, Targets, read};
 
 fn form(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/forms").join(name)
+}
+
+fn binary(name: &str) -> PathBuf {
+    form("../binary").join(name)
 }
 
 /// A new folder with these files in it.

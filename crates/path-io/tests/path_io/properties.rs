@@ -1,13 +1,13 @@
 //! Every writer through its reader, and every reader on damaged input.
 
-use path_io::{Dataset, ReadOptions, Targets, escape, read, unescape, write, write_atomically};
+use path_io::{Dataset, ReadOptions, Targets, escape, read, unescape, write};
 use paths::PathsBuilder;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{folder, form, plain, read_as};
+use crate::{binary, folder, form, plain, read_as};
 
 fn value() -> impl Strategy<Value = f64> {
     prop_oneof![3 => -10.0..10.0, 1 => prop::num::f64::NORMAL, 1 => Just(f64::NAN)]
@@ -64,7 +64,9 @@ fn points(data: &Dataset) -> Vec<(f64, f64, Vec<Points>)> {
 }
 
 fn samples() -> Vec<Vec<u8>> {
-    let files = form("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let files = [form(""), binary("")].into_iter().flat_map(|folder| folder.read_dir().unwrap());
+    let is_slow = |path: &std::path::PathBuf| path.file_stem().is_some_and(|stem| stem == "bomb" || stem == "make");
+    let files = files.map(|entry| entry.unwrap().path()).filter(|path| !is_slow(path));
     let mut samples: Vec<Vec<u8>> = files.map(|path| std::fs::read(path).unwrap()).collect();
     samples.push(b"@relation r\n@attribute x relational\n@end x\n@attribute c {a}\n@data\n'1,2\\n3,?',a\n".into());
     samples.push(b"@relation r\n@attribute a numeric\n@attribute 'b c' {a}\n@data\n1,'a'\n".into());
@@ -84,7 +86,17 @@ proptest! {
     #[test]
     fn ts_round_trips(data in dataset("aA1é=-@',( #"), name in select(vec!["x.ts", "x.ts.gz"])) {
         let back = through(name, &data);
-        prop_assert_eq!((points(&back), &back.targets), (points(&data), &data.targets));
+        prop_assert_eq!(&back.targets, &data.targets);
+        for (found, (start, duration, channels)) in points(&back).into_iter().zip(points(&data)) {
+            // Times that are written as a step come back with other rounding.
+            let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-12 * duration.max(1.0);
+            prop_assert!(found.0 == start && is_close(found.1, duration), "{found:?}");
+            for (found, expected) in found.2.iter().zip(&channels) {
+                prop_assert_eq!(found.len(), expected.len());
+                prop_assert!(found.iter().zip(expected).all(|(a, b)| is_close(a.0, b.0) && a.1 == b.1), "{found:?}");
+            }
+        }
+        prop_assert_eq!((back.len(), back.paths.channel_count()), (data.len(), data.paths.channel_count()));
         prop_assert!(back.notes.iter().all(|note| !note.contains("header")), "{:?}", back.notes);
     }
 
@@ -127,13 +139,4 @@ fn stamps_are_written_as_they_were_read() {
         write(files.path().join("out.csv"), &read(files.path().join("in.csv"), &plain()).unwrap()).unwrap();
         assert_eq!(std::fs::read_to_string(files.path().join("out.csv")).unwrap(), rows);
     }
-}
-
-#[test]
-fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-    let files = folder(&[("out.csv", "old")]);
-    let path = files.path().join("out.csv");
-    let failed = write_atomically(&path, |out| out.write_all(&[0; 100_000]).and(Err(std::io::Error::other("full"))));
-    assert!(failed.unwrap_err().to_string().contains("out.csv: full"));
-    assert_eq!((std::fs::read_to_string(path).unwrap(), files.path().read_dir().unwrap().count()), ("old".into(), 1));
 }

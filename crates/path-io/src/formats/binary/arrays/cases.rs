@@ -13,7 +13,7 @@ type Cases = Box<dyn Iterator<Item = Result<Vec<Vec<f64>>, Error>>>;
 impl Arrays {
     pub fn read(mut self, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
         let axes = ["channels_first", "channels_last", "transpose"];
-        let roles = ["value", "label", "target", "id", "time", "drop"];
+        let roles = ["value", "label", "target", "id", "time", "channels", "drop"];
         let used = if self.is_bare() { axes.to_vec() } else { [&axes[..], &roles].concat() };
         options.allow_only("an array of cases", &used)?;
         for name in &options.drop {
@@ -22,9 +22,9 @@ impl Arrays {
         let values = self.take_values(options)?;
         let mut layout = format!("{}: ", self.format);
         if !self.is_bare() {
-            layout += &format!("values {}, ", quote(&values.name));
+            layout += &format!("values {}, ", list(values.iter().map(|array| &array.name)));
         }
-        let (count, cases) = cases_of(values, options, &mut layout)?;
+        let (count, cases) = joined_cases(values, options, &mut layout)?;
 
         // With a second file of labels, the label and the group may be in either file.
         let has_labels = !options.no_labels && options.labels.is_none();
@@ -77,17 +77,20 @@ impl Arrays {
         Ok(())
     }
 
-    /// Takes the array that the caller named, or the only one that is more than a vector.
-    fn take_values(&mut self, options: &ReadOptions) -> Result<Array, Error> {
-        if let Some(name) = &options.value {
-            return self.take("value", name);
+    /// Takes the arrays that the caller named, or the only one that is more than a vector.
+    fn take_values(&mut self, options: &ReadOptions) -> Result<Vec<Array>, Error> {
+        let value = options.value.iter().map(|name| ("value", name));
+        let named = value.chain(options.channels.iter().map(|name| ("channels", name)));
+        let named: Vec<Array> = named.map(|(option, name)| self.take(option, name)).collect::<Result<_, _>>()?;
+        if !named.is_empty() {
+            return Ok(named);
         }
         let possible = self.free.iter().filter(|array| self.is_bare() || !array.is_vector());
         let possible: Vec<String> = possible.map(|array| array.name.clone()).collect();
         if let [only] = &possible[..] {
-            return self.take("value", only);
+            return Ok(vec![self.take("value", only)?]);
         }
-        let remedy = format!("name one, as in {}", setting("value", possible.first()));
+        let remedy = format!("name one, as in {}, or join several with `channels`", setting("value", possible.first()));
         Err(Error::new(format!("any of the arrays {} could hold the cases", list(&possible)), remedy))
     }
 
@@ -121,6 +124,27 @@ fn only<'a>(option: &str, names: &'a [String]) -> Result<Option<&'a String>, Err
         [] | [_] => Ok(names.first()),
         _ => Err(Error::new(format!("`{option}` names several arrays"), "name one")),
     }
+}
+
+/// The cases of several arrays, each with the channels of them all.
+fn joined_cases(arrays: Vec<Array>, options: &ReadOptions, layout: &mut String) -> Result<(usize, Cases), Error> {
+    let mut joined: Option<(usize, Cases)> = None;
+    for array in arrays {
+        let title = array.title();
+        *layout += if joined.is_some() { " and " } else { "" };
+        let (count, cases) = cases_of(array, options, layout)?;
+        joined = Some(match joined {
+            None => (count, cases),
+            Some((expected, before)) if expected == count => {
+                (count, Box::new(before.zip(cases).map(|(before, own)| Ok([before?, own?].concat()))))
+            }
+            Some((expected, _)) => {
+                let problem = format!("{title} has {count} cases, and the one before it has {expected}");
+                return Err(Error::new(problem, "give `channels` only arrays of the same cases"));
+            }
+        });
+    }
+    Ok(joined.unwrap_or_else(|| (0, Box::new(std::iter::empty()))))
 }
 
 /// The number of cases, and their channels. Their shape is added to `layout`.

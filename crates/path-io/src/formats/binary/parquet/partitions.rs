@@ -25,8 +25,8 @@ fn gather(folder: &Path, keys: &[(String, String)], parts: &mut Vec<Part>) -> Re
         let entry = entry?;
         entries.push((entry.file_name().to_string_lossy().into_owned(), entry.path()));
     }
-    // The shorter name goes first, so that part 10 follows part 9.
-    entries.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+    // Among parts, the shorter name goes first, so that part 10 follows part 9.
+    entries.sort_by_cached_key(|(name, _)| (is_named_as_part(name).then_some(name.len()), name.clone()));
     for (name, path) in entries {
         let is_part = name.ends_with(".parquet") && (!keys.is_empty() || is_named_as_part(&name));
         if let Some((key, value)) = name.split_once('=').filter(|_| path.is_dir()) {
