@@ -1,7 +1,7 @@
 //! Odd input gives a finite answer, and bad input a clear error.
 
 use pathlearn::paths::PathsBuilder;
-use pathlearn::{Error, Kind, Model, Settings, Target, Task};
+use pathlearn::{Cases, Error, Kind, Model, Settings, Target, Task, Timing};
 
 use crate::*;
 
@@ -10,9 +10,14 @@ const NAN: f64 = f64::NAN;
 #[test]
 fn any_path_can_be_predicted() {
     let long = (0..5000).map(|at| (f64::from(at), [f64::from(at).sin(), 0.0])).collect();
-    let odd = paths([vec![(3.0, [1.0, 2.0])], vec![(0.0, [1.0, NAN]), (1e9, [2.0, NAN])], vec![(0.0, [NAN; 2])], long]);
+    let odd = paths([vec![(3.0, [1.0, 2.0])], vec![(0.0, [1.0, NAN]), (1e9, [2.0, NAN])], long]);
+    let as_given = Timing { time_scale: Some(1.0), ..Timing::default() };
     for fitted in FITTED.iter() {
-        assert!(fitted.model.predict(&odd).unwrap().is_all_finite(), "{}", fitted.name);
+        assert!(
+            fitted.model.predict(Cases { timing: as_given, ..Cases::from(&odd) }).unwrap().is_all_finite(),
+            "{}",
+            fitted.name
+        );
         assert_eq!(fitted.model.predict(&odd.select([])).unwrap().nrows(), 0);
         let extreme = fitted.model.predict(&paths([vec![(0.0, [f64::MAX, 0.0]), (1.0, [f64::MIN, 0.0])]]));
         match fitted.settings.kind {

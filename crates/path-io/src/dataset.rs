@@ -27,6 +27,10 @@ pub struct Dataset<P = Paths<'static>> {
     pub cuts: Option<Vec<Cut>>,
     /// How the cases were cut, if they are windows.
     pub windowing: Option<Windowing>,
+    /// The label of the rows between events, if one was named for the cutting.
+    pub background: Option<String>,
+    /// Whether the stamps are the names of columns, from the highest to the lowest.
+    pub descending: bool,
     /// The seconds in one unit of the cases' times, where the file says so: 1 for dates, and 0.001 for `time_ms`.
     pub time_unit: Option<f64>,
     /// The format, and what each column was taken for, in one line.
@@ -49,6 +53,8 @@ impl<P> Dataset<P> {
             time_unit: None,
             cuts: None,
             windowing: None,
+            background: None,
+            descending: false,
             layout,
             notes,
         }
@@ -66,19 +72,20 @@ impl<P> Dataset<P> {
 
     /// The same data set with its numbers held another way.
     pub fn map_paths<Q>(self, convert: impl FnOnce(P) -> Q) -> Dataset<Q> {
-        let Self { paths, ids, channels, targets, groups, starts, time_unit, cuts, windowing, layout, notes } = self;
         Dataset {
-            paths: convert(paths),
-            ids,
-            channels,
-            targets,
-            groups,
-            starts,
-            time_unit,
-            cuts,
-            windowing,
-            layout,
-            notes,
+            paths: convert(self.paths),
+            ids: self.ids,
+            channels: self.channels,
+            targets: self.targets,
+            groups: self.groups,
+            starts: self.starts,
+            time_unit: self.time_unit,
+            cuts: self.cuts,
+            windowing: self.windowing,
+            background: self.background,
+            descending: self.descending,
+            layout: self.layout,
+            notes: self.notes,
         }
     }
 
@@ -92,6 +99,8 @@ impl<P> Dataset<P> {
             starts: self.starts.as_ref().map(|starts| pick(starts, cases)),
             cuts: self.cuts.as_ref().map(|cuts| pick(cuts, cases)),
             windowing: self.windowing,
+            background: self.background.clone(),
+            descending: self.descending,
             time_unit: self.time_unit,
             layout: self.layout.clone(),
             ..Dataset::new(paths)

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use paths::{ChunkSize, Cut, Paths, Store};
+use paths::{ChunkSize, Cut, Paths, Store, Windowing};
 
-use crate::{Error, Memory};
+use crate::{Error, Memory, Timing};
 
 /// The most bytes of cases and their predictions in one chunk. Larger chunks are no faster.
 const CHUNK_BYTES: usize = 16 << 20;
@@ -24,6 +24,12 @@ pub struct Cases<'a> {
     pub groups: Option<&'a [String]>,
     /// Where each case was cut from, if the cases are windows of recordings.
     pub cuts: Option<&'a [Cut]>,
+    /// How they were cut, if they are.
+    pub windowing: Option<Windowing>,
+    /// The label of the rows between events, if one was named for the cutting.
+    pub background: Option<&'a str>,
+    /// What their times mean.
+    pub timing: Timing,
     /// Whether a channel that the model knows and these cases lack counts as never observed. If not, it is an error.
     pub allow_missing: bool,
     /// Work on these cases that would need more memory is refused before it starts. It never changes a result.
@@ -33,7 +39,18 @@ pub struct Cases<'a> {
 impl<'a> Cases<'a> {
     /// Cases of which nothing else is known.
     pub fn new(paths: &'a dyn Store) -> Self {
-        Self { paths, channels: None, ids: None, groups: None, cuts: None, allow_missing: false, max_memory: None }
+        Self {
+            paths,
+            channels: None,
+            ids: None,
+            groups: None,
+            cuts: None,
+            windowing: None,
+            background: None,
+            timing: Timing::default(),
+            allow_missing: false,
+            max_memory: None,
+        }
     }
 
     /// The number of cases.
@@ -68,6 +85,7 @@ impl<'a> Cases<'a> {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
+        self.timing.check()?;
         let check =
             |what, expected, found: Option<usize>| Error::check_count(what, expected, found.unwrap_or(expected));
         check("channel names", self.paths.channels(), self.channels.map(<[_]>::len))?;
@@ -104,6 +122,9 @@ fn described<'a, P>(paths: &'a dyn Store, data: &'a path_io::Dataset<P>) -> Case
         ids: data.ids.as_deref(),
         groups: data.groups.as_deref(),
         cuts: data.cuts.as_deref(),
+        windowing: data.windowing,
+        background: data.background.as_deref(),
+        timing: data.into(),
         ..Cases::new(paths)
     }
 }

@@ -51,7 +51,8 @@ pub fn cross_validate<'a>(
             &target.select(&fold.train),
             None,
             settings,
-        )?;
+        )?
+        .without_expectations();
         let (tested, ids) =
             (Subset { whole: cases.paths, cases: &fold.test }, fold.test.iter().map(|&case| cases.id(case)));
         let predictions = model.predict(Cases { ids: Some(&ids.collect::<Vec<_>>()), ..Cases::new(&tested) })?;

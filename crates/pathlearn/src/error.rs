@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::{Kind, Memory, Task};
+use crate::{Kind, Memory, Mismatch, Task};
 
 /// Why a model could not be fitted, used, saved or loaded.
 ///
@@ -44,6 +44,8 @@ pub enum Error {
          or pass `allow_missing` if it was never observed"
     )]
     MissingChannels { missing: String, found: String },
+    #[error("case {case:?}: {cause}")]
+    Mismatch { case: String, cause: Mismatch },
 
     #[error("`{name}` cannot be {value}; {remedy}")]
     Setting { name: &'static str, value: String, remedy: &'static str },

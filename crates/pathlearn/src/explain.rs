@@ -71,7 +71,7 @@ impl Model {
         if case >= cases.len() {
             return Err(Error::setting("case", case, "there is no such case"));
         }
-        let alone = self.channels.align(cases)?.load(&[case])?.into_owned();
+        let alone = self.matched(self.channels.align(cases)?.load(&[case])?, cases, case)?.into_owned();
         let path = alone.get(0);
         let predict =
             |paths: &Paths<'_>| -> Result<Vec<f64>, Error> { Ok(self.answer(paths, |_| cases.id(case))?.of(0)) };

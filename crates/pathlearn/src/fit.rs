@@ -6,7 +6,7 @@ use crate::cluster::{self, Cluster};
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::training::Training;
-use crate::{Cases, Channels, Error, Model, Settings, Target, fingerprints};
+use crate::{Cases, Channels, Error, Expectations, Model, Settings, Target, fingerprints};
 
 impl Model {
     /// Fits the kind of model that `settings` names. Cases of weight 0 take no part.
@@ -47,9 +47,10 @@ fn fit(
     let cluster = cluster.filter(|_| taking_part.len() == cases.len());
     let channels = Channels::new(store.channels(), cases.channels)?;
     let mean_curves = MeanCurves::fit(store)?;
+    let expectations = Some(Expectations::fit(store, cases)?);
     let run = |pass: &lift::Pass| cluster.map_or_else(|| Ok(pass.run(store)?), |cluster| cluster::run(cluster, pass));
     let (fitted, findings) = Fitted::fit(store, &supervision, settings, |bytes| cases.check_memory(bytes), run)?;
     let seen = cluster.map_or_else(|| fingerprints(store), Cluster::fingerprints)?.into_iter().collect();
     let report = findings.report(&taking_part, |case| cases.id(case));
-    Model { settings: settings.clone(), channels, classes, fitted, report, seen, mean_curves }.checked()
+    Model { settings: settings.clone(), channels, expectations, classes, fitted, report, seen, mean_curves }.checked()
 }

@@ -14,12 +14,14 @@ const CURVE_CASES: usize = 128;
 #[derive(Clone, Debug)]
 pub(crate) struct MeanCurves(pub Mat<f64>);
 
+/// Every case once, in an order that follows no pattern: the stride is prime, and larger than any data set.
+pub(crate) fn scattered(cases: usize) -> impl Iterator<Item = usize> {
+    (0..cases as u64).map(move |taken| (taken * 4_294_967_311 % cases as u64) as usize)
+}
+
 impl MeanCurves {
     pub fn fit(store: &dyn Store) -> Result<Self, Error> {
-        // A stride that is prime and larger than any data set visits no case twice, and follows no pattern.
-        let cases = store.cases() as u64;
-        let paths =
-            store.first_chunk(&Vec::from_iter((0..cases).map(|taken| (taken * 4_294_967_311 % cases) as usize)))?;
+        let paths = store.first_chunk(&Vec::from_iter(scattered(store.cases())))?;
         if paths.observations() == 0 {
             return Err(Error::NoObservations);
         }

@@ -1,10 +1,12 @@
 //! A fitted model of any kind, with all that it needs to read new cases.
 
+use paths::Windowing;
+
 use crate::classes::Classes;
 use crate::fingerprint::Fingerprints;
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
-use crate::{Channels, Error, Report, Settings, Task};
+use crate::{Channels, Error, Expectations, Report, Settings, Task};
 
 /// A fitted classifier or regressor. It never changes, and works on rayon's current pool of threads.
 ///
@@ -13,6 +15,7 @@ use crate::{Channels, Error, Report, Settings, Task};
 pub struct Model {
     pub(crate) settings: Settings,
     pub(crate) channels: Channels,
+    pub(crate) expectations: Option<Expectations>,
     pub(crate) classes: Option<Classes>,
     pub(crate) fitted: Fitted,
     pub(crate) report: Report,
@@ -30,6 +33,7 @@ impl Model {
         self.classes.iter().try_for_each(Classes::check)?;
         let (channels, outputs) = self.fitted.shape();
         self.mean_curves.check(channels)?;
+        self.expectations.iter().try_for_each(|expects| expects.check(channels))?;
         Error::check_count("channels", self.channels.count(), channels)?;
         Error::check_count("outputs", self.classes.as_ref().map_or(1, |classes| classes.of_output.len()), outputs)?;
         Ok(self)
@@ -64,6 +68,21 @@ impl Model {
     /// The channels that it takes.
     pub fn channels(&self) -> &Channels {
         &self.channels
+    }
+
+    /// How its training cases were made. A model from a file of version 1 does not know, and takes any times as given.
+    pub fn expectations(&self) -> Option<&Expectations> {
+        self.expectations.as_ref()
+    }
+
+    /// How its training cases were cut from recordings, if they were.
+    pub fn windowing(&self) -> Option<Windowing> {
+        self.expectations()?.windowing
+    }
+
+    /// The same model, for cases that were made just as its own were. It converts none and refuses none.
+    pub(crate) fn without_expectations(self) -> Self {
+        Self { expectations: None, ..self }
     }
 
     /// The settings of its fit.

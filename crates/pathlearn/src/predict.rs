@@ -65,9 +65,18 @@ impl Model {
         let aligned = self.channels.align(cases)?;
         Ok(cases.chunks(self.outputs()).into_iter().map(move |range| {
             fitting::interrupt::check();
-            let result = work(&aligned.load(&Vec::from_iter(range.clone()))?, range.start)?;
+            let paths = aligned.load(&Vec::from_iter(range.clone()))?;
+            let result = work(&self.matched(paths, cases, range.start)?, range.start)?;
             Ok((range, result))
         }))
+    }
+
+    /// Brings `paths`, which have the model's channels and are `cases` from the position `first` on, to its times.
+    pub(crate) fn matched<'a>(&self, paths: Paths<'a>, cases: Cases<'_>, first: usize) -> Result<Paths<'a>, Error> {
+        match &self.expectations {
+            Some(expects) => expects.apply(paths, cases.timing, cases.windowing, |case| cases.id(first + case)),
+            None => Ok(paths),
+        }
     }
 
     /// The predictions for paths that have the model's channels. `id` names a case in an error.

@@ -99,6 +99,27 @@ impl PathsBuilder {
         Ok(())
     }
 
+    /// Adds a copy of a case with its times multiplied by `factor`, which must be positive.
+    pub fn push_scaled(&mut self, path: Path<'_>, factor: f64) -> Result<(), Error> {
+        Error::check_channels(self.paths.channels, path.channel_count())?;
+        let (start, mut duration) = (path.start * factor, path.duration * factor);
+        if !(factor > 0.0 && (start + duration).is_finite() && (duration.is_normal() || path.duration == 0.0)) {
+            return Err(Error::Stamp { case: self.paths.len(), value: start + duration });
+        }
+        for channel in path.channels() {
+            match channel.times {
+                Times::Even { step } => {
+                    self.add_clean(channel.values, Times::Even { step: step * factor });
+                    // Rounding must not leave the last observation past the end.
+                    duration = duration.max(channel.len().saturating_sub(1) as f64 * (step * factor));
+                }
+                Times::At(_) => self.add_sorted(channel.points().map(|(time, value)| (time * factor, value))),
+            }
+        }
+        self.paths.spans.push(Span { start, duration });
+        Ok(())
+    }
+
     /// Adds the case that [`Path::pack`] wrote at the start of `floats`, and moves past it.
     pub fn push_packed(&mut self, floats: &mut &[f64]) -> Result<(), Error> {
         let damaged = Error::Packed { case: self.paths.len() };

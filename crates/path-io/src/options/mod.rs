@@ -89,6 +89,14 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
     pub numeric_targets: Option<bool>,
+    /// For a window that is a duration: the seconds in one unit of stamps that name none, where a model says so.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub assumed_unit: Option<f64>,
+    /// Likewise, the seconds between rows that have no stamps.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub assumed_spacing: Option<f64>,
     /// The points a second in data without time stamps
     #[cfg_attr(feature = "clap", arg(long, value_name = "HZ"))]
     #[serde(deserialize_with = "parsed")]

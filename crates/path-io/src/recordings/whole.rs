@@ -20,6 +20,8 @@ pub struct Recordings {
     pub(super) intervals: Option<Vec<Vec<Interval>>>,
     /// The position of the background among the labels.
     pub(super) background: Option<usize>,
+    /// The seconds in one unit of the stored times, if they are known or assumed.
+    seconds_per_unit: Option<f64>,
     pub(super) checkpoint: Option<fn()>,
 }
 
@@ -28,7 +30,18 @@ impl Recordings {
         let (Some(windowing), (data, Some(recorded))) = (options.windowing(), collector.finish_recordings()?) else {
             return Err(Error::new("recordings are read to be cut into windows", "give `window`"));
         };
-        Ok(Self { data, windowing, recorded, intervals: None, background: None, checkpoint: options.checkpoint })
+        let has_stamps = recorded.list.iter().all(|recording| recording.origin.is_some());
+        let assumed = if has_stamps { options.assumed_unit } else { options.assumed_spacing };
+        let seconds_per_unit = data.time_unit.or(assumed);
+        Ok(Self {
+            data,
+            windowing,
+            seconds_per_unit,
+            recorded,
+            intervals: None,
+            background: None,
+            checkpoint: options.checkpoint,
+        })
     }
 
     /// The number of recordings.
@@ -65,7 +78,7 @@ impl Recordings {
     pub(crate) fn settle(&mut self, options: &ReadOptions) -> Result<(), Error> {
         let Windowing { window, stride } = self.windowing;
         let duration = [window, stride].into_iter().find(|extent| matches!(extent, Extent::Seconds(_)));
-        if let Some(duration) = duration.filter(|_| self.data.time_unit.is_none()) {
+        if let Some(duration) = duration.filter(|_| self.seconds_per_unit.is_none()) {
             if self.recorded.list.iter().any(|recording| recording.origin.is_none()) {
                 let problem = format!("the rows have no times, so it is not known how many make {duration}");
                 return Err(Error::new(problem, "give their `rate`, or give `window` and `stride` in rows"));
@@ -97,7 +110,7 @@ impl Recordings {
 
     pub(super) fn slider(&self, number: usize) -> Slider {
         let has_classes = self.recorded.labels.kind == Some(Kind::Labels);
-        let mut slider = Slider::new(self.windowing, self.data.time_unit, self.recorded.row_size(), has_classes);
+        let mut slider = Slider::new(self.windowing, self.seconds_per_unit, self.recorded.row_size(), has_classes);
         if let Some(intervals) = &self.intervals {
             let origin = self.recorded.list[number].origin.unwrap_or_default();
             slider.label_by(&intervals[number], origin, self.background);
@@ -111,6 +124,7 @@ impl Recordings {
         (collector.rate, collector.checkpoint) = (self.recorded.rate, self.checkpoint);
         let data = &mut collector.data;
         (data.channels, data.time_unit) = (self.data.channels.clone(), self.data.time_unit);
+        data.background = self.background.map(|label| self.labels()[label].clone());
         (data.cuts, data.windowing) = (Some(Vec::new()), Some(self.windowing));
         collector
     }

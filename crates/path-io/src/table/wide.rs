@@ -24,6 +24,7 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
     let origin = channels[0].1.as_ref().map(|stamps| stamps[0]);
     let offsets = |stamps: &Vec<Stamp>| stamps.iter().map(|stamp| stamp.offset(origin.unwrap_or_default())).collect();
     let grids: Vec<Vec<f64>> = channels.iter().filter_map(|(_, stamps)| stamps.as_ref().map(offsets)).collect();
+    collector.data.descending = grids.first().is_some_and(|grid| grid.len() > 1 && grid.is_sorted_by(|a, b| a > b));
     let mut ids = HashSet::new();
     plan.each_piece(table, |piece| {
         for (run, row) in piece.runs.into_iter().zip(piece.values.chunks(plan.values.len())) {

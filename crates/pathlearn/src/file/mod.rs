@@ -1,6 +1,7 @@
 //! Saving and loading a [`Model`].
 
 pub(crate) mod archive;
+mod expectations;
 pub(crate) mod lifted;
 mod papers;
 mod settings;
@@ -49,6 +50,7 @@ impl Model {
         let mut archive = Archive::default();
         archive.put_value("settings", settings::Stored(self.settings.clone()));
         archive.put_value("channels", &self.channels);
+        self.expectations.iter().for_each(|expects| expectations::put(&mut archive, expects));
         archive.put_value("classes", &self.classes);
         archive.put_value("report", &self.report);
         archive.put("fingerprints", self.seen.as_slice());
@@ -74,6 +76,7 @@ impl Model {
                 settings,
                 fitted,
                 channels: archive.value("channels")?,
+                expectations: expectations::get(archive)?,
                 classes: archive.value("classes")?,
                 report: archive.value("report")?,
                 seen: archive.get("fingerprints")?.into_iter().collect(),

@@ -1,0 +1,79 @@
+//! What a fit notes of how its cases were made.
+
+use fitting::metrics::quantile;
+use paths::{Extent, Path, Store, Windowing};
+
+use super::axis::Axis;
+use super::pace::{self, Bounds};
+use crate::mean_curves::scattered;
+use crate::{Cases, Error};
+
+/// The most training cases that are looked at.
+const SAMPLE: usize = 256;
+
+/// How a model's training cases were made. Spacings and durations are in the unit of their stamps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectations {
+    /// How they were cut from recordings, if they were.
+    pub windowing: Option<Windowing>,
+    /// The label of the rows between events, if one was named for the cutting.
+    pub background: Option<String>,
+    /// Whether they had stamps. If not, their rows were at 0, 1, 2, …
+    pub has_stamps: bool,
+    /// Whether their stamps were given from the highest to the lowest.
+    pub descending: bool,
+    /// The seconds in one unit of their stamps, if that is known.
+    pub time_unit: Option<f64>,
+    /// The [`time_scale`](crate::Timing::time_scale) that they came with, or 1. That of new cases is divided by it.
+    pub time_scale: f64,
+    /// The usual time from one row to the next, in the median case. `None` if no case had two rows.
+    pub spacing: Option<f64>,
+    /// The range of each case's mean spacing, and of its duration.
+    pub spacings: Bounds,
+    /// See [`Self::spacings`].
+    pub durations: Bounds,
+    pub(crate) axis: Option<Axis>,
+}
+
+impl Expectations {
+    /// `store` holds those of `cases` that take part in the fit.
+    pub(crate) fn fit(store: &dyn Store, cases: Cases<'_>) -> Result<Self, Error> {
+        let sample = store.first_chunk(&Vec::from_iter(scattered(store.cases()).take(SAMPLE)))?;
+        let timed: Vec<Path<'_>> = sample.iter().filter(|path| path.length() > 1).collect();
+        let steps = Vec::from_iter(timed.iter().map(|&path| pace::usual_step(path)));
+        let spacing = (!steps.is_empty()).then(|| quantile(&steps, 0.5));
+        let could_be_rows = || spacing == Some(1.0) && timed.iter().all(|&path| pace::could_be_rows(path));
+        let has_stamps = cases.timing.has_stamps.unwrap_or_else(|| !could_be_rows());
+        // Stamps that name no unit were taken as seconds, if they were cut by a duration.
+        let is_duration = |extent| matches!(extent, Extent::Seconds(_));
+        let cut_by_time = cases.windowing.is_some_and(|cut| is_duration(cut.window) || is_duration(cut.stride));
+        let time_unit = cases.timing.time_unit.or(cut_by_time.then_some(1.0));
+        Ok(Self {
+            windowing: cases.windowing,
+            background: cases.background.map(String::from),
+            has_stamps,
+            descending: cases.timing.descending,
+            time_unit,
+            time_scale: cases.timing.time_scale.unwrap_or(1.0),
+            spacing,
+            spacings: Bounds::of(timed.iter().map(|&path| pace::mean_step(path))),
+            durations: Bounds::of(timed.iter().map(Path::duration)),
+            axis: if cases.windowing.is_none() { Axis::shared_by(&timed, time_unit.is_some())? } else { None },
+        })
+    }
+
+    /// The first and the last stamp of every training case, if all had the same.
+    pub fn axis(&self) -> Option<Bounds> {
+        let axis = self.axis.as_ref().filter(|_| self.has_stamps)?;
+        Some(Bounds { least: axis.start, greatest: axis.start + axis.duration })
+    }
+
+    pub(crate) fn check(&self, channels: usize) -> Result<(), Error> {
+        let numbers = [self.time_unit, Some(self.time_scale), self.spacing];
+        let is_sound = numbers.into_iter().flatten().all(|number| number.is_finite() && number > 0.0)
+            && self.windowing.is_none_or(|cut| cut.window.is_valid() && cut.stride.is_valid())
+            && [self.spacings, self.durations].iter().all(|range| 0.0 <= range.least && range.least <= range.greatest)
+            && self.axis.as_ref().is_none_or(|axis| axis.is_sound(channels));
+        if is_sound { Ok(()) } else { Err(Error::damaged("what it expects of times is impossible")) }
+    }
+}
