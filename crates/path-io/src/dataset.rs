@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use paths::{Cut, Paths, Windowing};
+use paths::{Cut, Paths, Windowing, pick};
 
 use crate::{Stamp, Targets};
 
@@ -123,8 +123,4 @@ impl Dataset<Paths<'_>> {
     pub fn select(&self, cases: &[usize]) -> Dataset {
         self.part(cases, self.paths.select(cases.iter().copied()).into_owned())
     }
-}
-
-pub(crate) fn pick<T: Clone>(items: &[T], cases: &[usize]) -> Vec<T> {
-    cases.iter().map(|&case| items[case].clone()).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::Decimal;
+
 /// Why a file could not be read or written, shown as `file:line: problem; remedy`.
 ///
 /// An option is named in backticks, as [`ReadOptions`](crate::ReadOptions) spells it. Text from the file is in double
@@ -14,6 +16,8 @@ struct Details {
     file: Option<String>,
     place: Option<Place>,
     cause: Cause,
+    /// The decimal mark that a cell showed, after the first rows had left it open.
+    decimal: Option<Decimal>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +35,17 @@ enum Cause {
 pub(crate) enum Place {
     Line(u64),
     Row(u64),
+}
+
+impl Place {
+    /// Advice on leaving out the lines from this one to the `last`.
+    pub fn leave_out(self, last: Self) -> String {
+        match (self, last) {
+            (Self::Line(first), Self::Line(last)) if first == last => format!("leave it out with `skip={first}`"),
+            (Self::Line(first), Self::Line(last)) => format!("leave it out with `skip={first}-{last}`"),
+            _ => "remove it".into(),
+        }
+    }
 }
 
 impl Error {
@@ -96,8 +111,34 @@ impl Error {
         self
     }
 
+    /// For an error in a transposed table, whose lines are not those of the file.
+    pub(crate) fn once_transposed(mut self) -> Self {
+        if let Cause::Content { problem, remedy } = &mut self.0.cause {
+            *problem = format!("once transposed, {problem}");
+            if remedy.contains("`skip") {
+                *remedy = "correct that column of the file, or leave it out with `drop`".into();
+            }
+        }
+        self.0.place = self.0.place.map(|(Place::Line(row) | Place::Row(row))| Place::Row(row));
+        self
+    }
+
+    /// A cell has shown the decimal mark, and earlier ones may have been read with the other.
+    pub(crate) fn late_decimal(text: &str, mark: Decimal) -> Self {
+        let name = if mark == Decimal::Comma { "comma" } else { "point" };
+        let problem = format!("{text} has a decimal {name}, which the numbers before it did not show");
+        let mut error = Self::new(problem, format!("pass `decimal={name}`"));
+        error.0.decimal = Some(mark);
+        error
+    }
+
+    /// The decimal mark with which reading should start again, if that is all that went wrong.
+    pub(crate) fn decimal_to_retry(&self) -> Option<Decimal> {
+        self.0.decimal
+    }
+
     fn caused_by(cause: Cause) -> Self {
-        Self(Box::new(Details { file: None, place: None, cause }))
+        Self(Box::new(Details { file: None, place: None, cause, decimal: None }))
     }
 }
 

@@ -31,7 +31,7 @@ mod write;
 pub use dataset::Dataset;
 pub use error::Error;
 pub use formats::without_extension;
-pub use options::{DateOrder, Decimal, Format, Layout, ReadOptions};
+pub use options::{DateOrder, Decimal, Format, Layout, LineRanges, NamePattern, ReadOptions};
 pub use paths::{Cut, Extent, Windowing};
 pub use recordings::{Part, Recordings, Truth};
 pub use store::{Source, SourceBuilder, Spool};

@@ -37,3 +37,11 @@ pub(crate) fn check_expansion(packed: u64, unpacked: u64, remedy: &str) -> Resul
     }
     Err(Error::new(format!("the data unpack to over {EXPANSION} times their size, which is the limit"), remedy))
 }
+
+pub(crate) fn check_columns(columns: usize) -> Result<(), Error> {
+    if columns <= COLUMNS {
+        return Ok(());
+    }
+    let problem = format!("a row has more cells than the limit of {COLUMNS}");
+    Err(Error::new(problem, "store so long a case as a long table"))
+}

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::dataset::pick;
 use crate::error::{Place, quote};
-use crate::text::{Notation, is_gap};
+use crate::text::{Evidence, Notation, is_gap};
 use crate::{Error, ReadOptions};
+use paths::pick;
 
 /// What a data set gives to learn, with one entry a case.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +89,10 @@ impl RawTargets {
 
     /// The `ids` of the cases are for messages.
     pub fn finish(self, ids: Option<&[String]>) -> Result<Targets, Error> {
-        let Self { kind, notation, texts } = self;
+        let Self { kind, mut notation, texts } = self;
+        if notation.evidence != Evidence::Enough {
+            notation.learn_decimal(texts.iter().map(|(text, _)| text.as_str()));
+        }
         let numbers: Vec<f64> = texts.iter().filter_map(|(text, _)| notation.finite(text)).collect();
         let gaps = texts.iter().filter(|(text, _)| is_gap(text)).count();
         let numeric = match kind {

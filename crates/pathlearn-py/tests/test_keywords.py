@@ -14,9 +14,9 @@ def test_columns_are_named_by_text_lists_or_numbers(ids):
 
 @pytest.mark.parametrize("window", [2, "2", np.int64(2)])
 def test_numbers_and_paths(tmp_path, window):
-    (tmp_path / "x.csv").write_text("id;time;x\na;0;5\na;1;4\n")
+    (tmp_path / "x.csv").write_text("A title\n1;2;3\nid;time;x\na;0;5\na;1;4\n")
     (tmp_path / "y.csv").write_text("id,label\na,p\n")
-    X, y = pl.read(tmp_path / "x.csv", labels=tmp_path / "y.csv", window=window, delimiter=";", date_order="day-first")
+    X, y = pl.read(tmp_path / "x.csv", labels=tmp_path / "y.csv", window=window, delimiter=";", skip=range(1, 3))
     assert len(X) == 1 and list(y) == ["p"]
 
 

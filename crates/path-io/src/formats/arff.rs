@@ -25,7 +25,7 @@ pub(super) fn read(
     options: &ReadOptions,
     collector: &mut Collector,
 ) -> Result<(), Error> {
-    options.allow_only("an ARFF file", &["format", "encoding", "label", "target"])?;
+    options.allow_only("an ARFF file", &["format", "encoding", "skip", "label", "target"])?;
     let mut attributes = Attributes::default();
     read_tags(&mut first, &mut lines, |name, rest| attributes.read(name, rest))?;
     let names: Vec<&str> = attributes.outer.last().into_iter().flat_map(|(name, _)| [name, "last"]).collect();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::error::{Place, quote};
 use crate::store::{About, Collector};
-use crate::table::{in_pieces, pipeline};
+use crate::table::{Totals, in_pieces, pipeline};
 use crate::text::{Batch, Lines, unpadded};
 use crate::{Error, ReadOptions, Stamp, limits};
 
@@ -71,6 +71,8 @@ pub(super) struct Case {
     /// Where each channel's values are.
     pub channels: Vec<Range<usize>>,
     pub label: Option<String>,
+    /// The line is a row of a table, which could end with a row of totals.
+    pub is_table_row: bool,
 }
 
 impl Case {
@@ -118,6 +120,7 @@ pub(super) fn read_and_complete_cases(
     parse: impl Fn(&[u8]) -> Result<Option<Case>, Error> + Sync,
     mut complete: impl FnMut(&mut Case) + Send,
 ) -> Result<(), Error> {
+    let mut totals = Totals::default();
     pipeline(first, lines.batches(), |batch| {
         let parse_line = |(place, line)| if is_comment(line) { (place, Ok(None)) } else { (place, parse(line)) };
         let pieces =
@@ -125,9 +128,13 @@ pub(super) fn read_and_complete_cases(
         for (place, case) in pieces.into_iter().flatten() {
             if let Some(mut case) = case.map_err(|error| error.at(place))? {
                 complete(&mut case);
+                if case.is_table_row {
+                    totals.add(&case.values, place);
+                }
                 case.collect(place, collector)?;
             }
         }
         Ok(())
-    })
+    })?;
+    totals.finish()
 }

@@ -28,7 +28,7 @@ pub(super) fn read(
     options: &ReadOptions,
     collector: &mut Collector,
 ) -> Result<(), Error> {
-    options.allow_only("a .ts file", &["format", "encoding", "date_order", "label", "target"])?;
+    options.allow_only("a .ts file", &["format", "encoding", "skip", "date_order", "label", "target"])?;
     let (mut tags, spacing) = (Tags::default(), Spacing::read(&first)?);
     read_tags(&mut first, &mut lines, |name, rest| tags.read(name, rest))?;
     let notation = Notation { date_order: options.date_order, ..Notation::default() };
@@ -40,6 +40,9 @@ pub(super) fn read(
         spacing.iter().for_each(|spacing| spacing.stamp(position, case));
         position += 1;
     })?;
+    if collector.data.time_unit.is_none() && options.labels.is_none() {
+        options.refuse("a .ts file without dates", &["date_order"])?;
+    }
     collector.targets.kind = tags.kind.unwrap_or_default().unless_named(options);
     let stamps = if collector.data.starts.is_some() { "with" } else { "without" };
     collector.data.layout = format!(".ts {stamps} time stamps");

@@ -1,5 +1,6 @@
 //! Makes sure that each option either acts or is an error.
 
+use crate::error::quote;
 use crate::{Error, ReadOptions};
 
 /// The options that act on the cases once they are read, and so on every format.
@@ -20,6 +21,10 @@ impl ReadOptions {
         ];
         if let Some([one, other]) = conflicts.into_iter().find(|pair| pair.iter().all(|name| given.contains(name))) {
             return Err(Error::in_options(format!("`{one}` cannot be used with `{other}`"), "leave one of them out"));
+        }
+        if let Some(name) = self.drop.iter().find(|name| self.names_column(name)) {
+            let problem = format!("{} is in `drop`, and another option needs it", quote(name));
+            return Err(Error::in_options(problem, "name it in one of them only"));
         }
         if self.stride.is_some() && self.window.is_none() {
             return Err(Error::in_options("`stride` has no windows to space", "give `window` too"));
@@ -65,6 +70,9 @@ impl ReadOptions {
         }
         let fields = given!(
             format,
+            columns,
+            skip,
+            name,
             layout,
             id,
             time,

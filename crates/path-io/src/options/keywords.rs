@@ -39,3 +39,9 @@ pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: 
         _ => Err(Error::custom("expected one value")),
     }
 }
+
+/// A value that is written with commas, or given as a list of its pieces.
+pub(super) fn joined<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<Option<T>, D::Error> {
+    let texts = Given::deserialize(from)?.texts();
+    (!texts.is_empty()).then(|| texts.join(",").parse().map_err(Error::custom)).transpose()
+}

@@ -2,13 +2,18 @@
 
 mod checks;
 mod keywords;
+mod line_ranges;
+mod pattern;
 
 use std::path::PathBuf;
 
 use paths::{Extent, Windowing};
 use serde::Deserialize;
 
-use keywords::{names, parsed};
+use keywords::{joined, names, parsed};
+pub use line_ranges::LineRanges;
+pub(crate) use pattern::Fit;
+pub use pattern::NamePattern;
 
 /// How to read a file. The default recognises the format, the layout and the usual column names.
 ///
@@ -51,11 +56,11 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     #[serde(deserialize_with = "parsed")]
     pub group: Option<String>,
-    /// The columns to read as channels (in a wide or fully long table, as further channels)
+    /// The columns or channels to read (the columns of a wide or fully long table are further channels)
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
     #[serde(deserialize_with = "names")]
     pub channels: Vec<String>,
-    /// Columns to leave out
+    /// Columns or channels to leave out
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
     #[serde(deserialize_with = "names")]
     pub drop: Vec<String>,
@@ -101,6 +106,18 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "HZ"))]
     #[serde(deserialize_with = "parsed")]
     pub rate: Option<f64>,
+    /// The names of the columns, for a table without a header; a last "..." numbers the rest
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAMES", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
+    pub columns: Vec<String>,
+    /// Lines of text to leave out, counted from 1, as in 1-13,15
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LINES"))]
+    #[serde(deserialize_with = "joined")]
+    pub skip: Option<LineRanges>,
+    /// Make columns of the parts of each file's name, as in '{label}_{speaker}_{take}'; {channel} joins files
+    #[cfg_attr(feature = "clap", arg(long, value_name = "PATTERN"))]
+    #[serde(deserialize_with = "parsed")]
+    pub name: Option<NamePattern>,
     /// How to read a date such as 01/02/2024
     #[cfg_attr(feature = "clap", arg(long, value_name = "ORDER"))]
     pub date_order: Option<DateOrder>,
@@ -179,7 +196,7 @@ pub enum Layout {
     Wide,
 }
 
-/// Which of the first two numbers in a date is the day.
+/// What the first number in a date is.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
@@ -188,6 +205,8 @@ pub enum DateOrder {
     DayFirst,
     /// 01/02/2024 is in January
     MonthFirst,
+    /// 24/02/01 is in 2024
+    YearFirst,
 }
 
 /// The mark between a number's whole part and its fraction.

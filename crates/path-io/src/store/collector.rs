@@ -6,7 +6,7 @@ use super::recorded::Recorded;
 use super::spool::{Disk, Kept, Spool};
 use crate::error::Place;
 use crate::targets::RawTargets;
-use crate::{Dataset, Error, ReadOptions, Source, Stamp, limits};
+use crate::{Dataset, Error, ReadOptions, Stamp, limits};
 
 /// What a file says about one case besides its numbers.
 #[derive(Clone)]
@@ -34,6 +34,8 @@ pub(crate) struct Collector {
     /// The points a second in cases without stamps.
     pub rate: Option<f64>,
     pub checkpoint: Option<fn()>,
+    /// The data lack the columns that `id` names, so a second file of labels must have them.
+    pub id_is_elsewhere: bool,
     /// With this, each case is kept as the rows of a recording, to be cut later.
     pub recorded: Option<Recorded>,
     builder: PathsBuilder,
@@ -55,6 +57,7 @@ impl Collector {
             rate: None,
             recorded: None,
             checkpoint: None,
+            id_is_elsewhere: false,
             builder,
             held: 0,
             disk: None,
@@ -196,7 +199,7 @@ impl Collector {
         Ok((self.finish()?.map_paths(|_| ()), recorded))
     }
 
-    pub fn finish(mut self) -> Result<Source, Error> {
+    pub fn finish(mut self) -> Result<Dataset<Spool>, Error> {
         if self.cases == 0 {
             return Err(Error::new("there are no cases", "check that the data were saved whole"));
         }

@@ -64,11 +64,27 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// The finite number that it holds, with either decimal mark.
+    pub fn number(&self) -> Option<f64> {
+        let could_be_one =
+            |text: &str| !text.starts_with(|first: char| first.is_alphabetic() && !"tTfF".contains(first));
+        self.as_text()
+            .is_none_or(could_be_one)
+            .then(|| self.value(&Notation::lenient()).ok())?
+            .filter(|number| number.is_finite())
+    }
+
+    /// Whether it is text, and no number, date or gap.
+    pub fn is_word(&self) -> bool {
+        self.number().is_none() && !self.is_gap() && !self.is_date()
+    }
+
     pub fn stamp(&self, notation: &Notation) -> Result<Stamp, Error> {
+        let is_plain = !notation.compact_dates && !notation.serial_days;
         match *self {
             Self::Text(text) | Self::Doubled(text) => Stamp::parse(text, notation),
-            Self::Float(number) if number.is_finite() && !notation.compact_dates => Ok(Stamp::from_float(number)),
-            Self::Integer(number) if !notation.compact_dates => Ok(Stamp::from_integer(number)),
+            Self::Float(number) if number.is_finite() && is_plain => Ok(Stamp::from_float(number)),
+            Self::Integer(number) if is_plain => Ok(Stamp::from_integer(number)),
             Self::Instant(stamp) => Ok(stamp),
             Self::Float(_) | Self::Integer(_) => Stamp::parse(&self.name(), notation),
         }

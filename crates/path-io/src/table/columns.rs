@@ -133,7 +133,17 @@ impl<'a> Table<'a> {
         let first =
             rest.next().ok_or_else(|| Error::new("the table has no rows", "check that it was saved whole"))??;
         let names = names.iter().map(|name| Cell::Text(name.trim()).name().into_owned()).collect();
-        Ok(Self { format, names, header: None, delimiter: None, rate: None, is_recording: false, first, rest })
+        Ok(Self {
+            format,
+            names,
+            header: None,
+            delimiter: None,
+            heading: Default::default(),
+            rate: None,
+            is_recording: false,
+            first,
+            rest,
+        })
     }
 
     /// The table of columns that each have this many `rows`, or else a single value.
@@ -158,7 +168,10 @@ impl Dataset {
     /// Reads named columns as [`read`](crate::read) reads a CSV file with that header.
     pub fn from_columns(columns: &[(String, Column<'_>)], options: &ReadOptions) -> Result<Self, Error> {
         options.check()?;
-        options.refuse("a table", &["sheet", "channels_first", "channels_last"])?;
+        options.refuse(
+            "a table in memory",
+            &["format", "columns", "skip", "name", "delimiter", "encoding", "sheet", "channels_first", "channels_last"],
+        )?;
         let len = columns.first().map_or(0, |(_, column)| column.len());
         if let Some((name, column)) = columns.iter().find(|(_, column)| column.len() != len) {
             let problem = format!("column {} has {} rows, and the first has {len}", quote(name), column.len());
@@ -173,7 +186,8 @@ impl Dataset {
         });
         let names = columns.iter().map(|(name, _)| name.clone()).collect();
         let mut collector = Collector::for_reading(options, usize::MAX);
-        Table::of_columns("table", names, Box::new(batches))?.read(options, &mut collector)?;
+        let table = Table::of_columns("table", names, Box::new(batches))?;
+        crate::formats::read_table(table, options, &mut collector)?;
         crate::formats::finish(collector, options.labels.as_deref(), options)?.into_source(options)?.into_dataset()
     }
 }

@@ -68,7 +68,7 @@ impl IntervalTable {
         };
         id.extend(group.filter(|_| id.is_empty()));
         let numbers = if kind == Kind::Labels { Vec::new() } else { vec![label] };
-        let (notation, names) = (columns.notation(&edges, &numbers, &table, options), table.names.clone());
+        let (notation, names) = (columns.notation(&edges, &numbers, &table, options)?, table.names.clone());
         let time_unit = unit_in_name(&names[edges[0]]).filter(|_| !columns.filled(edges[0]).any(|cell| cell.is_date()));
         let mut read =
             Self { time_unit, by_id: HashMap::new(), groups: HashMap::new(), labels: RowLabels::new(options) };
@@ -121,6 +121,8 @@ impl IntervalTable {
 /// Whether the name is one of the words, perhaps with "time" or a unit: "start", "t_start", "Start Time (s)".
 fn names_edge(name: &str, words: &[&str]) -> bool {
     let name = name.split(['(', '[']).next().unwrap_or(name).to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let name =
+        ["label", "event", "segment", "interval", "activity"].iter().fold(name, |name, word| name.replace(word, ""));
     let fillers = ["", "t", "time", "timestamp", "date", "datetime", "s", "sec", "seconds", "ms", "us", "ns", "min"];
     let parts = words.iter().filter_map(|word| name.split_once(word));
     parts.into_iter().any(|(before, after)| fillers.contains(&before) && fillers.contains(&after))

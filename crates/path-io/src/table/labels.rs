@@ -1,5 +1,7 @@
 //! A second table that gives each case's label.
 
+use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::names::{self, Role};
@@ -23,16 +25,17 @@ pub(crate) struct LabelTable {
 }
 
 impl LabelTable {
-    pub fn read(table: Table<'_>, options: &ReadOptions) -> Result<Self, Error> {
+    /// The `wanted` ids are those of the data.
+    pub fn read(table: Table<'_>, wanted: &[String], options: &ReadOptions) -> Result<Self, Error> {
         let mut columns = Columns::new(&table)?;
-        let is_here = |name: &&String| table.names.iter().any(|here| here.eq_ignore_ascii_case(name));
+        let is_here = |name: &&String| table.names.iter().any(|here| names::same(name, here));
         let group = columns.named("group", options.group.iter().filter(is_here))?.pop();
         let mut id = columns.named("id", options.id.iter().filter(is_here))?;
         let flag = if options.target.is_some() { "target" } else { "label" };
         let named = columns.named(flag, options.target.as_ref().or(options.label.as_ref()))?.pop();
         let mut label = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
         if id.is_empty() {
-            id.extend(columns.take_id()?);
+            id.extend(take_id(&mut columns, wanted)?);
         }
         label = label.or_else(|| Some((columns.take_usual(Role::Label, 1, |_, _| true)?, Kind::Labels)));
         let (counters, mut unused): (Vec<usize>, Vec<usize>) =
@@ -47,7 +50,7 @@ impl LabelTable {
         };
         let is_counted = id.is_empty();
         id.extend(counters.first().filter(|_| is_counted));
-        let notation = columns.notation(&[], &[label], &table, options);
+        let notation = columns.notation(&[], &[label], &table, options)?;
         let mut labels = Self {
             ids: (!id.is_empty()).then(Vec::new),
             targets: RawTargets { kind: kind.unless_named(options), notation, texts: Vec::new() },
@@ -102,10 +105,34 @@ impl LabelTable {
                 return Err(Error::new(problem, "give one label a case, or an id column in both files"));
             }
         };
-        targets.texts = crate::dataset::pick(&targets.texts, &rows);
-        data.groups = groups.map(|groups| crate::dataset::pick(&groups, &rows)).or(data.groups.take());
+        targets.texts = paths::pick(&targets.texts, &rows);
+        data.groups = groups.map(|groups| paths::pick(&groups, &rows)).or(data.groups.take());
         Ok(targets)
     }
+}
+
+/// Takes the column with a usual name for ids, unless it has none of the `wanted` ids and another has most of them.
+fn take_id(columns: &mut Columns<'_>, wanted: &[String]) -> Result<Option<usize>, Error> {
+    let known: HashSet<&str> = wanted.iter().flat_map(|id| [id, id.rsplit('/').next().unwrap_or(id)]).collect();
+    let usual = columns.take_id();
+    let found = |at: usize| {
+        let is_known = |id: &Cow<'_, str>| known.contains(&**id) || known.contains(without_extension(id));
+        columns.cells(at).map(|cell| cell.name()).filter(is_known).collect::<HashSet<_>>().len()
+    };
+    if matches!(usual, Ok(Some(at)) if found(at) > 0) {
+        return usual;
+    }
+    let named = columns.unused().filter(|&at| !columns.names[at].is_empty() || !columns.counts_rows(at));
+    match named.map(|at| (found(at), Reverse(at))).max() {
+        Some((count, Reverse(at))) if 2 * count > wanted.len().min(columns.rows()) => Ok(Some(columns.take(at))),
+        _ => usual,
+    }
+}
+
+/// A file's name without its extension. Other text, such as "1.5", stays whole.
+fn without_extension(id: &str) -> &str {
+    let stem = id.strip_suffix(".gz").unwrap_or(id).rsplit_once('.');
+    stem.filter(|(_, extension)| extension.starts_with(char::is_alphabetic)).map_or(id, |(stem, _)| stem)
 }
 
 fn set(ids: &[String]) -> HashSet<&String> {
@@ -130,7 +157,7 @@ fn rows_of(wanted: &[String], ids: &[String], targets: &RawTargets) -> Result<Ve
         }
     }
     for (row, id) in ids.iter().enumerate() {
-        rows.entry(crate::formats::without_extension(id).unwrap_or(id)).or_insert(row);
+        rows.entry(without_extension(id)).or_insert(row);
     }
     let row = |id: &String| {
         let (recording, name) = id.rsplit_once('/').unwrap_or((id, id));

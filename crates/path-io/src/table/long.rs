@@ -1,10 +1,14 @@
 //! Long and fully long tables: gathers each case's rows, then builds the cases in the order that they first appeared.
 
+use std::borrow::Cow;
+
 use super::cases::{Builder, Case, Names};
 use super::cell::same;
 use super::changes::Changes;
+use super::choice::Chooser;
 use super::pieces::{Piece, Run};
-use super::{Cell, Plan, Table};
+use super::repeats::Repeats;
+use super::{Cell, Plan, Table, Totals};
 use crate::error::quote;
 use crate::store::{About, Collector, Regroup, RowLabels};
 use crate::targets::Kind;
@@ -21,6 +25,8 @@ pub(crate) struct Long {
     spelling: Option<Spelling>,
     /// Without one: the first case that showed two labels, and the stretches since then.
     changes: Option<(Error, Changes)>,
+    chooser: Chooser,
+    repeats: Repeats,
     has_ids: bool,
     /// The first case whose times of day fall by half a day or more, and how many lesser falls there are in all.
     past_midnight: Option<usize>,
@@ -39,6 +45,8 @@ impl Long {
             row_labels: options.window.map(|_| RowLabels::new(options)),
             spelling: None,
             changes: None,
+            chooser: Chooser::default(),
+            repeats: Repeats::default(),
             has_ids: false,
             past_midnight: None,
             falls: 0,
@@ -46,16 +54,27 @@ impl Long {
         })
     }
 
-    /// Adds a table's rows. With an `id`, they are all of that case.
-    pub fn add(&mut self, table: Table<'_>, plan: &Plan, id: Option<&str>) -> Result<(), Error> {
+    /// Adds a table's rows. The ids of a `file` in a folder start with that name, or are just that.
+    ///
+    /// It returns how many cases had to be numbered by their rows.
+    pub fn add(&mut self, table: Table<'_>, plan: &Plan, file: Option<&str>) -> Result<usize, Error> {
         if self.row_labels.is_some() {
             self.spelling.get_or_insert_with(|| spelling_of(&table, plan));
         }
-        if plan.layout == Layout::Wide && (plan.id.is_empty() || plan.points.channels.len() > 1) {
+        if plan.layout == Layout::Wide
+            && (plan.id.is_empty() && plan.channel.is_some() || plan.points.channels.len() > 1)
+        {
             let problem = "a table with a row a channel needs an id column and one run of time points";
             return Err(Error::new(problem, "name the ids with `id`, or leave the channel column out with `drop`"));
         }
-        self.has_ids |= id.is_some() || !plan.id.is_empty();
+        self.has_ids |= file.is_some() || !plan.id.is_empty();
+        self.chooser.choice = plan.choice.clone();
+        if !plan.spare_keys.is_empty() {
+            self.repeats.spare_keys = plan.spare_keys.clone();
+            self.repeats.id = plan.id.iter().map(|&column| plan.names[column].clone()).collect();
+        }
+        let sole_channel = plan.sole_channel.as_ref().map(|name| self.channels.number(name));
+        let mut rows = 0..;
         let named = match plan.layout {
             Layout::Long => &plan.values[..],
             Layout::FullyLong => &plan.values[1..],
@@ -65,18 +84,20 @@ impl Long {
         let read = plan.each_piece(table, |piece| {
             self.checkpoint.inspect(|checkpoint| checkpoint());
             piece.runs.iter().try_for_each(|run| {
-                let added = self.case_of(run, &piece, plan, id).and_then(|case| match plan.layout {
+                let row = (plan.layout == Layout::Wide && plan.id.is_empty()).then(|| rows.next()).flatten();
+                let id = file.map_or(Cow::Borrowed(&*run.id), |file| id_in_file(file, &run.id, row));
+                let added = self.case_of(run, &piece, plan, &id).and_then(|case| match plan.layout {
                     _ if self.changes.is_some() => {
                         self.changes.iter_mut().for_each(|(_, changes)| changes.add(case, &run.label, run.rows.len()));
                         Ok(())
                     }
                     Layout::Long => self.add_rows(case, run, &piece, plan, &channels),
-                    _ => self.add_observations(case, run, &piece, plan, &channels),
+                    _ => self.add_observations(case, run, &piece, plan, sole_channel, &channels),
                 });
                 added.map_err(|error| error.at(run.place))
             })
         });
-        let Some((error, changes)) = self.changes.take() else { return read };
+        let Some((error, changes)) = self.changes.take() else { return read.map(|()| rows.start) };
         Err(match changes.remedy(plan.kind) {
             Some(remedy) => error.with_remedy(format!("a case has one label: correct it, check `id`, or {remedy}")),
             None => error,
@@ -84,8 +105,7 @@ impl Long {
     }
 
     /// Finds or starts the run's case, and checks its label and group against the case's other rows.
-    fn case_of(&mut self, run: &Run<'_>, piece: &Piece<'_>, plan: &Plan, id: Option<&str>) -> Result<usize, Error> {
-        let id = id.unwrap_or(&run.id);
+    fn case_of(&mut self, run: &Run<'_>, piece: &Piece<'_>, plan: &Plan, id: &str) -> Result<usize, Error> {
         let number = self.ids.number(id);
         if number == self.cases.len() {
             let (label, group) = (plan.label.map(|_| String::new()), plan.group.map(|_| String::new()));
@@ -162,9 +182,13 @@ impl Long {
         run: &Run<'_>,
         piece: &Piece<'_>,
         plan: &Plan,
+        sole_channel: Option<usize>,
         others: &[usize],
     ) -> Result<(), Error> {
-        let channel = self.channels.number(&run.channel) as f64;
+        let Some(channel) = sole_channel.or_else(|| self.chooser.number(&run.channel, &mut self.channels)) else {
+            return self.rows.extend(number, 0, |_| ());
+        };
+        let channel = channel as f64;
         limits::check_channels(self.channels.list.len())?;
         let (case, width) = (&mut self.cases[number], plan.values.len());
         let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
@@ -183,14 +207,21 @@ impl Long {
         })
     }
 
-    /// Gives a case that was added whole the label of its folder, if it has none.
-    pub fn label_latest(&mut self, label: &str) {
-        if let Some(case) = self.cases.last_mut() {
-            case.about.label.get_or_insert_with(|| label.into());
-        }
+    /// The number of cases so far.
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// Gives the label of their folder to the cases from `first` on, if they have none.
+    pub fn label_from(&mut self, first: usize, label: &str) {
+        self.cases[first..].iter_mut().for_each(|case| _ = case.about.label.get_or_insert_with(|| label.into()));
     }
 
     pub fn finish(mut self, collector: &mut Collector) -> Result<(), Error> {
+        self.chooser.finish(collector)?;
+        if self.falls == 0 && self.cases.iter().all(|case| case.width.is_some()) {
+            self.repeats.spare_keys.clear();
+        }
         let (names, rows) = (self.channels.list, self.cases.iter().map(|case| case.rows as u64).sum::<u64>());
         let unobserved = 32 * self.cases.len() as u64 * names.len() as u64;
         if self.cases.iter().any(|case| case.width.is_none()) {
@@ -216,16 +247,26 @@ impl Long {
                 let code = whole.map(|label| labels.code(&label, Kind::Labels, &Default::default())).transpose()?;
                 collector.start_recording(names.len(), case.origin, case.about);
                 if let Some(recorded) = &mut collector.recorded {
-                    self.rows.drain(number, |floats| recorded.push(widen(floats, width, names.len(), code)))?;
+                    self.rows.drain(number, |floats| {
+                        self.repeats.add(&floats, width + 2, false);
+                        recorded.push(widen(floats, width, names.len(), code))
+                    })?;
                 }
+                self.repeats.end_case();
                 continue;
             }
             self.rows.drain::<Error>(number, |floats| {
+                self.repeats.add(&floats, 1 + case.width.unwrap_or(2), case.width.is_none());
                 builder.extend(&floats, case.width, 0);
                 Ok(())
             })?;
+            self.repeats.end_case();
+            if case.rows == 1 && case.origin.is_none() {
+                Totals::check_name(case.about.id.as_deref().unwrap_or_default(), case.about.place)?;
+            }
             builder.finish(case.origin, case.about, collector)?;
         }
+        self.repeats.finish()?;
         if let (Some(recorded), Some(labels)) = (&mut collector.recorded, self.row_labels) {
             (recorded.labels, recorded.spelling) = (labels, self.spelling.unwrap_or(Spelling::Number));
         }
@@ -238,6 +279,15 @@ impl Long {
         }
         collector.data.channels = Some(names);
         Ok(())
+    }
+}
+
+/// The id of a case in a file: the file's name, and then its `own` id or else its `row`, if it has either.
+fn id_in_file<'a>(file: &'a str, own: &str, row: Option<usize>) -> Cow<'a, str> {
+    match (file, row.map_or(own.into(), |row| row.to_string())) {
+        ("", own) => own.into(),
+        (file, own) if own.is_empty() => file.into(),
+        (file, own) => format!("{file}/{own}").into(),
     }
 }
 
@@ -264,7 +314,9 @@ fn spelling_of(table: &Table<'_>, plan: &Plan) -> Spelling {
         Some((Vec::from_iter(plan.time.iter().map(|&column| cells[column])), stamp))
     });
     match first {
-        Some((cells, stamp)) if cells.iter().any(Cell::is_date) || plan.notation.compact_dates => {
+        Some((cells, stamp))
+            if cells.iter().any(Cell::is_date) || plan.notation.compact_dates || plan.notation.serial_days =>
+        {
             Spelling::of_date(&Vec::from_iter(cells.iter().map(Cell::name)).join(" "), stamp, &plan.notation)
         }
         _ => Spelling::Number,

@@ -1,22 +1,33 @@
 //! Tables, whether they come from CSV, Parquet or memory: a [`Table`] of cells, a [`Plan`] for its columns, and a
 //! reader for each layout.
 
+mod ambiguity;
+mod axis;
 mod cases;
 mod cell;
 mod changes;
+mod choice;
+mod clocks;
 mod columns;
+mod constants;
 mod delimited;
-mod doubts;
+mod first_rows;
 mod header;
 mod intervals;
 mod labels;
+mod layout;
 mod long;
 mod names;
 mod pieces;
 mod plan;
 mod points;
+mod repeats;
 mod roles;
+mod split;
 mod stream;
+mod totals;
+mod transpose;
+mod values;
 mod wide;
 
 use std::collections::HashSet;
@@ -30,16 +41,18 @@ use crate::{Error, Layout, ReadOptions};
 pub use columns::Column;
 pub use stream::{Row, RowReader};
 pub(crate) use {
+    axis::{Line, leading_axes},
     cases::Builder,
     cell::Cell,
     columns::ColumnRows,
-    delimited::split,
     header::{Header, find_header, is_mostly_numbers},
     intervals::{Interval, IntervalTable},
     labels::LabelTable,
     long::Long,
-    names::{Role, is as is_named_as},
-    plan::Plan,
+    names::{Role, is as is_named_as, same as is_same_name},
+    plan::{InFolder, Plan},
+    split::split,
+    totals::Totals,
 };
 
 /// Some consecutive rows of a table.
@@ -57,6 +70,7 @@ pub(crate) struct Table<'a> {
     pub names: Vec<String>,
     pub header: Option<Place>,
     pub delimiter: Option<u8>,
+    pub heading: Heading,
     /// The rows a second, where the file itself gives them.
     pub rate: Option<f64>,
     /// By its format it is a single recording, and needs no ids.
@@ -66,18 +80,34 @@ pub(crate) struct Table<'a> {
     pub rest: Batches<'a>,
 }
 
+/// What is known of a table's columns besides their names.
+#[derive(Clone, Default)]
+pub(crate) struct Heading {
+    /// The file gives no names, so they are "dim_0", "dim_1", …
+    pub is_numbered: bool,
+    /// The cells of any row of units.
+    pub units: Vec<String>,
+    /// How many of the file's last columns have a name and no values.
+    pub unfilled: usize,
+    /// How many columns after the file's own are parts of its name.
+    pub name_parts: usize,
+    /// What was passed over.
+    pub notes: Vec<String>,
+}
+
 impl Table<'_> {
     /// The options, with every column of a sound or a bare array named as a channel, so that none is taken for a clock.
     fn without_guesses(&self, options: &ReadOptions) -> ReadOptions {
         let mut options = options.clone();
-        if self.is_recording && self.names.iter().all(|name| name.starts_with("dim_")) {
+        let own = &self.names[..self.names.len() - self.heading.name_parts];
+        if self.is_recording && own.iter().all(|name| name.starts_with("dim_")) {
             options.layout.get_or_insert(Layout::Long);
             if options.channels.is_empty() {
                 let is_kept = |name: &&String| {
                     !options.names_column(name)
                         && !options.drop.iter().any(|dropped| dropped.eq_ignore_ascii_case(name))
                 };
-                options.channels = self.names.iter().filter(is_kept).cloned().collect();
+                options.channels = own.iter().filter(is_kept).cloned().collect();
             }
         }
         options

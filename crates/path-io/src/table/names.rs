@@ -1,8 +1,8 @@
 //! The usual names of columns.
 
 use super::Cell;
-use crate::Stamp;
-use crate::text::{Notation, seconds_in};
+use crate::text::{Notation, normalise, seconds_in, words};
+use crate::{DateOrder, Stamp};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -29,7 +29,7 @@ impl Role {
                 "time timestamp datetime date timepoint timepoints timeindex timeidx timestep times stamp ds elapsed \
                  elapsedtime zeit datum zeitstempel tiempo fecha",
                 "t ts step seconds sec secs ms millis minutes hours hour days day week month year mjd epoch frame \
-                 tick wavelength wavenumber sample readingid measurementnumber temps",
+                 tick wavelength wavenumber sample readingid measurementnumber temps xvalue",
             ],
             Self::Channel => [
                 "channel variable channelname variablename channelid dimid",
@@ -61,6 +61,46 @@ impl Role {
 /// Whether the name means the role and nothing else.
 pub(crate) fn is(role: Role, name: &str) -> bool {
     !name.starts_with(|first: char| first.is_ascii_digit()) && role.rank(name, 0).is_some()
+}
+
+/// Whether a name that the caller gave is this one, in any letter case.
+pub(crate) fn same(given: &str, name: &str) -> bool {
+    let given = normalise(given.trim().into());
+    if given.is_ascii() { given.eq_ignore_ascii_case(name) } else { given.to_lowercase() == name.to_lowercase() }
+}
+
+/// Whether the name has one of these words in it.
+fn has_word(name: &str, known: &str) -> bool {
+    words(name).iter().any(|word| known.split_ascii_whitespace().any(|known| known == word))
+}
+
+/// Whether a column of this name is a clock or a counter, if its values go up.
+pub(super) fn is_clock(name: &str) -> bool {
+    let clocks = "time timestamp stamp ts clock uptime elapsed epoch tick ticks millis micros nanos seconds frame counter \
+                  seq sequence packet sample record";
+    has_word(name, clocks) || name.len() > 1 && seconds_in(name).is_some()
+}
+
+/// Whether a column of this name was measured, however evenly it goes up.
+pub(super) fn is_measurement(name: &str) -> bool {
+    let measured = "x y z value age odometer odo mileage distance km position depth altitude angle steps energy volume \
+                    voltage temperature temp frequency freq hz";
+    has_word(name, measured)
+}
+
+/// Whether a column of this name holds the axis of spectra.
+pub(super) fn is_axis(name: &str) -> bool {
+    has_word(name, "wavelength wavelengths wavenumber wavenumbers lambda nm µm frequency freq hz shift mz 2theta ev")
+}
+
+/// Whether a channel of this name numbers the records.
+pub(super) fn is_record_number(name: &str) -> bool {
+    name.len() > 1 && has_word(name, "id recordid") || is(Role::Index, name)
+}
+
+/// Whether a column of this name tells the repeats of one measurement apart.
+pub(super) fn is_repeat(name: &str) -> bool {
+    has_word(name, "rep repeat repetition replicate take cycle block visit scan sweep")
 }
 
 /// Whether R gives this name to the row names of a file that it reads: "X", "X.1" or "...1".
@@ -100,8 +140,13 @@ fn key(name: &str, is_time: bool) -> String {
 
 /// The channel and stamp that a wide table's column stands for: "850", "850 nm", "2024-03-01", "t0", "x_12" or "t0_x".
 pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
+    point_with(name, None)
+}
+
+/// The same, where the caller has said how dates are ordered.
+pub(super) fn point_with(name: &str, date_order: Option<DateOrder>) -> Option<(String, Stamp)> {
     let (head, suffix) = name.split_at(name.rfind(|digit: char| digit.is_ascii_digit())? + 1);
-    let notation = Notation { semicolons: true, ..Notation::default() };
+    let notation = Notation { date_order, compact_dates: is_compact_date(head), ..Notation::lenient() };
     let could_be_stamp = !head.starts_with(char::is_alphabetic) || head.contains(' ');
     if could_be_stamp && let Ok(stamp) = Cell::Text(head).stamp(&notation) {
         return Some((suffix.strip_prefix('_').unwrap_or("").into(), stamp));
@@ -127,7 +172,12 @@ pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
 /// The seconds in one unit of a wide table's time point: 1 for a date, and 0.001 for "20 ms".
 pub(super) fn unit_of_point(name: &str) -> Option<f64> {
     let after_blanks = name.match_indices(['_', ' ']).map(|(at, _)| &name[at + 1..]);
-    let is_date = std::iter::once(name).chain(after_blanks).any(|text| Cell::Text(text).is_date());
+    let is_date =
+        std::iter::once(name).chain(after_blanks).any(|text| Cell::Text(text).is_date()) || is_compact_date(name);
     let suffix = name.rsplit(|digit: char| digit.is_ascii_digit()).next().unwrap_or_default();
     if is_date { Some(1.0) } else { seconds_in(suffix.trim()) }
+}
+
+fn is_compact_date(name: &str) -> bool {
+    name.len() >= 8 && name.starts_with(['1', '2']) && Notation::is_date(name, true)
 }

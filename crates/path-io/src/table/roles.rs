@@ -5,24 +5,33 @@ use std::collections::{HashMap, HashSet};
 
 use super::names::{self, Role};
 use super::{Cell, Table};
-use crate::error::{list, quote, setting};
+use crate::error::{Place, list, quote, setting};
 use crate::targets::Kind;
-use crate::text::{Notation, normalise};
-use crate::{Error, ReadOptions};
+use crate::text::{Notation, unit_in_name};
+use crate::{DateOrder, Error, ReadOptions};
 
 /// The columns of a table, with its first rows and which columns have no role yet.
 pub(super) struct Columns<'a> {
     pub names: &'a [String],
     cells: Vec<Cell<'a>>,
+    /// Where each of the rows is.
+    pub places: Vec<Place>,
     pub free: Vec<bool>,
+    /// The order of dates among the names, if the caller gave it.
+    pub date_order: Option<DateOrder>,
+    /// The file has no header, so the names are "dim_0", "dim_1", …
+    are_numbered: bool,
+    /// How many columns the file itself has.
+    own: usize,
 }
 
 impl<'a> Columns<'a> {
     pub fn new(table: &'a Table<'_>) -> Result<Self, Error> {
-        let (mut cells, mut row) = (Vec::new(), Vec::new());
+        let (mut cells, mut places, mut row) = (Vec::new(), Vec::new(), Vec::new());
         for index in 0..table.first.len() {
             row.clear();
-            if table.first.row(index, &mut row)?.is_some() {
+            if let Some(place) = table.first.row(index, &mut row)? {
+                places.push(place);
                 cells.extend_from_slice(&row);
             }
         }
@@ -30,11 +39,23 @@ impl<'a> Columns<'a> {
             let problem = format!("there are no rows under the header {}", list(&table.names));
             return Err(Error::new(problem, "check that the data were saved whole"));
         }
-        Ok(Self { names: &table.names, cells, free: vec![true; table.names.len()] })
+        Ok(Self {
+            names: &table.names,
+            cells,
+            places,
+            free: vec![true; table.names.len()],
+            date_order: None,
+            are_numbered: table.heading.is_numbered,
+            own: table.names.len() - table.heading.name_parts,
+        })
     }
 
     pub fn rows(&self) -> usize {
         self.cells.len() / self.names.len()
+    }
+
+    pub fn row(&self, row: usize) -> &[Cell<'a>] {
+        &self.cells[row * self.names.len()..][..self.names.len()]
     }
 
     pub fn cells(&self, column: usize) -> impl Iterator<Item = Cell<'a>> + Clone + use<'_, 'a> {
@@ -59,14 +80,27 @@ impl<'a> Columns<'a> {
         column
     }
 
-    /// The columns that an option names. An exact match comes before one in another letter case.
-    pub fn named<'n>(&mut self, flag: &str, wanted: impl IntoIterator<Item = &'n String>) -> Result<Vec<usize>, Error> {
+    /// The column that the caller means by a name. An exact match comes before one in another letter case.
+    pub fn position(&self, wanted: &str) -> Option<usize> {
+        match wanted {
+            "first" if self.are_numbered => Some(0),
+            "last" if self.are_numbered => Some(self.own - 1),
+            _ => (self.names.iter().position(|name| name == wanted))
+                .or_else(|| self.names.iter().position(|name| names::same(wanted, name))),
+        }
+    }
+
+    /// Takes the columns that an option names.
+    pub fn named<'n>(
+        &mut self,
+        option: &str,
+        wanted: impl IntoIterator<Item = &'n String>,
+    ) -> Result<Vec<usize>, Error> {
         let find = |wanted: &String| {
-            let wanted = normalise(wanted.trim().into());
-            let similar = || self.names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase());
-            self.names.iter().position(|name| *name == wanted).or_else(similar).ok_or_else(|| {
-                let problem = format!("there is no column {} for `{flag}`", quote(&wanted));
-                Error::new(problem, format!("name one of {}", list(self.names)))
+            self.position(wanted).ok_or_else(|| {
+                let problem = format!("there is no column {} for `{option}`", quote(wanted));
+                let first = if self.are_numbered { "there is no header, so give one with `columns`, or " } else { "" };
+                Error::new(problem, format!("{first}name one of {}", list(self.names)))
             })
         };
         let found: Vec<usize> = wanted.into_iter().map(find).collect::<Result<_, _>>()?;
@@ -121,8 +155,10 @@ impl<'a> Columns<'a> {
         let sure = self.usual(Role::Time, 0);
         let first = |column: usize| self.filled(column).next().filter(Cell::is_date).map(|cell| (cell, cell.name()));
         let is_clock = |column: &&usize| self.is_clock(**column);
-        let is_day =
-            |column: &&usize| !is_clock(column) && first(**column).is_some_and(|(_, text)| !text.contains(':'));
+        let is_day = |column: &&usize| {
+            !is_clock(column) && first(**column).is_some_and(|(_, text)| !text.contains(':'))
+                || self.has_compact_dates(**column)
+        };
         let time = match (sure.iter().find(is_day), sure.iter().find(is_clock)) {
             (Some(&day), Some(&clock)) => vec![day, clock],
             _ => sure.into_iter().take(1).collect(),
@@ -138,7 +174,7 @@ impl<'a> Columns<'a> {
     }
 
     pub fn has_fractions(&self, column: usize) -> bool {
-        let notation = Notation { semicolons: true, ..Notation::default() };
+        let notation = Notation::lenient();
         self.filled(column).any(|cell| cell.value(&notation).is_ok_and(|number| number.fract() != 0.0))
     }
 
@@ -188,13 +224,13 @@ impl<'a> Columns<'a> {
         self.keys(columns).collect::<HashSet<_>>().len()
     }
 
-    fn keys(&self, columns: &[usize]) -> impl Iterator<Item = Vec<Cow<'a, str>>> {
+    pub fn keys(&self, columns: &[usize]) -> impl Iterator<Item = Vec<Cow<'a, str>>> {
         self.cells.chunks(self.names.len()).map(move |row| columns.iter().map(|&column| row[column].name()).collect())
     }
 
     /// Whether the column's numbers ever go down within a case.
     pub fn falls(&self, column: usize, id: &[usize]) -> bool {
-        let (mut latest, notation) = (HashMap::new(), Notation { semicolons: true, ..Notation::default() });
+        let (mut latest, notation) = (HashMap::new(), Notation::lenient());
         let values = self.cells(column).map(|cell| cell.value(&notation).unwrap_or(f64::NAN));
         self.keys(id).zip(values).any(|(key, value)| latest.insert(key, value).is_some_and(|before| value < before))
     }
@@ -207,20 +243,50 @@ impl<'a> Columns<'a> {
         pairs.peek().is_some() && pairs.all(|(before, after)| value(before) < value(after))
     }
 
+    /// Whether the column holds dates in digits alone, such as 20240131.
+    fn has_compact_dates(&self, column: usize) -> bool {
+        let name = self.names[column].to_lowercase();
+        // Six digits could too easily be a count.
+        let least = if ["dat", "month", "period"].iter().any(|word| name.contains(word)) { 6 } else { 8 };
+        let is_compact =
+            |cell: Cell<'_>| cell.name().len() >= least && Notation::is_date(&cell.name(), true) && !cell.is_date();
+        unit_in_name(&name).is_none_or(|seconds| seconds >= 3600.0) && self.cells(column).all(is_compact)
+    }
+
+    /// Whether the column is called a date, and holds a spreadsheet's count of days from 1955 to 2119.
+    fn has_serial_days(&self, column: usize) -> bool {
+        let is_called_date =
+            ["date", "datum", "fecha"].iter().any(|word| self.names[column].to_lowercase().contains(word));
+        let is_in_range = |cell: Cell<'_>| cell.number().is_some_and(|days| (20_000.0..80_000.0).contains(&days));
+        is_called_date && self.cells(column).all(|cell| is_in_range(cell) && !cell.is_date())
+    }
+
     /// How the given columns write their numbers and dates.
-    pub fn notation(&self, time: &[usize], numbers: &[usize], table: &Table<'_>, options: &ReadOptions) -> Notation {
+    pub fn notation(
+        &self,
+        time: &[usize],
+        numbers: &[usize],
+        table: &Table<'_>,
+        options: &ReadOptions,
+    ) -> Result<Notation, Error> {
         let texts = |columns: &[usize]| -> Vec<&str> {
             columns.iter().flat_map(|&column| self.cells(column)).filter_map(|cell| cell.as_text()).collect()
         };
         let mut notation = Notation::new(options, table.delimiter);
         notation.learn_decimal(texts(&[time, numbers].concat()).into_iter());
-        notation.learn_dates(texts(time).into_iter());
+        notation.learn_dates(texts(time).into_iter())?;
+        notation.compact_dates = time.iter().any(|&column| self.has_compact_dates(column));
         if let [column] = *time {
             notation.only_dates = self.cells(column).take(100).any(|cell| cell.is_date());
-            let is_compact = |cell: Cell<'_>| !cell.is_date() && Notation::is_date(&cell.name(), true);
-            notation.compact_dates =
-                self.names[column].to_lowercase().contains("dat") && self.cells(column).all(is_compact);
+            notation.serial_days = self.has_serial_days(column);
         }
-        notation
+        Ok(notation)
+    }
+
+    /// Whether the column's stamps are dates or times of day, however they are written.
+    pub fn has_dates(&self, column: usize) -> bool {
+        self.filled(column).take(100).any(|cell| cell.is_date())
+            || self.has_compact_dates(column)
+            || self.has_serial_days(column)
     }
 }

@@ -8,7 +8,7 @@ use super::delimited::TextRows;
 use super::names::{self, Role};
 use super::{Cell, Header, Plan, Rows, Table, find_header, is_mostly_numbers, split};
 use crate::error::{Place, list, quote};
-use crate::text::{Batch, Input, Lines};
+use crate::text::{Batch, Evidence, Input, Lines};
 use crate::{Error, Layout, ReadOptions, Stamp};
 
 /// How many lines are searched for the header, and then for a row that shows what the columns hold.
@@ -51,6 +51,7 @@ impl RowReader {
     /// It waits for a second if the first has text in a column that could be a channel.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
         options.check()?;
+        options.refuse("rows that are read one at a time", &["name", "transpose"])?;
         Self::start(path.as_ref(), options).map_err(|error| error.in_file(path.as_ref()))
     }
 
@@ -162,7 +163,7 @@ fn read_header(lines: &mut Lines, options: &ReadOptions) -> Result<(Header, VecD
             if is_data && header.roles == 0 && header.index + 1 == head.len() {
                 header.number_columns();
             }
-            read.drain(..header.index + usize::from(!header.text.is_empty()));
+            read.drain(..header.first_row);
             return Ok((header, read));
         }
     }
@@ -179,6 +180,7 @@ fn make_plan(batch: Batch, header: &Arc<Header>, options: &ReadOptions) -> Resul
         names,
         header: Some(header.place),
         delimiter: Some(header.delimiter),
+        heading: header.heading.clone(),
         rate: None,
         is_recording: false,
         first,
@@ -196,6 +198,10 @@ fn make_plan(batch: Batch, header: &Arc<Header>, options: &ReadOptions) -> Resul
         return Err(
             Error::new(problem, "give a column a channel, or pass `layout=long` if they are so").at(header.place)
         );
+    }
+    if plan.notation.evidence != Evidence::Enough {
+        // Rows that have been handed over cannot be read again, so each cell has to show its own mark.
+        (plan.notation.decimal, plan.notation.evidence) = (None, Evidence::Enough);
     }
     if let Some(&column) = plan.time.first().filter(|_| options.rate.is_some()) {
         let problem = format!("`rate` does not apply to rows that have the times {}", quote(&plan.names[column]));

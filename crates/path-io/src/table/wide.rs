@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::long::Long;
-use super::{Plan, Table, names};
+use super::{Plan, Table, Totals, names};
 use crate::error::quote;
 use crate::store::{About, Collector};
 use crate::text::unpadded;
@@ -25,7 +25,7 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
     let offsets = |stamps: &Vec<Stamp>| stamps.iter().map(|stamp| stamp.offset(origin.unwrap_or_default())).collect();
     let grids: Vec<Vec<f64>> = channels.iter().filter_map(|(_, stamps)| stamps.as_ref().map(offsets)).collect();
     collector.data.descending = grids.first().is_some_and(|grid| grid.len() > 1 && grid.is_sorted_by(|a, b| a > b));
-    let mut ids = HashSet::new();
+    let (mut ids, mut totals) = (HashSet::new(), Totals::default());
     plan.each_piece(table, |piece| {
         for (run, row) in piece.runs.into_iter().zip(piece.values.chunks(plan.values.len())) {
             if !plan.id.is_empty() && !ids.insert(run.id.to_string()) {
@@ -35,6 +35,8 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
                     "pass `layout=long` if a row is one time, or name the column with `group` if it groups cases";
                 return Err(Error::new(problem, remedy).at(run.place));
             }
+            Totals::check_name(&run.id, run.place)?;
+            totals.add(row, run.place);
             let (mut series, constants) = row.split_at(points);
             let about = About {
                 place: run.place,
@@ -57,5 +59,6 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
             }
         }
         Ok(())
-    })
+    })?;
+    totals.finish()
 }

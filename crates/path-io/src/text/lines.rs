@@ -8,7 +8,7 @@ use memchr::{memchr, memchr2};
 
 use super::Bytes;
 use crate::error::{Place, quote};
-use crate::{Error, ReadOptions, limits};
+use crate::{Error, LineRanges, ReadOptions, limits};
 
 /// Lines that are not blank. A quoted cell with line breaks in it stays within one line.
 #[derive(Clone, Default)]
@@ -50,6 +50,7 @@ pub(crate) struct Lines {
     reader: BufReader<Bytes>,
     number: u64,
     after_return: bool,
+    skip: Option<LineRanges>,
     /// The latest line was over the limit, and the rest of it is still to come.
     is_within_line: bool,
     has_failed: bool,
@@ -69,7 +70,14 @@ impl Lines {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
         let reader = BufReader::with_capacity(1 << 16, Box::new(decoder.build(bytes)) as Bytes);
-        Ok(Self { reader, number: 0, after_return: false, is_within_line: false, has_failed: false })
+        Ok(Self {
+            reader,
+            number: 0,
+            after_return: false,
+            skip: options.skip.clone(),
+            is_within_line: false,
+            has_failed: false,
+        })
     }
 
     /// The next lines, or none at the end. A few long lines are let in, so that a header comes with some data.
@@ -142,13 +150,28 @@ impl Lines {
         self.has_failed
     }
 
-    /// Appends up to the next line break, unless that would make `text` longer than `limit`.
+    /// Appends the next line that the caller has not left out.
     fn read_line(&mut self, text: &mut Vec<u8>, limit: usize) -> Result<bool, Error> {
+        let before = text.len();
+        while self.read_any_line(text, limit)? {
+            if !self.skip.as_ref().is_some_and(|skip| skip.contains(self.number)) {
+                return Ok(true);
+            }
+            text.truncate(before);
+        }
+        match self.skip.take().map(|skip| skip.last_start()).filter(|&line| line > self.number) {
+            Some(line) => Err(Error::new(format!("the file ends before line {line}"), "leave that out of `skip`")),
+            None => Ok(false),
+        }
+    }
+
+    /// Appends up to the next line break, unless that would make `text` longer than `limit`.
+    fn read_any_line(&mut self, text: &mut Vec<u8>, limit: usize) -> Result<bool, Error> {
         let before = text.len();
         loop {
             let buffer = self.reader.fill_buf()?;
             let Some(&first) = buffer.first() else {
-                self.number += 1;
+                self.number += u64::from(text.len() > before);
                 return Ok(text.len() > before);
             };
             if std::mem::take(&mut self.after_return) && first == b'\n' {

@@ -15,7 +15,7 @@ pub(crate) use {
     escape::normalise,
     input::{Bytes, Input},
     lines::{Batch, Lines, closing_quote, utf8},
-    number::{Notation, is_gap, push_values, unpadded},
+    number::{Evidence, Notation, is_gap, push_values, unpadded},
     spelling::Spelling,
-    units::{seconds_in, time_column, unit_in_name},
+    units::{seconds_in, time_column, unit_in_name, words},
 };

@@ -8,6 +8,7 @@ use crate::{DateOrder, Decimal, Error, ReadOptions};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Notation {
     pub decimal: Option<Decimal>,
+    pub evidence: Evidence,
     /// Semicolons divide the cells, which is done where the comma is the decimal mark.
     pub semicolons: bool,
     pub date_order: Option<DateOrder>,
@@ -15,6 +16,20 @@ pub(crate) struct Notation {
     pub only_dates: bool,
     /// 20240301 is a date.
     pub compact_dates: bool,
+    /// 45352 is a date, as spreadsheets count them.
+    pub serial_days: bool,
+}
+
+/// What the first rows showed of the decimal mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Evidence {
+    /// They showed the mark, or both marks, or the caller named it.
+    #[default]
+    Enough,
+    /// They had only whole numbers.
+    Nothing,
+    /// They had only such numbers as 1.234, which were taken to have this decimal mark.
+    Ambiguous(Decimal),
 }
 
 impl Notation {
@@ -23,13 +38,27 @@ impl Notation {
         Self { decimal, date_order, semicolons: delimiter == Some(b';'), ..Self::default() }
     }
 
+    /// Reads either decimal mark, to look at cells before a file's own notation is known.
+    pub fn lenient() -> Self {
+        Self { semicolons: true, ..Self::default() }
+    }
+
     /// Settles the decimal mark, if some of the cells can be read with one mark only and none with the other only.
     pub fn learn_decimal<'a>(&mut self, cells: impl Iterator<Item = &'a str> + Clone) {
-        let unusual = |cell: &str| fast_float2::parse::<f64, _>(cell).is_err() && only_mark(cell).is_some();
-        if self.decimal.is_none() && cells.clone().any(|cell| cell.contains(',') || unusual(cell)) {
-            let mut marks = cells.filter_map(only_mark);
-            self.decimal = marks.next().filter(|&first| marks.all(|mark| mark == first));
+        if self.decimal.is_some() && self.evidence == Evidence::Enough {
+            return;
         }
+        let marked = cells.filter(|cell| cell.contains(['.', ',']));
+        let has_commas = marked.clone().any(|cell| cell.contains(',') && parse(cell, Decimal::Comma).is_some());
+        let has_points = marked.clone().any(|cell| !cell.contains(',') && parse(cell, Decimal::Point).is_some());
+        let mut marks = marked.filter_map(only_mark);
+        (self.decimal, self.evidence) = match marks.next() {
+            Some(Decimal::Point) if !has_commas => (Some(Decimal::Point), Evidence::Enough),
+            Some(first) => (marks.all(|mark| mark == first).then_some(first), Evidence::Enough),
+            None if has_points => (None, Evidence::Ambiguous(Decimal::Point)),
+            None if has_commas && self.semicolons => (Some(Decimal::Comma), Evidence::Ambiguous(Decimal::Comma)),
+            None => (None, Evidence::Nothing),
+        };
     }
 
     /// A finite number, or NaN for a gap.
@@ -48,7 +77,18 @@ impl Notation {
 
     fn unusual_number(&self, text: &str) -> Result<f64, Error> {
         let refuse = |problem: &str, remedy: &str| Err(Error::new(format!("{} {problem}", quote(text)), remedy));
-        let mark = self.decimal.or_else(|| only_mark(text)).or(self.semicolons.then_some(Decimal::Comma));
+        let usual = self.semicolons.then_some(Decimal::Comma);
+        let shown = match self.evidence {
+            Evidence::Enough => None,
+            Evidence::Nothing => {
+                only_mark(text).or(usual.filter(|&mark| text.contains(',') && parse(text, mark).is_some()))
+            }
+            Evidence::Ambiguous(_) => only_mark(text),
+        };
+        if let Some(mark) = shown.filter(|&mark| mark != self.decimal.unwrap_or(Decimal::Point)) {
+            return Err(Error::late_decimal(&quote(text), mark));
+        }
+        let mark = self.decimal.or_else(|| only_mark(text)).or(usual);
         match parse(text, mark.unwrap_or(Decimal::Point)) {
             Some(number) if number.is_infinite() => refuse("is not finite", "use a finite number, or NaN for a gap"),
             Some(_) if mark.is_none() && text.contains(',') => {

@@ -82,9 +82,11 @@ impl Stamp {
         let number = match notation.number(text) {
             Ok(number) if number.is_finite() => number,
             Err(error) if text.contains(',') && !text.contains(char::is_alphabetic) => return Err(error),
-
             _ => return dates::parse(text, notation),
         };
+        if notation.serial_days {
+            return Ok(dates::from_serial_day(number));
+        }
         let rounded = Self::from_float(number);
         if rounded.whole == 0 {
             return Ok(rounded);

@@ -1,8 +1,13 @@
 //! Reading and writing, tested from outside the crate.
 
+mod advice;
+mod ambiguity;
 mod binary;
-mod doubts;
+mod clocks;
+mod folders;
 mod forms;
+mod instruments;
+mod options;
 mod output;
 mod properties;
 mod recordings;
@@ -25,6 +30,10 @@ fn binary(name: &str) -> PathBuf {
     form("../binary").join(name)
 }
 
+fn instrument(name: &str) -> PathBuf {
+    form("../instruments").join(name)
+}
+
 /// A new folder with these files in it.
 fn folder(files: &[(&str, impl AsRef<[u8]>)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -42,6 +51,30 @@ fn read_as(name: &str, content: impl AsRef<[u8]>, options: &ReadOptions) -> Resu
 
 fn plain() -> ReadOptions {
     ReadOptions::default()
+}
+
+/// Options written as in `one_case id=a,b`.
+fn options(text: &str) -> ReadOptions {
+    keywords(text.split_whitespace().map(String::from))
+}
+
+/// Options that are each written as `name=value` or `name`.
+fn keywords(settings: impl IntoIterator<Item = String>) -> ReadOptions {
+    let keyword = |setting: String| match setting.split_once('=') {
+        Some((name, value)) => (name.to_owned(), value.trim_matches('"').into()),
+        None => (setting, true.into()),
+    };
+    serde_json::from_value(serde_json::Value::Object(settings.into_iter().map(keyword).collect())).unwrap()
+}
+
+/// A header, and a line for each of the `rows`.
+fn lines(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
+    (0..rows).fold(format!("{header}\n"), |text, at| text + &row(at) + "\n")
+}
+
+/// A value from 0 to 1 with four decimals, which follows no pattern in `seed`.
+fn noise(seed: usize) -> f64 {
+    (((seed as f64 * 12.9898 + 1.0).sin() * 43_758.545_3).abs().fract() * 1e4).round() / 1e4
 }
 
 /// Cases as `id label: time=value … | time=value …`, joined by "; ". An error is its message.

@@ -80,7 +80,7 @@ fn what_is_in_doubt_is_refused_with_the_flag_that_settles_it() {
             ReadOptions { id: names(&["Subject", "trial"]), ..plain() },
             "1/1: 0=5; 2/1: 0=6",
         ),
-        ("id,Dauer,x\na,0,1\na,5,0", "`time`", ReadOptions { time: names(&["Dauer"]), ..plain() }, "a: 0=1 5=0"),
+        ("id,Dauer,x\na,0,1\na,5,0", "`time=Dauer`", ReadOptions { time: names(&["Dauer"]), ..plain() }, "a: 0=1 5=0"),
         (
             "id,0,1\na,4,3\na,2,1",
             "`layout=long`",

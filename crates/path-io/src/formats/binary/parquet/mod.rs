@@ -42,7 +42,7 @@ fn table(
     batches: impl Iterator<Item = Result<lists::Batch, Error>> + Send + 'static,
     options: &ReadOptions,
 ) -> Result<Table<'static>, Error> {
-    let unused = ["format", "delimiter", "encoding", "sheet", "channels_first", "channels_last"];
+    let unused = ["format", "skip", "columns", "delimiter", "encoding", "sheet", "channels_first", "channels_last"];
     options.refuse("Parquet", &unused)?;
     let (mut before, has_id) = (0, options.one_case || !options.id.is_empty());
     let numbered = batches.map(move |batch| {

@@ -1,0 +1,170 @@
+//! Refuses plans that would read without an error, and yet merge cases or put rows in the wrong order.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Plan;
+use super::axis::{Line, leading_axes};
+use super::names::{self, Role};
+use super::roles::Columns;
+use crate::error::{list, quote, setting};
+use crate::text::unit_in_name;
+use crate::{Error, ReadOptions};
+
+impl Plan {
+    /// Checks what tells the rows of a long table apart. Returns the spare keys, if the first rows do not repeat.
+    pub(super) fn check_keys(&self, columns: &Columns<'_>, options: &ReadOptions) -> Result<Vec<String>, Error> {
+        let series: Vec<usize> = self.id.iter().chain(&self.channel).copied().collect();
+        let is_date = |at: usize| columns.has_dates(at);
+        match self.time[..] {
+            [] => return Ok(Vec::new()),
+            [at] if options.time.is_empty() && self.names[at] == "T" && columns.falls(at, &series) => {
+                let problem = "\"T\" goes down within a case, so it could be the time or a measurement";
+                return Err(Error::new(problem, "pass `time=T`, or list it with the other channels in `channels`"));
+            }
+            [_] => {}
+            [a, b] if is_date(a) && is_date(b) && columns.is_clock(a) != columns.is_clock(b) => {}
+            _ => {
+                let problem = format!("{} are not a date and a time of day", columns.list(self.time.iter().copied()));
+                return Err(Error::new(problem, "join them in one column of stamps, and name that with `time`"));
+            }
+        }
+        let named = |role| [0, 1].map(|tier| columns.usual(role, tier)).concat();
+        let repeats = columns.unused().filter(|&at| names::is_repeat(&self.names[at]));
+        let ids: Vec<usize> = named(Role::Id).into_iter().chain(repeats).collect();
+        let texts = columns.unused().filter(|&at| !options.one_case && columns.is_text(at));
+        let mut keys: Vec<usize> = named(Role::Time).into_iter().chain(ids.clone()).chain(texts).collect();
+        keys.retain(|&at| !columns.has_fractions(at));
+        if keys.is_empty() {
+            return Ok(Vec::new());
+        }
+        let row = [&series[..], &self.time].concat();
+        let repeated = columns.rows() - columns.distinct(&row);
+        if repeated == 0 {
+            return Ok(keys.into_iter().map(|at| self.names[at].clone()).collect());
+        }
+        let parts_rows = |&at: &usize| {
+            // A few repeats are usual in a logger's file, and any column of text might differ between them.
+            let is_id = ids.contains(&at);
+            let is_telling = 4 * repeated >= columns.rows() || is_id && 4 * columns.distinct(&[at]) <= columns.rows();
+            is_telling
+                && !(is_id && options.one_case)
+                && columns.repeats(&[at])
+                && !columns.repeats(&[&row[..], &[at]].concat())
+        };
+        let Some(key) = keys.into_iter().find(parts_rows) else { return Ok(Vec::new()) };
+        let id: Vec<&str> = self.id.iter().chain([&key]).map(|&at| self.names[at].as_str()).collect();
+        let problem =
+            format!("rows repeat their {}, and {} tells them apart", columns.list(row), quote(&self.names[key]));
+        let remedy = format!(
+            "pass {} if it divides cases, join it to the stamps if it is part of the time, or `drop` it to average",
+            setting("id", id)
+        );
+        Err(Error::new(problem, remedy))
+    }
+
+    /// Refuses a time that never changes within a case, as each case would shrink to one point.
+    pub(super) fn check_time_moves(&self, columns: &Columns<'_>) -> Result<(), Error> {
+        let series: Vec<usize> = self.id.iter().chain(&self.channel).copied().collect();
+        let mut starts = HashMap::new();
+        let stays = |(key, time): (_, Vec<_>)| *starts.entry(key).or_insert_with(|| time.clone()) == time;
+        if self.time.is_empty() || !columns.keys(&series).zip(columns.keys(&self.time)).all(stays) {
+            return Ok(());
+        }
+        if columns.rows() - starts.len() < 2.max(starts.len() / 2) {
+            return Ok(());
+        }
+        let time = self.time.iter().map(|&at| &self.names[at]);
+        let problem = format!("{} never changes within a case, so it cannot be the time", list(time.clone()));
+        let remedy =
+            format!("pass {} if the rows are evenly spaced, or name another with `time`", setting("drop", time));
+        Err(Error::new(problem, remedy))
+    }
+
+    /// Refuses a wide table that has its axis down the side, or a second axis under its header.
+    pub(super) fn check_cases_are_rows(&self, columns: &Columns<'_>, options: &ReadOptions) -> Result<(), Error> {
+        if self.channel.is_some() {
+            return Ok(());
+        }
+        let points = &self.points.columns;
+        let along = |row: usize| Line::of(points.iter().take(1000).map(|&at| columns.row(row)[at]));
+        let has_names = self.id.iter().any(|&at| !self.names[at].is_empty());
+        let side = self
+            .id
+            .iter()
+            .copied()
+            .chain(columns.unused())
+            .find(|&at| !self.names[at].is_empty() || !columns.counts_rows(at));
+        if let Some(side) = side.filter(|_| options.layout.is_none() && self.label.is_none() && !has_names) {
+            let (name, axis) = (&self.names[side], Line::of(columns.cells(side)));
+            let down = |&at: &usize| Line::of(columns.cells(at)).roughness();
+            let is_smoother_down = || {
+                let down = points.iter().take(8).map(down).sum::<f64>() / points.len().min(8) as f64;
+                2.0 * down < along(0).roughness().min(along(columns.rows() / 2).roughness())
+            };
+            // Names that count, such as "S1" and "S2", could be those of cases.
+            let could_name_cases = self.points.channels.iter().all(|(_, stamps)| stamps.is_none());
+            let is_time =
+                names::is_clock(name) && !unit_in_name(name).is_some_and(|unit| unit >= 3600.0) || name == "t";
+            let is_suggested =
+                axis.len() >= Line::LONG && (is_time || !axis.is_whole() && axis.is_even(0.1) || is_smoother_down());
+            if axis.len() > 2
+                && axis.direction().is_some()
+                && (names::is_axis(name) || could_name_cases && is_suggested)
+            {
+                let problem = format!("the column {} runs like an axis, so each column could be a case", quote(name));
+                return Err(Error::new(problem, "pass `transpose` if it is, or `layout=wide` if each row is a case"));
+            }
+        }
+        let has_label = |at: usize| {
+            let first = columns.row(0)[at];
+            first.number().is_some() || !first.is_gap() && columns.cells(at).skip(1).any(|cell| cell == first)
+        };
+        if self.label.is_some_and(has_label) || along(0).direction().is_none() {
+            return Ok(());
+        }
+        let grid = Line(self.points.channels[0].1.iter().flatten().take(1000).map(|stamp| stamp.value()).collect());
+        match leading_axes(&Vec::from_iter((0..columns.rows().min(50)).map(along)), &grid) {
+            0 => Ok(()),
+            count => Err(Line::refuse_as_case(columns.places[0], columns.places[count - 1])),
+        }
+    }
+
+    /// A column of ids that shows several cases, in a table that is to be read as one. A counter does not.
+    pub(super) fn find_several_cases(&self, columns: &Columns<'_>) -> Option<usize> {
+        self.id.iter().copied().chain(columns.usual(Role::Id, 0)).find(|&at| {
+            let stays = columns.cells(at).next() == columns.cells(at).nth(1);
+            (2..columns.rows()).contains(&columns.distinct(&[at])) && (stays || columns.repeats(&self.time))
+        })
+    }
+
+    /// Checks that the points of a wide table are points.
+    pub(super) fn check_points(&self, columns: &Columns<'_>, options: &ReadOptions) -> Result<(), Error> {
+        let mut points = &self.points.columns[..];
+        if let Some(&at) = points.last().into_iter().chain(points.first()).find(|&&at| columns.is_text(at)) {
+            let name = &self.names[at];
+            let problem = format!("column {} is named like a time point, but holds text", quote(name));
+            return Err(Error::new(
+                problem,
+                format!("pass {} or {}", setting("label", [name]), setting("drop", [name])),
+            ));
+        }
+        if let [(name, _)] = &self.points.channels[..]
+            && names::is_sensor(name)
+            && self.id.is_empty()
+            && options.layout.is_none()
+        {
+            let problem = format!("{} could be time points or channels", columns.list(points.iter().copied()));
+            let remedy = "pass `layout=wide` if each row is a case, or `window` or `one_case` if each row is a time";
+            return Err(Error::new(problem, remedy));
+        }
+        for stamps in self.points.channels.iter().filter_map(|(_, stamps)| stamps.as_ref()) {
+            let (own, mut seen) = (points.split_off(..stamps.len()).unwrap_or_default(), HashSet::new());
+            if let Some(again) = stamps.iter().position(|stamp| !seen.insert((stamp.whole, stamp.part.to_bits()))) {
+                let both = own.iter().zip(stamps).filter(|(_, stamp)| **stamp == stamps[again]).map(|(&at, _)| at);
+                let problem = format!("the columns {} stand for the same time", columns.list(both));
+                return Err(Error::new(problem, "name each by its channel and its time, as in ch1_10"));
+            }
+        }
+        Ok(())
+    }
+}
