@@ -13,7 +13,7 @@ impl Model {
     /// A window that is a duration also gets the model's unit for stamps that name none, after any `time_scale`, and
     /// its spacing for rows without stamps.
     pub fn cutting(&self, options: &ReadOptions, time_scale: Option<f64>) -> ReadOptions {
-        let mut options = options.clone();
+        let mut options = self.keeping_channels(options);
         let Some((expects, windowing)) = self.expectations().zip(self.windowing()) else { return options };
         if *options.window.get_or_insert(windowing.window) == windowing.window {
             options.stride.get_or_insert(windowing.stride);
@@ -45,7 +45,7 @@ impl Model {
             return Ok(cut()?);
         }
         let is_pipe = path == "-" || !(path.is_file() || path.is_dir());
-        Ok(match Source::open(path, options, memory) {
+        Ok(match Source::open(path, &self.keeping_channels(options), memory) {
             as_given if is_pipe => as_given,
             Ok(source) => match self.standing(&source, time_scale)? {
                 Standing::Windows => Ok(source),
@@ -57,6 +57,10 @@ impl Model {
             },
             Err(_) => cut(),
         }?)
+    }
+
+    fn keeping_channels(&self, options: &ReadOptions) -> ReadOptions {
+        ReadOptions { needed_channels: self.channels.names().unwrap_or_default().into(), ..options.clone() }
     }
 
     /// Judges cases by the one that takes most room.

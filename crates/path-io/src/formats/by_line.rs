@@ -129,7 +129,7 @@ pub(super) fn read_and_complete_cases(
             if let Some(mut case) = case.map_err(|error| error.at(place))? {
                 complete(&mut case);
                 if case.is_table_row {
-                    totals.add(&case.values, place);
+                    totals.add(case.label.as_deref().unwrap_or_default(), &case.values, place);
                 }
                 case.collect(place, collector)?;
             }

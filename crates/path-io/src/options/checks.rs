@@ -63,7 +63,7 @@ impl ReadOptions {
         // There is no `..`, so that a new field cannot be forgotten here.
         macro_rules! given {
             ($($field:ident),*) => {{
-                let Self { $($field,)* skip_label_column: _, numeric_targets: _, assumed_unit: _, assumed_spacing: _, checkpoint: _ } = self;
+                let Self { $($field,)* skip_label_column: _, numeric_targets: _, assumed_unit: _, assumed_spacing: _, needed_channels: _, checkpoint: _ } = self;
                 let default = Self::default();
                 [$((stringify!($field), *$field != default.$field)),*]
             }};

@@ -144,6 +144,10 @@ pub struct ReadOptions {
     /// An array is (cases, channels, time), or (channels, time) for one recording, whatever its sizes suggest
     #[cfg_attr(feature = "clap", arg(long))]
     pub channels_first: bool,
+    /// The channels that a model needs. They are kept even if they look like second clocks or counters.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub needed_channels: Vec<String>,
     /// Called often while a file is read, so that a caller can stop the reading by unwinding.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]

@@ -148,6 +148,12 @@ impl Plan {
                 format!("pass {} or {}", setting("label", [name]), setting("drop", [name])),
             ));
         }
+        let has_other_digits =
+            |&at: &usize| self.names[at].chars().all(|digit| digit.is_numeric() && !digit.is_ascii());
+        if let Some(at) = columns.unused().filter(|&at| !self.names[at].is_empty()).find(has_other_digits) {
+            let problem = format!("the time point {} is not in the digits 0 to 9", quote(&self.names[at]));
+            return Err(Error::new(problem, "type it again"));
+        }
         if let [(name, _)] = &self.points.channels[..]
             && names::is_sensor(name)
             && self.id.is_empty()

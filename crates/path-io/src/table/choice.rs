@@ -11,6 +11,8 @@ use crate::store::Collector;
 pub(super) struct Choice {
     pub wanted: Vec<String>,
     pub dropped: Vec<String>,
+    /// The channels that a model needs, whatever they are called.
+    pub needed: Vec<String>,
 }
 
 /// Follows a choice while rows are read.
@@ -35,12 +37,12 @@ impl Chooser {
     }
 
     fn keeps(&mut self, name: &str) -> bool {
-        let Choice { wanted, dropped } = &self.choice;
+        let Choice { wanted, dropped, needed } = &self.choice;
         if has(dropped, name) || !wanted.is_empty() {
             return has(wanted, name);
         }
         // A record's number or a clock among the channels can give the label away.
-        let is_key = names::is(Role::Time, name) || names::is_record_number(name);
+        let is_key = !has(needed, name) && (names::is(Role::Time, name) || names::is_record_number(name));
         self.left_out.extend(is_key.then(|| name.into()));
         !is_key
     }

@@ -8,7 +8,7 @@ use super::names::{self, Role};
 use super::{Cell, Header, is_mostly_numbers};
 use crate::error::list;
 use crate::text::Batch;
-use crate::{Format, ReadOptions};
+use crate::{Format, Layout, ReadOptions};
 
 /// How many rows a line is compared with.
 const ROWS: usize = 50;
@@ -42,9 +42,10 @@ impl Header {
         let others: Vec<Line> = below.iter().map(|other| Line::of(other.iter().copied())).collect();
         let is_grid = match line.direction() {
             direction if options.format == Some(Format::Csv) => direction.is_some(),
-            // pandas numbers the columns that have no names.
-            _ if options.is_recording() => {
-                line.counts() && others.first().is_some_and(|next| next.direction() != Some(Ordering::Less))
+            _ if options.is_recording() && options.layout != Some(Layout::Wide) => {
+                // pandas numbers the columns that have no names.
+                let next_rises = others.first().is_none_or(|next| next.direction() == Some(Ordering::Less));
+                line.counts() && !next_rises || line.len() >= Line::LONG && line.is_axis_of(&others)
             }
             _ => is_grid(&line, &others, is_called_csv || !words.is_empty(), comes_again(&0)),
         };

@@ -8,7 +8,7 @@ use super::changes::Changes;
 use super::choice::Chooser;
 use super::pieces::{Piece, Run};
 use super::repeats::Repeats;
-use super::{Cell, Plan, Table, Totals};
+use super::{Cell, Plan, Table};
 use crate::error::quote;
 use crate::store::{About, Collector, Regroup, RowLabels};
 use crate::targets::Kind;
@@ -261,9 +261,6 @@ impl Long {
                 Ok(())
             })?;
             self.repeats.end_case();
-            if case.rows == 1 && case.origin.is_none() {
-                Totals::check_name(case.about.id.as_deref().unwrap_or_default(), case.about.place)?;
-            }
             builder.finish(case.origin, case.about, collector)?;
         }
         self.repeats.finish()?;

@@ -18,6 +18,7 @@ mod labels;
 mod layout;
 mod long;
 mod names;
+mod notation;
 mod pieces;
 mod plan;
 mod points;

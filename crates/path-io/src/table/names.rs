@@ -1,8 +1,8 @@
 //! The usual names of columns.
 
 use super::Cell;
+use crate::Stamp;
 use crate::text::{Notation, normalise, seconds_in, words};
-use crate::{DateOrder, Stamp};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -140,13 +140,13 @@ fn key(name: &str, is_time: bool) -> String {
 
 /// The channel and stamp that a wide table's column stands for: "850", "850 nm", "2024-03-01", "t0", "x_12" or "t0_x".
 pub(super) fn point(name: &str) -> Option<(String, Stamp)> {
-    point_with(name, None)
+    point_with(name, &Notation::lenient())
 }
 
-/// The same, where the caller has said how dates are ordered.
-pub(super) fn point_with(name: &str, date_order: Option<DateOrder>) -> Option<(String, Stamp)> {
+/// The same, where it is known how numbers or dates are written.
+pub(super) fn point_with(name: &str, notation: &Notation) -> Option<(String, Stamp)> {
     let (head, suffix) = name.split_at(name.rfind(|digit: char| digit.is_ascii_digit())? + 1);
-    let notation = Notation { date_order, compact_dates: is_compact_date(head), ..Notation::lenient() };
+    let notation = Notation { compact_dates: is_compact_date(head), ..*notation };
     let could_be_stamp = !head.starts_with(char::is_alphabetic) || head.contains(' ');
     if could_be_stamp && let Ok(stamp) = Cell::Text(head).stamp(&notation) {
         return Some((suffix.strip_prefix('_').unwrap_or("").into(), stamp));

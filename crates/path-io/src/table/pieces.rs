@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Cell, Plan, Rows, Table, in_pieces, pipeline};
+use super::{Cell, Plan, Rows, Table, Totals, in_pieces, pipeline};
 use crate::error::Place;
 use crate::{Error, Layout, Stamp};
 
@@ -33,6 +33,7 @@ impl Plan {
         mut take: impl FnMut(Piece<'_>) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         pipeline(table.first, table.rest, |rows| {
+            Totals::check_end(&**rows)?;
             in_pieces(rows.len(), |range| self.parse(&**rows, range)).into_iter().try_for_each(|piece| take(piece?))
         })
     }

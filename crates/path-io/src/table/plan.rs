@@ -72,7 +72,7 @@ impl Plan {
         options: &ReadOptions,
         folder: InFolder<'_>,
     ) -> Result<Self, Error> {
-        columns.date_order = options.date_order;
+        columns.learn_name_notation(options);
         let mut plan = Self::from_options(table, &mut columns, options)?;
         let chosen = plan.take_chosen(&mut columns, options)?;
         // The parts of a file's name may be its label, but are never its times or values.
@@ -103,6 +103,9 @@ impl Plan {
             plan.check_cases_are_rows(&columns, options)?;
         }
         plan.left_out = columns.unused().chain(unfilled).filter(|&column| !table.names[column].is_empty()).collect();
+        for at in columns.unused().filter(|&at| at > 0 && table.names[at].is_empty() && columns.has_fractions(at)) {
+            plan.notes.push(format!("left out column {}, which has numbers and no name", at + 1));
+        }
         let numbers: Vec<usize> =
             plan.values.iter().copied().chain(plan.label.filter(|&at| plan.kind != Kind::Labels && at < own)).collect();
         plan.notation = columns.notation(&plan.time, &numbers, table, options)?;
@@ -154,7 +157,7 @@ impl Plan {
             names.iter().cloned().partition(|name| columns.position(name).is_some())
         };
         let ((chosen, wanted), (unwanted, dropped)) = (divide(&options.channels), divide(&options.drop));
-        self.choice = Choice { wanted, dropped };
+        self.choice = Choice { wanted, dropped, needed: options.needed_channels.clone() };
         columns.named("drop", &unwanted)?;
         columns.named("channels", &chosen)
     }

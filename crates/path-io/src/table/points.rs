@@ -19,8 +19,9 @@ pub(super) struct Points {
 impl Points {
     /// Finds the runs of names such as "850", "852" or "x_0", "x_1". With none, the points are the `fallback` columns.
     pub fn new(columns: &Columns<'_>, fallback: &[usize]) -> Self {
-        let points =
-            || columns.unused().filter_map(|at| Some((at, names::point_with(&columns.names[at], columns.date_order)?)));
+        let points = || {
+            columns.unused().filter_map(|at| Some((at, names::point_with(&columns.names[at], &columns.name_notation)?)))
+        };
         let mut runs = runs_of(points());
         // "Jan-20" could be a day or a month, so such columns are only counted.
         let (months, others): (Vec<_>, Vec<_>) = runs.iter().partition(|run| names::before_month(&run.0).is_some());

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::names::{self, Role};
 use super::{Cell, Table};
+use crate::Error;
 use crate::error::{Place, list, quote, setting};
 use crate::targets::Kind;
-use crate::text::{Notation, unit_in_name};
-use crate::{DateOrder, Error, ReadOptions};
+use crate::text::Notation;
 
 /// The columns of a table, with its first rows and which columns have no role yet.
 pub(super) struct Columns<'a> {
@@ -17,8 +17,8 @@ pub(super) struct Columns<'a> {
     /// Where each of the rows is.
     pub places: Vec<Place>,
     pub free: Vec<bool>,
-    /// The order of dates among the names, if the caller gave it.
-    pub date_order: Option<DateOrder>,
+    /// How names such as "1,800" and "01/02/2024" are read.
+    pub name_notation: Notation,
     /// The file has no header, so the names are "dim_0", "dim_1", …
     are_numbered: bool,
     /// How many columns the file itself has.
@@ -44,7 +44,7 @@ impl<'a> Columns<'a> {
             cells,
             places,
             free: vec![true; table.names.len()],
-            date_order: None,
+            name_notation: Notation::lenient(),
             are_numbered: table.heading.is_numbered,
             own: table.names.len() - table.heading.name_parts,
         })
@@ -209,8 +209,10 @@ impl<'a> Columns<'a> {
     /// Whether the column numbers the rows from 0 or 1.
     pub fn counts_rows(&self, column: usize) -> bool {
         let counts_from =
-            |start| self.cells(column).zip(start..).all(|(cell, row): (_, u64)| cell.name() == row.to_string());
-        counts_from(0) || counts_from(1)
+            |start| self.cells(column).zip(start..).all(|(cell, row): (_, u32)| cell.number() == Some(row.into()));
+        // Ids such as "01" are names.
+        (counts_from(0) || counts_from(1))
+            && !self.cells(column).any(|cell| cell.name().starts_with('0') && cell.number() != Some(0.0))
     }
 
     /// Whether two rows agree in all these columns.
@@ -241,52 +243,5 @@ impl<'a> Columns<'a> {
         let value = |row: &[Cell<'_>]| row[column].value(&Notation::default()).unwrap_or(f64::NAN);
         let mut pairs = rows().zip(rows().skip(1)).filter(|(a, b)| id.iter().all(|&at| a[at] == b[at])).peekable();
         pairs.peek().is_some() && pairs.all(|(before, after)| value(before) < value(after))
-    }
-
-    /// Whether the column holds dates in digits alone, such as 20240131.
-    fn has_compact_dates(&self, column: usize) -> bool {
-        let name = self.names[column].to_lowercase();
-        // Six digits could too easily be a count.
-        let least = if ["dat", "month", "period"].iter().any(|word| name.contains(word)) { 6 } else { 8 };
-        let is_compact =
-            |cell: Cell<'_>| cell.name().len() >= least && Notation::is_date(&cell.name(), true) && !cell.is_date();
-        unit_in_name(&name).is_none_or(|seconds| seconds >= 3600.0) && self.cells(column).all(is_compact)
-    }
-
-    /// Whether the column is called a date, and holds a spreadsheet's count of days from 1955 to 2119.
-    fn has_serial_days(&self, column: usize) -> bool {
-        let is_called_date =
-            ["date", "datum", "fecha"].iter().any(|word| self.names[column].to_lowercase().contains(word));
-        let is_in_range = |cell: Cell<'_>| cell.number().is_some_and(|days| (20_000.0..80_000.0).contains(&days));
-        is_called_date && self.cells(column).all(|cell| is_in_range(cell) && !cell.is_date())
-    }
-
-    /// How the given columns write their numbers and dates.
-    pub fn notation(
-        &self,
-        time: &[usize],
-        numbers: &[usize],
-        table: &Table<'_>,
-        options: &ReadOptions,
-    ) -> Result<Notation, Error> {
-        let texts = |columns: &[usize]| -> Vec<&str> {
-            columns.iter().flat_map(|&column| self.cells(column)).filter_map(|cell| cell.as_text()).collect()
-        };
-        let mut notation = Notation::new(options, table.delimiter);
-        notation.learn_decimal(texts(&[time, numbers].concat()).into_iter());
-        notation.learn_dates(texts(time).into_iter())?;
-        notation.compact_dates = time.iter().any(|&column| self.has_compact_dates(column));
-        if let [column] = *time {
-            notation.only_dates = self.cells(column).take(100).any(|cell| cell.is_date());
-            notation.serial_days = self.has_serial_days(column);
-        }
-        Ok(notation)
-    }
-
-    /// Whether the column's stamps are dates or times of day, however they are written.
-    pub fn has_dates(&self, column: usize) -> bool {
-        self.filled(column).take(100).any(|cell| cell.is_date())
-            || self.has_compact_dates(column)
-            || self.has_serial_days(column)
     }
 }

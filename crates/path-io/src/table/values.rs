@@ -74,10 +74,11 @@ impl Plan {
             [] => Some(row as f64 / options.rate.unwrap_or(1.0)),
             _ => self.time.iter().map(|&at| Some(columns.row(row)[at].stamp(&self.notation).ok()?.value())).sum(),
         };
-        let found = match known {
+        let mut found: Vec<usize> = match known {
             Some(known) => self.values.iter().copied().filter(|&at| known.contains(&self.names[at])).collect(),
             None => clocks::find(columns, &self.values, &self.id, time),
         };
+        found.retain(|&at| !options.needed_channels.contains(&self.names[at]));
         if found.len() < self.values.len() {
             self.values.retain(|at| !found.contains(at));
             self.clocks = found.into_iter().map(|at| self.names[at].clone()).collect();

@@ -36,7 +36,7 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
                 return Err(Error::new(problem, remedy).at(run.place));
             }
             Totals::check_name(&run.id, run.place)?;
-            totals.add(row, run.place);
+            totals.add("", row, run.place);
             let (mut series, constants) = row.split_at(points);
             let about = About {
                 place: run.place,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Notation, dates};
-use crate::Error;
+use crate::{Decimal, Error};
 
 /// A number as a file gave it, or a date as Unix seconds. Epoch stamps keep every nanosecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -91,6 +91,12 @@ impl Stamp {
         if rounded.whole == 0 {
             return Ok(rounded);
         }
+        // Epoch nanoseconds need every digit, even with separators between the thousands.
+        let decimal_mark =
+            if text.matches('.').count() > 1 || notation.decimal == Some(Decimal::Comma) { ',' } else { '.' };
+        let is_separator = |letter: char| letter != decimal_mark && (!letter.is_ascii() || ",. '".contains(letter));
+        let is_grouped = text.len() > 20 && text.matches(is_separator).count() > 1;
+        let text = if is_grouped { &text.replace(is_separator, "") } else { text };
         let (whole, fraction) = text.split_at(text.find(['.', ',']).unwrap_or(text.len()));
         Ok(match (whole.parse::<i64>(), dates::fraction(fraction)) {
             (Ok(whole), Some(part)) if whole.abs_diff(rounded.whole) < 1024 => {

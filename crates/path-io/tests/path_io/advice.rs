@@ -33,6 +33,9 @@ fn small_tables() {
         ("id,t,x\na,0,1\na,1,2\nEnd of data", "skip", "a: 0=1 1=2"),
         ("id,date,x\na,2024-03-01,3\na,2024-03-01,1\na,2024-03-01,2", "drop", "a: 0=3 1=1 2=2"),
         ("id,x\na,3\na,1\nTotal,4", "skip", "a: 0=3 1=1"),
+        ("id,t,x,label\na,0,3,p\na,1,1,p\nTotal,1,4,", "skip", "a p: 0=3 1=1"),
+        ("kind,0,1\nrye,2,1\nMean,2,1", "skip", "0: 0=2 1=1"),
+        ("1\t0.5\t0.2\n2\t0.1\t0.7\nTotal\t0.6\t0.9", "skip", "0 1: 0=0.5 1=0.2; 1 2: 0=0.1 1=0.7"),
         ("id,0,1\nAverage,2,1\na,2,1", "skip", "a: 0=2 1=1"),
     ] {
         assert_eq!(show(Ok(follow(text, "", option))), expected, "{text}");

@@ -57,6 +57,13 @@ fn measurements_that_rise_are_channels() {
 }
 
 #[test]
+fn a_counter_that_a_model_needs_is_kept() {
+    let text = lines("id,time,a,frame", ROWS, |at| format!("p,{at},{},{at}", noise(at)));
+    let needed = path_io::ReadOptions { needed_channels: vec!["frame".into()], ..options("") };
+    assert_eq!(read_as("x.csv", text, &needed).unwrap().channels.unwrap(), ["a", "frame"]);
+}
+
+#[test]
 fn the_first_file_of_a_folder_settles_it_for_all() {
     let file = |rows| lines("time,nr,a", rows, |at| format!("{at}.5,{},{}", 100 * rows + at, noise(at)));
     let files = crate::folder(&[("a.csv", file(20)), ("b.csv", file(2))]);
