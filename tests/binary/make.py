@@ -57,6 +57,7 @@ sheets = {
     ],
     "Durations": [["id", "time", "x"], [1, dt.timedelta(hours=23), 1.234], [1, dt.timedelta(hours=25), 5]],
     "Commas": [["id", "time", "x"], [1, 0, 1.234], [1, 1, "12,5"]],
+    "Read me": [["Forces are in newtons."], ["Ask Ada."]],
     "Formula": [["id", "time", "x"], [1, 0, 1], [1, 1, "=1+1"]],
 }
 for name, rows in sheets.items():

@@ -40,12 +40,13 @@ use crate::error::{Place, list};
 use crate::store::Collector;
 use crate::{Error, Layout, ReadOptions};
 pub use columns::Column;
+#[cfg(any(feature = "parquet", feature = "wav"))]
+pub(crate) use columns::ColumnRows;
 pub use stream::{Row, RowReader};
 pub(crate) use {
     axis::{Line, leading_axes},
     cases::Builder,
     cell::Cell,
-    columns::ColumnRows,
     header::{Header, find_header, is_mostly_numbers},
     intervals::{Interval, IntervalTable},
     labels::LabelTable,
@@ -101,7 +102,7 @@ impl Table<'_> {
     fn without_guesses(&self, options: &ReadOptions) -> ReadOptions {
         let mut options = options.clone();
         let own = &self.names[..self.names.len() - self.heading.name_parts];
-        if self.is_recording && own.iter().all(|name| name.starts_with("dim_")) {
+        if self.is_recording && (own.len() == 1 || own.iter().all(|name| name.starts_with("dim_"))) {
             options.layout.get_or_insert(Layout::Long);
             if options.channels.is_empty() {
                 let is_kept = |name: &&String| {

@@ -48,6 +48,13 @@ fn sound_that_was_written_to_a_pipe_has_no_length() {
 }
 
 #[test]
+fn a_wrong_length_of_the_whole_sound_file_is_passed_over() {
+    let mut bytes = fs::read(binary("pcm_16.wav")).unwrap();
+    bytes[4] -= 8;
+    assert_eq!(show(read_as("x.wav", bytes, &plain())), SOUND);
+}
+
+#[test]
 fn the_axes_of_an_array() {
     let read = |shape: &[usize], order, options| read_as("x.npy", npy(shape, order), &with(options));
     let last = json!({"channels_last": true});
@@ -112,7 +119,7 @@ fn arrays_that_are_not_read_or_are_past_a_limit() {
 #[test]
 fn a_sheet_is_read_as_its_csv_would_be() {
     let sheet = |name: &str| open("sheets.xlsx", json!({"sheet": name}));
-    assert_refused(open("sheets.xlsx", json!({})), &["\"Durations\"", "`sheet=Dates`"]);
+    assert_refused(open("sheets.xlsx", json!({})), &["\"Commas\", \"Formula\"", "`sheet=Dates`"]);
     assert_eq!(show(sheet("Dates")), "007 a, \"b\": 0=1.234 86400=2");
     assert_eq!(show(sheet("durations")), "1: 0=1.234 7200=5");
     assert_eq!(show(sheet("Commas")), "1: 0=1.234 1=12.5");
@@ -149,6 +156,8 @@ fn a_partitioned_folder_is_one_table() {
     assert_eq!(show(read(folder(&files).path(), &plain())), "007 a/b: 0=1 2=3; 8 c: 0=1 2=3 3=1 5=3");
     files.push(("label=c/id=9/part-0.parquet", &other));
     assert_refused(read(folder(&files).path(), &plain()), &["one part has the columns"]);
+    let named = folder(&[("label=u/ann.parquet", &part), ("label=v/bob.parquet", &part)]);
+    assert_eq!(show(read(named.path(), &plain())), "label=u/ann u: 0=1 2=3; label=v/bob v: 0=1 2=3");
 }
 
 #[test]

@@ -80,3 +80,14 @@ fn an_interrupt_while_writing_leaves_no_partial_file() {
     assert_eq!(child.wait().unwrap().signal(), Some(2));
     assert_eq!((folder.read("out.csv"), folder.files()), ("the old predictions".into(), files));
 }
+
+#[cfg(unix)]
+#[test]
+fn writing_to_dev_stdout_adds_to_a_log() {
+    let folder = Folder::fitted("rnn");
+    folder.write("new.csv", walks(2, 2));
+    folder.write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(folder.path("log")).unwrap();
+    assert!(folder.command("predict model new.csv -q -o /dev/stdout").stdout(log).status().unwrap().success());
+    assert_eq!(folder.read("log"), format!("earlier\n{}", folder.run("predict model new.csv")));
+}

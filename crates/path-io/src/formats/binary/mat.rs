@@ -10,6 +10,8 @@ use super::guard::guard;
 use crate::text::Bytes;
 use crate::{Column, Error, limits};
 
+const USE_PLAIN: &str = "`drop` it, or save it as a plain real array, or as a cell array if it is text";
+
 const HEADER_BYTES: usize = 128;
 /// The types of element that hold other elements.
 const MATRIX: u32 = 14;
@@ -38,14 +40,24 @@ pub(super) fn open(mut bytes: Bytes) -> Result<Vec<Array>, Error> {
             _ => alone.extend_from_slice(&start[..start.len() - rest.len()]),
         }
         check_nesting(&alone[HEADER_BYTES..], 0)?;
-        let variables = guard("MATLAB file", || matrw::load_matfile_from_u8(&alone))?;
-        drop(alone);
-        // A variable without a name holds the insides of MATLAB's objects.
-        for (name, variable) in variables.into_iter().filter(|(name, _)| !name.is_empty()) {
-            flatten(name, variable, &mut arrays);
+        match guard("MATLAB file", || matrw::load_matfile_from_u8(&alone)) {
+            Ok(variables) => variables.into_iter().for_each(|(name, variable)| flatten(name, variable, &mut arrays)),
+            Err(error) => arrays.push(undecoded(&alone[HEADER_BYTES..], error)?),
         }
     }
+    // A variable without a name holds the insides of MATLAB's objects.
+    arrays.retain(|array| !array.name.is_empty() && !array.name.starts_with('.'));
     Ok(arrays)
+}
+
+/// A variable that the library failed on, so that the others can be read without it.
+fn undecoded(mut variable: &[u8], error: Error) -> Result<Array, Error> {
+    let (_, mut parts) = next_element(&mut variable)?;
+    let (_flags, (_, sizes), (_, name)) =
+        (next_element(&mut parts)?, next_element(&mut parts)?, next_element(&mut parts)?);
+    let shape = sizes.as_chunks().0.iter().map(|&size| u32::from_le_bytes(size) as usize).collect();
+    let name = String::from_utf8_lossy(name).trim_end_matches('\0').into();
+    Ok(Array { name, shape, is_fortran: true, items: Items::Unread(error.with_remedy(USE_PLAIN.into())) })
 }
 
 fn cut_short() -> Error {
@@ -92,11 +104,7 @@ fn flatten(name: String, variable: MatVariable, arrays: &mut Vec<Array>) {
 }
 
 fn array(name: String, variable: MatVariable) -> Array {
-    let unread = |what: &str| {
-        let remedy =
-            "save plain real arrays, with text as a cell array (see double, full, abs, cellstr and table2array)";
-        Items::Unread(Error::new(format!("it is {what}, which is not read"), remedy))
-    };
+    let unread = |what: &str| Items::Unread(Error::new(format!("it is {what}, which is not read"), USE_PLAIN));
     let (shape, items) = match variable {
         MatVariable::NumericArray(array) if array.value_cmp.is_some() => (array.dim, unread("complex")),
         MatVariable::NumericArray(array) => plain(array),

@@ -16,7 +16,7 @@ const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
     (0, b"PAR1", "a Parquet file, which this build does not read", REBUILD),
     (0, b"PARE", "an encrypted Parquet file", "save it without encryption"),
     (0, b"MATLAB 5.0", "a MATLAB .mat file, which this build does not read", REBUILD),
-    (0, b"MATLAB 7.3", "a MATLAB 7.3 file, which is HDF5", SAVE_V7),
+    (0, b"MATLAB 7.", "a MATLAB 7.3 file, which is HDF5", SAVE_V7),
     (0, b"Octave-1-", "an Octave binary file", SAVE_V7),
     (0, b"# Created by Octave", "an Octave text file", SAVE_V7),
     (0, b"RF64", "an RF64 sound file", "split it into WAV files under 4 GB"),

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::fs::File;
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error as SoundError;
 use symphonia::core::formats::FormatReader;
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::codecs::PcmDecoder;
 use symphonia::default::formats::WavReader;
 
@@ -23,10 +24,13 @@ struct Sound {
     done: u64,
 }
 
-pub(super) fn open(file: File, options: &ReadOptions) -> Result<Table<'static>, Error> {
+pub(super) fn open(mut file: File, options: &ReadOptions) -> Result<Table<'static>, Error> {
     options.allow_only("a WAV file", &["one_case", "name", "layout", "channels", "drop"])?;
     options.refuse("a WAV file, which has its own", &["rate"])?;
-    let stream = MediaSourceStream::new(Box::new(file), Default::default());
+    // Loggers often get the length of the whole file wrong, so it is given as unknown. That of the sound still counts.
+    file.seek(SeekFrom::Start(8))?;
+    let bytes = ReadOnlySource::new(b"RIFF\xff\xff\xff\xff".chain(file));
+    let stream = MediaSourceStream::new(Box::new(bytes), Default::default());
     let reader = guard("WAV file", || WavReader::try_new(stream, Default::default()))?;
     let track = reader.tracks().first();
     let audio = track.and_then(|track| track.codec_params.as_ref()?.audio());
@@ -70,7 +74,7 @@ impl Sound {
             Ok(Some(packet)) => self.decoder.decode(&packet)?.copy_to_vecs_planar(channels),
             Ok(None) => return Ok(false),
             // Sound that was written to a pipe declares no length.
-            Err(SoundError::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => return Ok(false),
+            Err(SoundError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(false),
             Err(error) => return Err(error),
         }
         Ok(true)

@@ -49,7 +49,7 @@ pub(super) fn open(mut archive: Archive, options: &ReadOptions) -> Result<Bytes,
     Ok(Box::new(Cursor::new(csv)))
 }
 
-/// The sheet that the caller named, or the only visible one with anything in it.
+/// The sheet that the caller named, or the only visible one that could hold the table.
 fn choose_sheet(workbook: &mut Workbook, options: &ReadOptions) -> Result<String, Error> {
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -60,16 +60,15 @@ fn choose_sheet(workbook: &mut Workbook, options: &ReadOptions) -> Result<String
             Error::new(format!("there is no sheet {} for `sheet`", quote(wanted)), remedy)
         });
     }
-    let mut filled = Vec::new();
+    let (mut tables, mut notes) = (Vec::new(), Vec::new());
     for sheet in sheets.into_iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let mut cells = guard("workbook", || workbook.worksheet_cells_reader(&sheet.name))?;
-        while let Some(cell) = guard("workbook", || cells.next_cell())? {
-            if *cell.get_value() != DataRef::Empty {
-                filled.push(sheet.name);
-                break;
-            }
+        match holding(workbook, &sheet.name)? {
+            Holding::Table => tables.push(sheet.name),
+            Holding::Notes => notes.push(sheet.name),
+            Holding::Nothing => {}
         }
     }
+    let filled = if tables.is_empty() { notes } else { tables };
     match &filled[..] {
         [] => Err(Error::new("the workbook is empty", "check that it was saved whole")),
         [only] => Ok(only.clone()),
@@ -78,6 +77,27 @@ fn choose_sheet(workbook: &mut Workbook, options: &ReadOptions) -> Result<String
             Err(Error::new(format!("any of the sheets {} could hold the table", list(&filled)), remedy))
         }
     }
+}
+
+enum Holding {
+    Nothing,
+    /// A single column of text.
+    Notes,
+    Table,
+}
+
+fn holding(workbook: &mut Workbook, sheet: &str) -> Result<Holding, Error> {
+    let mut cells = guard("workbook", || workbook.worksheet_cells_reader(sheet))?;
+    let mut column_of_text = None;
+    while let Some(cell) = guard("workbook", || cells.next_cell())? {
+        let (_, column) = cell.get_position();
+        match cell.get_value() {
+            DataRef::Empty => {}
+            DataRef::String(_) | DataRef::SharedString(_) if *column_of_text.get_or_insert(column) == column => {}
+            _ => return Ok(Holding::Table),
+        }
+    }
+    Ok(if column_of_text.is_some() { Holding::Notes } else { Holding::Nothing })
 }
 
 fn read_lines(workbook: &mut Workbook, sheet: &str, size: u64, options: &ReadOptions) -> Result<Vec<Line>, Error> {

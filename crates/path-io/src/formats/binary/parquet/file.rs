@@ -34,6 +34,20 @@ struct RangeIndex {
     step: i64,
 }
 
+impl RangeIndex {
+    fn find(metadata: &ParquetMetaData) -> Option<Self> {
+        let pandas: Value = serde_json::from_str(key_value(metadata, "pandas")?).ok()?;
+        let range = &pandas["index_columns"][0];
+        let (start, stop, step) = (range["start"].as_i64()?, range["stop"].as_i64()?, range["step"].as_i64()?);
+        let name = range["name"].as_str().unwrap_or_default().to_owned();
+        // The rule outlives a change to the rows, and is then out of date.
+        let rows = ((i128::from(stop) - i128::from(start)) as f64 / step as f64).ceil();
+        let is_current = rows == metadata.file_metadata().num_rows() as f64;
+        let is_default = name.is_empty() && (start, step) == (0, 1);
+        (is_current && !is_default).then_some(Self { name, next: start, step })
+    }
+}
+
 impl Reader {
     pub fn open(file: File, options: &ReadOptions) -> Result<Self, Error> {
         // Statistics are of no use here.
@@ -70,22 +84,7 @@ impl Reader {
 
     /// Makes a column of a pandas `RangeIndex`, as `to_csv` would, unless it only counts the rows and has no name.
     pub fn restore_range_index(&mut self) {
-        let find = || {
-            let pandas: Value = serde_json::from_str(key_value(&self.metadata, "pandas")?).ok()?;
-            let range = &pandas["index_columns"][0];
-            let (start, stop, step) = (range["start"].as_i64()?, range["stop"].as_i64()?, range["step"].as_i64()?);
-            // The rule outlives a change to the rows, and is then out of date.
-            let rows = (i128::from(stop) - i128::from(start) + i128::from(step) - i128::from(step.signum()))
-                .checked_div(step.into())?;
-            let name = range["name"].as_str().unwrap_or_default().to_owned();
-            let is_default = name.is_empty() && (start, step) == (0, 1);
-            (rows == self.metadata.file_metadata().num_rows().into() && !is_default).then_some(RangeIndex {
-                name,
-                next: start,
-                step,
-            })
-        };
-        self.index = find();
+        self.index = RangeIndex::find(&self.metadata);
     }
 
     pub fn batch(&mut self) -> Result<Option<Batch>, Error> {

@@ -9,10 +9,11 @@ use std::fs::File;
 use std::path::Path;
 
 use file::Reader;
+use partitions::Part;
 
 use crate::error::list;
-use crate::table::{Batches, ColumnRows, Table};
-use crate::{Error, ReadOptions};
+use crate::table::{Batches, ColumnRows, Role, Table};
+use crate::{Error, Layout, ReadOptions};
 
 pub(super) fn open(file: File, options: &ReadOptions) -> Result<Table<'static>, Error> {
     let mut reader = Reader::open(file, options)?;
@@ -22,7 +23,23 @@ pub(super) fn open(file: File, options: &ReadOptions) -> Result<Table<'static>, 
 
 /// The table of a folder that Spark, pandas, Polars or Dask wrote in parts, if it is one.
 pub(crate) fn open_folder(folder: &Path, options: &ReadOptions) -> Result<Option<Table<'static>>, Error> {
-    let Some(parts) = partitions::find(folder)? else { return Ok(None) };
+    let Some(mut parts) = partitions::find(folder)? else { return Ok(None) };
+    let table = of_parts(parts.clone(), options)?;
+    let has = |role: Role, tier| table.names.iter().any(|name| role.rank(name, tier).is_some());
+    let has_ids = has(Role::Id, 0) || has(Role::Id, 1) || !options.id.is_empty();
+    // Files that a person named are each a case, as in any folder. So are "part-1" and "part-2" with a series each.
+    let is_case = |part: &Part| !part.has_generated_name() || part.keys.is_empty() && has(Role::Time, 0);
+    if has_ids || options.one_case || options.layout == Some(Layout::Wide) || !parts.iter().all(is_case) {
+        return Ok(Some(table));
+    }
+    for part in &mut parts {
+        let id = part.path.strip_prefix(folder).unwrap_or(&part.path).with_extension("");
+        part.keys.push(("id".into(), id.to_string_lossy().into()));
+    }
+    of_parts(parts, options).map(Some)
+}
+
+fn of_parts(parts: Vec<Part>, options: &ReadOptions) -> Result<Table<'static>, Error> {
     let shared = options.clone();
     let batches = parts.into_iter().flat_map(move |part| {
         let reader = File::open(&part.path).map_err(Error::from).and_then(|file| Reader::open(file, &shared));
@@ -35,7 +52,7 @@ pub(crate) fn open_folder(folder: &Path, options: &ReadOptions) -> Result<Option
         };
         batches.map(move |batch| batch.map_err(|error| error.in_file(&part.path)))
     });
-    table(batches, options).map(Some)
+    table(batches, options)
 }
 
 fn table(

@@ -6,10 +6,20 @@ use percent_encoding::percent_decode_str;
 
 use crate::Error;
 
+#[derive(Clone)]
 pub(super) struct Part {
     pub path: PathBuf,
     /// The columns that its folders stand for, as `label=walk` does, and their values.
     pub keys: Vec<(String, String)>,
+}
+
+impl Part {
+    /// Whether a library chose its name: "part-0", DuckDB's "data_0", Polars' "00000000" or pandas' "9f3c…-0".
+    pub fn has_generated_name(&self) -> bool {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_hex = stem.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
+        is_named_as_part(&stem) || stem.starts_with("data_") || is_hex && (stem.len() >= 8 || stem == "0")
+    }
 }
 
 /// The parts in order, if every file is Parquet, and is under folders such as `id=7` or is named as a part.
