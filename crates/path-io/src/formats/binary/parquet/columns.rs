@@ -7,7 +7,7 @@ use arrow_array::types::*;
 use arrow_array::{Array, ArrayRef, PrimitiveArray};
 use arrow_schema::{DataType, TimeUnit};
 
-use super::lists::Field;
+use super::batch::Field;
 use crate::error::{quote, setting};
 use crate::table::{Role, is_named_as};
 use crate::{Column, Error, ReadOptions};
@@ -104,7 +104,13 @@ fn column(array: &ArrayRef) -> Option<Column<'static>> {
 }
 
 fn floats<T: ArrowPrimitiveType<Native: Into<f64>>>(array: &ArrayRef) -> Column<'static> {
-    Column::Floats(array.as_primitive::<T>().iter().map(|value| value.map_or(f64::NAN, Into::into)).collect())
+    let mut floats: Vec<f64> = array.as_primitive::<T>().values().iter().map(|&value| value.into()).collect();
+    for (float, is_valid) in floats.iter_mut().zip(array.nulls().into_iter().flatten()) {
+        if !is_valid {
+            *float = f64::NAN;
+        }
+    }
+    Column::Floats(floats.into())
 }
 
 /// Times that are stored as counts of `units` of the `unit`.

@@ -13,8 +13,8 @@ use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetStatisticsPo
 use serde_json::Value;
 
 use super::super::guard::guard;
+use super::batch::{Batch, Field};
 use super::columns::flatten;
-use super::lists::{Batch, Field};
 use crate::table::ColumnRows;
 use crate::{Column, Error, ReadOptions, limits};
 
@@ -71,7 +71,9 @@ impl Reader {
 
         // A row with lists has more values than columns.
         let values = chunks().map(|chunk| chunk.num_values() as usize).fold(0, usize::saturating_add);
-        let size = ColumnRows::batch_size(values / metadata.file_metadata().num_rows().max(1) as usize);
+        let width = (values / metadata.file_metadata().num_rows().max(1) as usize).max(1);
+        // Each batch has a cost for each column, so wide rows are decoded well ahead.
+        let size = ColumnRows::batch_size(width).max(((1 << 22) / width).min(512));
         let in_micros = has_spark_timestamps(&metadata);
         let fields: Vec<FieldRef> = found.schema().fields().iter().map(|field| plain(field, in_micros)).collect();
         let batches = guard("Parquet file", || {

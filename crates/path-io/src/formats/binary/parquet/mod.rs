@@ -1,8 +1,8 @@
 //! Parquet files, and folders of them that are one table.
 
+mod batch;
 mod columns;
 mod file;
-mod lists;
 mod partitions;
 
 use std::fs::File;
@@ -56,7 +56,7 @@ fn of_parts(parts: Vec<Part>, options: &ReadOptions) -> Result<Table<'static>, E
 }
 
 fn table(
-    batches: impl Iterator<Item = Result<lists::Batch, Error>> + Send + 'static,
+    batches: impl Iterator<Item = Result<batch::Batch, Error>> + Send + 'static,
     options: &ReadOptions,
 ) -> Result<Table<'static>, Error> {
     let unused = ["format", "skip", "columns", "delimiter", "encoding", "sheet", "channels_first", "channels_last"];
@@ -72,9 +72,9 @@ fn table(
         Ok(batch)
     });
     let mut numbered = numbered.peekable();
-    let names = numbered.peek().and_then(|batch| batch.as_ref().ok()).map(lists::Batch::names).unwrap_or_default();
+    let names = numbered.peek().and_then(|batch| batch.as_ref().ok()).map(batch::Batch::names).unwrap_or_default();
     let (expected, are_evenly_spaced) = (names.clone(), ColumnRows::are_evenly_spaced(names.iter(), options));
-    let rows = numbered.flat_map(move |batch: Result<lists::Batch, Error>| {
+    let rows = numbered.flat_map(move |batch: Result<batch::Batch, Error>| {
         let rows = batch.and_then(|batch| {
             if !batch.fields.iter().map(|field| &field.name).eq(&expected) {
                 let problem =

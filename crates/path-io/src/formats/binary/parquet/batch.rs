@@ -1,6 +1,5 @@
-//! Rows with lists, as a long table: a row for each item, with the other columns repeated.
+//! Decoded rows as those of a table. One with lists gives a row for each item, with the other columns repeated.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -46,18 +45,17 @@ impl Batch {
     }
 
     pub fn into_rows(self, are_evenly_spaced: bool) -> Result<Batches<'static>, Error> {
-        if self.lists().next().is_none() {
-            let columns = self.fields.into_iter().map(|field| Cow::Owned(field.column)).collect();
-            let rows = ColumnRows { columns, rows: 0..self.rows, before: self.before, are_evenly_spaced };
-            return Ok(Box::new(std::iter::once(Ok(Box::new(rows) as Box<dyn Rows>))));
-        }
-        let lengths: Vec<usize> = (0..self.rows).map(|row| self.length(row)).collect::<Result<_, _>>()?;
+        let has_lists = self.lists().next().is_some();
+        let length = |row: usize| if has_lists { self.length(row) } else { Ok(1) };
+        let lengths: Vec<usize> = (0..self.rows).map(length).collect::<Result<_, _>>()?;
+        let keeps_blank = has_lists || are_evenly_spaced;
         let mut items =
             lengths.into_iter().enumerate().flat_map(|(row, length)| (0..length).map(move |item| (row, item)));
         let (size, batch) = (ColumnRows::batch_size(self.fields.len()), Arc::new(self));
         Ok(Box::new(std::iter::from_fn(move || {
             let items: Vec<_> = items.by_ref().take(size).collect();
-            (!items.is_empty()).then(|| Ok(Box::new(ItemRows { batch: batch.clone(), items }) as Box<dyn Rows>))
+            (!items.is_empty())
+                .then(|| Ok(Box::new(ItemRows { batch: batch.clone(), items, keeps_blank }) as Box<dyn Rows>))
         })))
     }
 
@@ -79,6 +77,8 @@ struct ItemRows {
     batch: Arc<Batch>,
     /// Each one's row of the batch, and its position in that row's lists.
     items: Vec<(usize, usize)>,
+    /// An empty row is a gap that takes up its time, and is not passed over.
+    keeps_blank: bool,
 }
 
 impl Rows for ItemRows {
@@ -92,6 +92,6 @@ impl Rows for ItemRows {
             Some(items) => items[row].clone().nth(item).map_or(Cell::EMPTY, |at| field.column.cell(at)),
             None => field.column.cell(row),
         }));
-        Ok(Some(self.batch.place(row)))
+        Ok((self.keeps_blank || !cells.iter().all(Cell::is_empty)).then(|| self.batch.place(row)))
     }
 }
