@@ -91,5 +91,6 @@ far = pa.array([dt.datetime(9999, 1, 1), dt.datetime(9999, 1, 1, 0, 0, 2)] * 2)
 ids = pa.array([2**64 - 1] * 2 + [2**64 - 2] * 2, pa.uint64())
 spark = {"use_deprecated_int96_timestamps": True, "store_schema": False}
 pq.write_table(pa.table({"id": ids, "time": far, "x": [1, 2, 3, -(2**63)]}), "spark.parquet", **spark, **small)
+pd.DataFrame(X[:, 0], index=["p", "q"], columns=["0", "1", "2"]).to_parquet("index.parquet", **small)
 pd.DataFrame({"x": [1, np.nan, 3]}).to_parquet("gaps.parquet", **small)
 pd.DataFrame(X[:, 0], index=pd.RangeIndex(20, 0, -10), columns=["0", "1", "2"]).to_parquet("range.parquet", **small)

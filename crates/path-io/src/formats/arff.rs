@@ -43,7 +43,8 @@ pub(super) fn read(
         if line.starts_with('{') {
             return Err(Error::new(format!("{} is a sparse row", quote(line)), "save the file as dense ARFF"));
         }
-        let line = &*with_commas(line)?;
+        let line = with_commas(line)?;
+        let line = line.trim_end_matches(',');
         let mut case = Case::default();
         let (values, label) = if kind.is_some() { split_label(line)? } else { (line, None) };
         case.label = label;

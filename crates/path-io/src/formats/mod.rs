@@ -141,7 +141,12 @@ fn open(path: &Path, options: &ReadOptions, is_labels: bool) -> Result<Opened, E
     // The options that shape a binary file are for the data, not for their labels.
     let for_labels = ReadOptions::default();
     let bytes = match binary::open(path, if is_labels { &for_labels } else { options })? {
-        Content::Text(bytes) | Content::Sheet(bytes) => bytes,
+        Content::Text(bytes) => bytes,
+        // A sheet is read as it would be if it were saved as CSV.
+        Content::Sheet(bytes) => match open_text(bytes, Path::new("sheet.csv"), options, is_labels)? {
+            Opened::Table(table) => return Ok(Opened::Table(Table { format: "sheet", ..table })),
+            other => return Ok(other),
+        },
         Content::Table(table) => return Ok(Opened::Table(table)),
         Content::Arrays(arrays) => return Ok(Opened::Arrays(arrays)),
     };

@@ -133,6 +133,7 @@ fn parquet_keeps_the_types_of_its_writers() {
     let spark = "18446744073709551615: 0=1 2=2; 18446744073709551614: 0=3 2=-9223372036854776000";
     assert_eq!(show(open("spark.parquet", json!({}))), spark);
     assert_eq!(show(open("range.parquet", json!({}))), "20: 0=1 1=2 2=3; 10: 0=7 1=8 2=9");
+    assert_eq!(show(open("index.parquet", json!({}))), "p: 0=1 1=2 2=3; q: 0=7 1=8 2=9");
     assert_eq!(show(open("gaps.parquet", json!({"one_case": true}))), "0: 0=1 2=3");
 }
 

@@ -12,7 +12,9 @@ fn flat(row: &str, options: &ReadOptions) -> Result<Dataset, Error> {
 
 #[test]
 fn blanks_divide_fields_and_a_remark_may_follow() {
-    for row in ["1,2,u % it's, 3", "1,2,u%", "1\t2\tu", "1 2 u", "1 ,\t2, 'u' ", "1,2,u,{1}", "1,2,u {1.0} % weight"] {
+    for row in
+        ["1,2,u % it's, 3", "1,2,u%", "1,2,u,", "1\t2\tu", "1 2 u", "1 ,\t2, 'u' ", "1,2,u,{1}", "1,2,u {1.0} % weight"]
+    {
         assert_eq!(show(flat(row, &plain())), "0 u: 0=1 1=2", "{row}");
     }
     assert_eq!(show(flat("1 ? '5% {v}' % remark", &plain())), "0 5% {v}: 0=1");

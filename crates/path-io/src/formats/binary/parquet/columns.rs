@@ -159,5 +159,8 @@ fn texts<T: Copy + PartialEq>(values: impl Iterator<Item = Option<T>>, spell: im
 }
 
 fn text_or_hex(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|byte| format!("{byte:02x}")).collect(), String::from)
+    let text = str::from_utf8(bytes)
+        .ok()
+        .filter(|text| text.chars().all(|letter| letter.is_whitespace() || !letter.is_control()));
+    text.map_or_else(|| bytes.iter().map(|byte| format!("{byte:02x}")).collect(), String::from)
 }

@@ -95,7 +95,10 @@ impl Reader {
         for (field, array) in records.schema_ref().fields().iter().zip(records.columns()) {
             flatten(field.name().clone(), array, None, &self.options, &mut fields)?;
         }
-        let mut added = Vec::new();
+        // A lone index without a name has none in pandas' CSV either, and may hold the ids.
+        let is_unused = |name: &String| !self.options.names_column(name) && !self.options.drop.contains(name);
+        let index = fields.pop_if(|field| field.name == "__index_level_0__" && is_unused(&field.name));
+        let mut added = Vec::from_iter(index.map(|index| Field { name: String::new(), ..index }));
         if let Some(RangeIndex { name, next, step }) = &mut self.index {
             let numbers = (0..rows).map(|_| std::mem::replace(next, next.wrapping_add(*step)));
             added.push(Field::flat(name.clone(), Column::Integers(numbers.collect())));
