@@ -6,6 +6,7 @@ mod fixtures;
 mod guarantees;
 mod invariance;
 mod model_file;
+mod sound;
 mod stored;
 mod stream;
 mod tecator;

@@ -3,6 +3,7 @@
 //! A window slides along the path, and is described at each position by the first few Legendre moments of what it
 //! covers. Functional neurons with drawn weights read those. A [`Lift`]'s features say how long each neuron fired, when,
 //! and how strongly at most. A [`Lifted`] model adds a ridge readout. Both are applied by [`pathlearn_runtime`].
+//! Where the cases look like sound or vibration, a second layer of neurons reads their spectrograms: see [`Sound`].
 //!
 //! ```
 //! use fitting::Seed;
@@ -21,15 +22,22 @@ mod case;
 mod draw;
 mod error;
 mod fit;
+mod layer;
 mod lift;
+mod listen;
 mod model;
 mod pass;
 mod recipe;
+mod sound;
+#[cfg(test)]
+mod sound_tests;
 #[cfg(test)]
 mod tests;
 
 pub use error::Error;
 pub use fit::{Fit, Report, Settings};
+pub use layer::Layer;
 pub use lift::{EFFORTS, Lift, Parts};
 pub use model::{Lifted, Output};
 pub use pass::{Pass, Totals};
+pub use sound::{Analyser, Sound};

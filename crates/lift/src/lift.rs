@@ -4,35 +4,28 @@ use std::ops::RangeInclusive;
 
 use fitting::Seed;
 use fitting::ridge::FeatureSet;
-use pathlearn_runtime::summary::{self, Knots};
-use pathlearn_runtime::{Bank, Bundle, Grid, MAX_CELLS, MIN_CELLS, Term};
-use paths::{ChunkSize, Paths, Scaling, Store};
+use pathlearn_runtime::Flaw;
+use paths::{ChunkSize, Scaling, Store};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::case::{Borrowed, grown};
-use crate::recipe::prior_weight;
-use crate::{Error, draw};
+use crate::layer::Layer;
+use crate::listen::listen;
+use crate::recipe::prior_weights;
+use crate::sound::Sound;
 
 /// The efforts that a lift can be drawn with.
 pub const EFFORTS: RangeInclusive<f64> = 0.1..=16.0;
 
-/// The profile of a case has at most this many cells a channel, and if possible this many in all.
-const PROFILE_CELLS: usize = 256;
-const PROFILE_SIZE: usize = 1024;
-
-/// Everything that defines a [`Lift`]. [`pathlearn_runtime::Lift`] and its [`Grid`] say what each part is.
+/// Everything that defines a [`Lift`].
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct Parts {
-    pub cells: usize,
-    pub duration: f64,
-    pub scaling: Scaling,
-    pub banks: Vec<Bank>,
-    pub terms: Vec<Term>,
-    pub bundles: Vec<Bundle>,
-    pub profile_halvings: usize,
-    pub knots: Vec<Knots>,
+    /// The layer that reads the case itself.
+    pub first: Layer,
+    /// What is added if the training cases look like sound or vibration.
+    pub sound: Option<Sound>,
 }
 
 /// A map from any path to a fixed number of features. A case's features depend on that case alone.
@@ -56,30 +49,22 @@ impl Lift {
         if paths.observations() == 0 {
             return Err(Error::Empty);
         }
-        let median = |mut values: Vec<f64>| *values.select_nth_unstable_by(paths.len() / 2, f64::total_cmp).1;
-        let length = median(paths.iter().map(|path| path.length() as f64).collect());
-        let duration = median(paths.iter().map(|path| path.duration()).collect());
-        // Short cases get a whole number of cells between observations, so that the grid passes through each one.
-        let cells = (MIN_CELLS - 1).next_multiple_of((length as usize).clamp(2, MAX_CELLS) - 1) + 1;
-        let scaling = Scaling::fit(&paths);
-        let grid = Grid { cells, duration, centres: scaling.centres(), spreads: scaling.spreads() };
-
-        let (drawn, knots) = rayon::join(|| draw::banks(&paths, &grid, effort, seed.child(1)), || knots(&grid, &paths));
-        let (mut banks, mut terms, mut bundles) = (Vec::new(), Vec::new(), Vec::new());
-        for drawn in drawn? {
-            banks.push(drawn.bank);
-            terms.extend(drawn.terms);
-            bundles.extend(drawn.bundles);
-        }
-        let profile_cells = (PROFILE_SIZE / grid.channels()).clamp(1, PROFILE_CELLS);
-        let profile_halvings = cells.div_ceil(profile_cells).next_power_of_two().ilog2() as usize;
-        Self::from_parts(Parts { cells, duration, scaling, banks, terms, bundles, profile_halvings, knots })
+        let heard = listen(&paths);
+        // The second layer takes the place of up to half the first, which costs the most on long cases.
+        let share = heard.as_ref().map_or(1.0, |heard| 1.0 - heard.likeness / 2.0);
+        let first = Layer::fit(&paths, Scaling::fit(&paths), share * effort, seed.child(1))?;
+        let sound = heard.map(|heard| Sound::fit(&paths, &first.view().grid, &heard, effort, seed.child(2)));
+        Self::from_parts(Parts { sound: sound.transpose()?, first })
     }
 
     /// Checks stored parts.
     pub fn from_parts(parts: Parts) -> Result<Self, Error> {
         let lift = Self(parts);
         lift.view().check().map_err(Error::Flawed)?;
+        let mut shares = lift.0.sound.iter().flat_map(|sound| [sound.likeness, sound.steadiness]);
+        if !shares.all(|share| (0.0..=1.0).contains(&share)) {
+            return Err(Error::Flawed(Flaw("the likeness to sound or its steadiness is not from 0 to 1")));
+        }
         Ok(lift)
     }
 
@@ -90,10 +75,7 @@ impl Lift {
 
     /// The form that the runtime applies.
     pub fn view(&self) -> pathlearn_runtime::Lift<'_> {
-        let Parts { cells, duration, ref scaling, ref banks, ref terms, ref bundles, profile_halvings, ref knots } =
-            self.0;
-        let grid = Grid { cells, duration, centres: scaling.centres(), spreads: scaling.spreads() };
-        pathlearn_runtime::Lift { grid, banks, terms, bundles, profile_halvings, knots }
+        pathlearn_runtime::Lift { first: self.0.first.view(), sound: self.0.sound.as_ref().map(Sound::view) }
     }
 
     /// The number of features.
@@ -103,12 +85,15 @@ impl Lift {
 
     /// The columns of each kind of feature, with the weight that a readout should give it before seeing labels.
     pub fn feature_sets(&self) -> Vec<FeatureSet> {
+        let (kinds, counts): (Vec<_>, Vec<_>) = self.view().layout().unzip();
+        let (likeness, steadiness) =
+            self.0.sound.as_ref().map_or((0.0, 0.0), |sound| (sound.likeness, sound.steadiness));
         let mut end = 0;
-        let set = |(kind, count)| {
+        let set = |(count, weight)| {
             end += count;
-            FeatureSet { columns: end - count..end, weight: prior_weight(kind) }
+            FeatureSet { columns: end - count..end, weight }
         };
-        self.view().layout().map(set).collect()
+        counts.into_iter().zip(prior_weights(&kinds, likeness, steadiness)).map(set).collect()
     }
 
     /// The features of every case, a row of [`Self::width`] a case.
@@ -130,23 +115,7 @@ impl Lift {
 
     /// Refuses cases whose channels are not those of training.
     pub(crate) fn check(&self, store: &dyn Store) -> Result<(), Error> {
-        let (expected, found) = (self.0.scaling.centres().len(), store.channels());
+        let (expected, found) = (self.0.first.scaling.centres().len(), store.channels());
         if expected == found { Ok(()) } else { Err(Error::Channels { expected, found }) }
     }
-}
-
-/// The knots of each summary statistic, over the cases where it exists.
-fn knots(grid: &Grid<'_>, paths: &Paths<'_>) -> Vec<Knots> {
-    let count = summary::count(grid.channels());
-    let mut rows = vec![0.0; paths.len() * count];
-    let of_case = |(case, row)| summary::statistics(grid, Borrowed::new(paths.get(case)).case(), row);
-    rows.par_chunks_mut(count).enumerate().for_each(of_case);
-    let of_statistic = |statistic: usize| {
-        let mut values: Vec<f32> =
-            rows.chunks(count).map(|row| row[statistic]).filter(|value| !value.is_nan()).collect();
-        values.sort_unstable_by(f32::total_cmp);
-        let quartile = |quarters: usize| values.get(values.len().saturating_sub(1) * quarters / 4).copied();
-        std::array::from_fn(|quarters| quartile(quarters).unwrap_or(0.0))
-    };
-    (0..count).map(of_statistic).collect()
 }

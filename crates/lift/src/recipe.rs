@@ -1,6 +1,6 @@
 //! How each kind of neuron is drawn, and what the readout expects of each kind of feature.
 
-use pathlearn_runtime::{FeatureKind, NeuronKind, Pooling, Signal};
+use pathlearn_runtime::{FeatureKind, LayerFeature, NeuronKind, Pooling, Signal};
 
 /// Where a neuron's weights come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,10 +29,45 @@ pub(crate) fn recipe(kind: NeuronKind) -> Recipe {
     }
 }
 
-/// The weight that the readout gives these features before it has seen a label.
-pub(crate) fn prior_weight(features: FeatureKind) -> f64 {
+/// How a readout's attention is divided. The parts add up to 1.
+struct Shares {
+    first_layer: f64,
+    second_layer: f64,
+    spectrum: f64,
+    tones: f64,
+    rhythms: f64,
+}
+
+const NOT_SOUND: Shares = Shares { first_layer: 1.0, second_layer: 0.0, spectrum: 0.0, tones: 0.0, rhythms: 0.0 };
+/// A word or a call is told by how its energy moves between bands.
+const EVENTS: Shares = Shares { first_layer: 0.1, second_layer: 0.75, spectrum: 0.05, tones: 0.05, rhythms: 0.05 };
+/// A machine is told by its lines, which stay when its loudness and its resonances change.
+const STEADY: Shares = Shares { first_layer: 0.08, second_layer: 0.07, spectrum: 0.15, tones: 0.15, rhythms: 0.55 };
+
+/// The weight that the readout gives each kind of feature in a lift, before it has seen a label.
+pub(crate) fn prior_weights(kinds: &[FeatureKind], likeness: f64, steadiness: f64) -> Vec<f64> {
+    let of_first_layer = |kind: &FeatureKind| match *kind {
+        FeatureKind::FirstLayer(features) => Some(weight_in_layer(features)),
+        _ => None,
+    };
+    let whole_layer: f64 = kinds.iter().filter_map(of_first_layer).sum();
+    let weight = |kind: FeatureKind, shares: Shares| match kind {
+        FeatureKind::FirstLayer(features) => shares.first_layer * weight_in_layer(features),
+        FeatureKind::SecondLayer(features) => shares.second_layer * weight_in_layer(features),
+        FeatureKind::Spectrum => shares.spectrum * whole_layer,
+        FeatureKind::Tones => shares.tones * whole_layer,
+        FeatureKind::Rhythms => shares.rhythms * whole_layer,
+    };
+    let blend = |&kind: &FeatureKind| {
+        let as_sound = (1.0 - steadiness) * weight(kind, EVENTS) + steadiness * weight(kind, STEADY);
+        (1.0 - likeness) * weight(kind, NOT_SOUND) + likeness * as_sound
+    };
+    kinds.iter().map(blend).collect()
+}
+
+fn weight_in_layer(features: LayerFeature) -> f64 {
     match features {
-        FeatureKind::Neurons(family, pooling) => {
+        LayerFeature::Neurons(family, pooling) => {
             let (share, peak, timing) = match family.kind {
                 NeuronKind::Shape | NeuronKind::Level => (1.0, 0.2, 0.1),
                 NeuronKind::Motif => (1.5, 1.0, 0.1),
@@ -45,7 +80,7 @@ pub(crate) fn prior_weight(features: FeatureKind) -> f64 {
                 Pooling::Timing => timing,
             }
         }
-        FeatureKind::Profile(Signal::Value) | FeatureKind::Summary => 0.4,
-        FeatureKind::Profile(_) => 0.2,
+        LayerFeature::Profile(Signal::Value) | LayerFeature::Summary => 0.4,
+        LayerFeature::Profile(_) => 0.2,
     }
 }

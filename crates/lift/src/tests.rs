@@ -40,10 +40,10 @@ fn bad_input_and_bad_parts_are_refused() {
     assert_eq!(lift.transform(&walks(1, 3, 20)), Err(Error::Channels { expected: 2, found: 3 }));
     type Damage = fn(&mut Parts);
     let damages: [(Damage, &str); 4] = [
-        (|parts| parts.banks[0].taps = 99, "window is too short or too long"),
-        (|parts| parts.terms[0].channel = 2, "a channel that does not exist"),
-        (|parts| parts.bundles[0].weights[0][5] = f32::NAN, "weight is too large"),
-        (|parts| parts.bundles.truncate(1), "neurons are missing"),
+        (|parts| parts.first.banks[0].taps = 99, "window is too short or too long"),
+        (|parts| parts.first.terms[0].channel = 2, "a channel that does not exist"),
+        (|parts| parts.first.bundles[0].weights[0][5] = f32::NAN, "weight is too large"),
+        (|parts| parts.first.bundles.truncate(1), "neurons are missing"),
     ];
     for (damage, words) in damages {
         let mut parts = lift.parts().clone();

@@ -98,9 +98,9 @@ pub struct Bank {
     pub taps: usize,
     /// It reads 1, 2, 4 or 8 mixtures of channels, and divides its moments among them.
     pub inputs: usize,
-    /// How many of the lift's [`Term`]s make up those mixtures.
+    /// How many of the layer's [`Term`]s make up those mixtures.
     pub terms: usize,
-    /// How many of the lift's [`Bundle`]s are its neurons.
+    /// How many of the layer's [`Bundle`]s are its neurons.
     pub bundles: usize,
     /// The map, by rows, that evens out the sizes of the moments.
     pub whitening: [[f32; MOMENTS]; MOMENTS],

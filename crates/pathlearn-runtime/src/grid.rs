@@ -53,19 +53,25 @@ impl Grid<'_> {
     /// the difference in spacing. So equal spacings give the observations themselves, and nothing is skipped.
     #[inline(always)]
     pub(crate) fn sample(&self, case: Case<'_>, index: usize, out: &mut [f32]) {
+        self.sample_part(case, index, out.len(), 0, out);
+    }
+
+    /// As [`Self::sample`] on so many `cells`, but `out` takes only those from the `first` on that it has room for.
+    #[inline(always)]
+    pub(crate) fn sample_part(&self, case: Case<'_>, index: usize, cells: usize, first: usize, out: &mut [f32]) {
         let (channel, scale) = (case.channels[index], self.scaler(index));
         let points = channel.values.len();
         if points < 2 {
             return out.fill(channel.values.first().map_or(0.0, |&value| scale(value) as f32));
         }
         let spans_the_case = channel.time(points - 1) == case.duration;
-        if spans_the_case && points == out.len() && matches!(channel.times, Times::Even { .. }) {
-            return out.iter_mut().zip(channel.values).for_each(|(out, &value)| *out = scale(value) as f32);
+        if spans_the_case && points == cells && matches!(channel.times, Times::Even { .. }) {
+            return out.iter_mut().zip(&channel.values[first..]).for_each(|(out, &value)| *out = scale(value) as f32);
         }
-        let spacing = 1.0 / (out.len() - 1) as f64;
+        let spacing = 1.0 / (cells - 1) as f64;
         let width = spacing - 1.0 / (points - 1) as f64;
-        let mut cursor = Cursor::new(channel, case.duration, scale);
-        for (cell, out) in out.iter_mut().enumerate() {
+        let mut cursor = Cursor::new(channel, case.duration, scale, first.saturating_sub(1) as f64 * spacing);
+        for (cell, out) in (first..).zip(out) {
             let centre = cell as f64 * spacing;
             *out = if width > 1e-3 * spacing {
                 let (from, to) = ((centre - width / 2.0).max(0.0), (centre + width / 2.0).min(1.0));
@@ -97,9 +103,15 @@ struct Cursor<'a, F> {
 }
 
 impl<'a, F: Fn(f64) -> f64> Cursor<'a, F> {
-    fn new(channel: Channel<'a>, duration: f64, scale: F) -> Self {
-        let ahead = Point { time: channel.time(0) / duration, value: scale(channel.values[0]) };
-        Self { channel, duration, scale, here: Point { time: 0.0, ..ahead }, ahead, index: 0 }
+    /// A cursor whose first move must be to `start` or beyond, and gives no integral.
+    fn new(channel: Channel<'a>, duration: f64, scale: F, start: f64) -> Self {
+        let passed = match channel.times {
+            Times::Even { step } => ((start * duration / step) as usize).min(channel.values.len()),
+            Times::At(times) => times.partition_point(|time| time / duration < start),
+        };
+        let index = passed.saturating_sub(1);
+        let ahead = Point { time: channel.time(index) / duration, value: scale(channel.values[index]) };
+        Self { channel, duration, scale, here: Point { time: 0.0, ..ahead }, ahead, index }
     }
 
     /// Moves on to `time`, and returns the integral along the way.

@@ -8,7 +8,8 @@
 //! |---|---|---|
 //! | Put a [`Case`] on an even grid | [`Grid`] | [`Signals`] |
 //! | Slide each [`Bank`]'s window along them | [`Moments`] | Eight numbers at each position |
-//! | Let its neurons read those, and pool them over time | [`Lift`] | Features |
+//! | Let its neurons read those, and pool them over time | [`Layer`] | Features |
+//! | For sound, do the same on its [`spectrogram`], and add its spectra | [`Lift`] | More features |
 //! | Weigh the features | [`Readout`] | Scores |
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //!
@@ -16,9 +17,13 @@
 
 #![cfg_attr(not(test), no_std)]
 
+mod analyser;
 mod bank;
 mod case;
+mod flaw;
+mod fourier;
 mod grid;
+mod layer;
 mod legendre;
 mod lift;
 mod model;
@@ -27,14 +32,22 @@ mod neurons;
 mod output;
 mod readout;
 mod signals;
+#[cfg(test)]
+mod sound_tests;
+mod spectra;
+pub mod spectrogram;
 pub mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use analyser::{Analyser, COLUMN_BANDS, COSINES, MAX_HEARD};
 pub use bank::{BUNDLE, Bank, Bundle, Family, MAX_TAPS, MOMENTS, NeuronKind, Pace, Signal, Span, THRESHOLDS, Term};
 pub use case::{Case, Channel, Times};
+pub use flaw::Flaw;
+pub use fourier::{Bands, Frames, MAX_FRAME, MIN_FRAME};
 pub use grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
-pub use lift::{FeatureKind, Flaw, Lift};
+pub use layer::{Layer, LayerFeature};
+pub use lift::{FeatureKind, Lift, Sound};
 pub use model::Model;
 pub use moments::Moments;
 pub use neurons::Pooling;

@@ -1,7 +1,8 @@
 //! The whole default model.
 
 use crate::case::Case;
-use crate::lift::{Flaw, Lift};
+use crate::flaw::Flaw;
+use crate::lift::Lift;
 use crate::output::Output;
 use crate::readout::Readout;
 

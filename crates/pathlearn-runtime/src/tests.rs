@@ -8,7 +8,7 @@ use crate::*;
 const UNIT: Grid<'static> = Grid { cells: 17, duration: 8.0, centres: &[0.0], spreads: &[1.0] };
 
 /// A number in [−1, 1] that follows no pattern in `index`.
-fn noise(index: usize) -> f32 {
+pub(crate) fn noise(index: usize) -> f32 {
     (index as f64).powi(2).sin() as f32
 }
 

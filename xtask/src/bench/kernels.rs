@@ -51,7 +51,7 @@ pub fn run(_: &Bench) -> Result<()> {
         // At each position: a folded window's 8 moments, the whitening, and 8 products for each pair of neurons.
         let of_bank = |bank: &Bank| (points >> bank.halvings) * (4 * bank.taps + 64 + 8 * BUNDLE * bank.bundles);
         let seconds = fastest(|| lift.transform(&paths)).1;
-        report("lifting", cases * lift.parts().banks.iter().map(of_bank).sum::<usize>(), seconds);
+        report("lifting", cases * lift.parts().first.banks.iter().map(of_bank).sum::<usize>(), seconds);
 
         let (rows, size) = (2048, 3072);
         let targets = Supervision::new(Goal::Values(Mat::zeros(rows, 1)), None)?;

@@ -1,7 +1,7 @@
 //! The default model in a model file.
 
 use fitting::ridge::{Readout, Standardiser};
-use lift::{Lift, Lifted, Output, Parts};
+use lift::{Analyser, Layer, Lift, Lifted, Output, Parts, Sound};
 use pathlearn_runtime::{BUNDLE, Bank, Bundle, Family, MOMENTS, NeuronKind, Pace, Span, THRESHOLDS, Term};
 use paths::Scaling;
 use serde::{Deserialize, Serialize};
@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::archive::Archive;
 use crate::Error;
 
-/// The JSON value `lift`. Its arrays hold the whitening, terms and neurons of each bank in turn.
+/// The JSON value `lift` or `second_layer`. Its arrays hold the whitening, terms and neurons of each bank in turn.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredLift {
+pub(super) struct StoredLayer {
     pub cells: usize,
     pub duration: f64,
     pub profile_halvings: usize,
@@ -58,6 +58,27 @@ enum StoredPace {
     Real,
 }
 
+/// The JSON value `sound`. [`Sound`] says what each of these is.
+#[derive(Serialize, Deserialize)]
+struct StoredSound {
+    #[serde(with = "StoredAnalyser")]
+    analyser: Analyser,
+    likeness: f64,
+    steadiness: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Analyser")]
+struct StoredAnalyser {
+    channels: Vec<usize>,
+    step: f64,
+    column: Vec<usize>,
+    most_columns: usize,
+    segment: Vec<usize>,
+    envelope: Vec<usize>,
+    envelope_block: usize,
+}
+
 pub(crate) fn put_model(archive: &mut Archive<'_>, model: &Lifted) {
     let (lift, readout, output) = model.parts();
     put_lift(archive, lift);
@@ -88,26 +109,46 @@ pub(crate) fn model(archive: &Archive<'_>) -> Result<Lifted, Error> {
 }
 
 pub(super) fn put_lift(archive: &mut Archive<'_>, lift: &Lift) {
-    let Parts { cells, duration, ref scaling, ref banks, ref terms, ref bundles, profile_halvings, ref knots } =
-        *lift.parts();
+    put_layer(archive, "lift", &lift.parts().first);
+    if let Some(Sound { ref analyser, ref second, likeness, steadiness }) = lift.parts().sound {
+        archive.put_value("sound", StoredSound { analyser: analyser.clone(), likeness, steadiness });
+        put_layer(archive, "second_layer", second);
+    }
+}
+
+pub(super) fn lift(archive: &Archive<'_>) -> Result<Lift, Error> {
+    let sound = match archive.value("sound")? {
+        Some(StoredSound { analyser, likeness, steadiness }) => {
+            Some(Sound { analyser, second: layer(archive, "second_layer")?, likeness, steadiness })
+        }
+        None => None,
+    };
+    Ok(Lift::from_parts(Parts { first: layer(archive, "lift")?, sound })?)
+}
+
+fn put_layer(archive: &mut Archive<'_>, name: &str, layer: &Layer) {
+    let part = |part: &str| format!("{name}.{part}");
+    let Layer { cells, duration, ref scaling, ref banks, ref terms, ref bundles, profile_halvings, ref knots } = *layer;
     let stored = |&Bank { family: Family { kind, span }, pace, halvings, taps, inputs, terms, bundles, .. }: &Bank| {
         StoredBank { kind, span, pace, halvings, taps, inputs, terms, bundles }
     };
     archive
-        .put_value("lift", StoredLift { cells, duration, profile_halvings, banks: banks.iter().map(stored).collect() });
-    archive.put("lift.centres", scaling.centres());
-    archive.put("lift.spreads", scaling.spreads());
-    archive.put("lift.knots", knots.as_flattened());
-    archive.put("lift.whitening", Vec::from_iter(banks.iter().flat_map(|bank| bank.whitening)).as_flattened());
-    archive.put_indices("lift.term_inputs", terms.iter().map(|term| term.input));
-    archive.put_indices("lift.term_channels", terms.iter().map(|term| term.channel));
-    archive.put("lift.term_weights", &Vec::from_iter(terms.iter().map(|term| term.weight)));
-    archive.put("lift.weights", Vec::from_iter(bundles.iter().flat_map(|bundle| bundle.weights)).as_flattened());
-    archive.put("lift.thresholds", Vec::from_iter(bundles.iter().flat_map(|bundle| bundle.thresholds)).as_flattened());
+        .put_value(name, StoredLayer { cells, duration, profile_halvings, banks: banks.iter().map(stored).collect() });
+    archive.put(&part("centres"), scaling.centres());
+    archive.put(&part("spreads"), scaling.spreads());
+    archive.put(&part("knots"), knots.as_flattened());
+    archive.put(&part("whitening"), Vec::from_iter(banks.iter().flat_map(|bank| bank.whitening)).as_flattened());
+    archive.put_indices(&part("term_inputs"), terms.iter().map(|term| term.input));
+    archive.put_indices(&part("term_channels"), terms.iter().map(|term| term.channel));
+    archive.put(&part("term_weights"), &Vec::from_iter(terms.iter().map(|term| term.weight)));
+    archive.put(&part("weights"), Vec::from_iter(bundles.iter().flat_map(|bundle| bundle.weights)).as_flattened());
+    archive
+        .put(&part("thresholds"), Vec::from_iter(bundles.iter().flat_map(|bundle| bundle.thresholds)).as_flattened());
 }
 
-pub(super) fn lift(archive: &Archive<'_>) -> Result<Lift, Error> {
-    let StoredLift { cells, duration, profile_halvings, banks } = archive.value("lift")?;
+fn layer(archive: &Archive<'_>, name: &str) -> Result<Layer, Error> {
+    let part = |part: &str| format!("{name}.{part}");
+    let StoredLayer { cells, duration, profile_halvings, banks } = archive.value(name)?;
     let bank = |(StoredBank { kind, span, pace, halvings, taps, inputs, terms, bundles }, whitening)| Bank {
         family: Family { kind, span },
         pace,
@@ -118,20 +159,20 @@ pub(super) fn lift(archive: &Archive<'_>) -> Result<Lift, Error> {
         bundles,
         whitening,
     };
-    let places = archive.indices("lift.term_inputs")?.into_iter().zip(archive.indices("lift.term_channels")?);
-    let terms = places.zip(archive.get("lift.term_weights")?);
-    let weights = tables::<MOMENTS, BUNDLE>(archive, "lift.weights")?;
-    let bundles = weights.into_iter().zip(tables::<THRESHOLDS, BUNDLE>(archive, "lift.thresholds")?);
-    Ok(Lift::from_parts(Parts {
+    let places = archive.indices(&part("term_inputs"))?.into_iter().zip(archive.indices(&part("term_channels"))?);
+    let terms = places.zip(archive.get(&part("term_weights"))?);
+    let weights = tables::<MOMENTS, BUNDLE>(archive, &part("weights"))?;
+    let bundles = weights.into_iter().zip(tables::<THRESHOLDS, BUNDLE>(archive, &part("thresholds"))?);
+    Ok(Layer {
         cells,
         duration,
-        scaling: Scaling::new(archive.get("lift.centres")?, archive.get("lift.spreads")?)?,
-        banks: banks.into_iter().zip(tables(archive, "lift.whitening")?).map(bank).collect(),
+        scaling: Scaling::new(archive.get(&part("centres"))?, archive.get(&part("spreads"))?)?,
+        banks: banks.into_iter().zip(tables(archive, &part("whitening"))?).map(bank).collect(),
         terms: terms.map(|((input, channel), weight)| Term { input, channel, weight }).collect(),
         bundles: bundles.map(|(weights, thresholds)| Bundle { weights, thresholds }).collect(),
         profile_halvings,
-        knots: archive.get::<f32>("lift.knots")?.as_chunks().0.to_vec(),
-    })?)
+        knots: archive.get::<f32>(&part("knots"))?.as_chunks().0.to_vec(),
+    })
 }
 
 /// An array that holds tables of one shape, end to end.

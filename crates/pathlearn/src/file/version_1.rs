@@ -3,7 +3,7 @@
 use pathlearn_runtime::{BUNDLE, MOMENTS, NeuronKind, Pace, Span, THRESHOLDS};
 
 use super::archive::Archive;
-use super::lifted::{StoredBank, StoredLift};
+use super::lifted::{StoredBank, StoredLayer};
 use super::papers::StoredTask;
 use crate::Error;
 
@@ -15,7 +15,7 @@ pub(super) fn upgrade(archive: &mut Archive<'_>) -> Result<(), Error> {
     if let Some((cells, profile_halvings)) = archive.value("lift")? {
         let duration = archive.get("lift.duration")?.first().copied().unwrap_or(f64::NAN);
         let banks = upgrade_banks(archive)?;
-        archive.put_value("lift", StoredLift { cells, duration, profile_halvings, banks });
+        archive.put_value("lift", StoredLayer { cells, duration, profile_halvings, banks });
     }
     if let Some(classifies) = archive.value::<Option<bool>>("classifies")? {
         match (classifies, &archive.get::<f64>("output")?[..]) {

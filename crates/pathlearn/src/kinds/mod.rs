@@ -52,7 +52,7 @@ impl Fitted {
     /// The number of channels that it takes, and of outputs that it gives.
     pub fn shape(&self) -> (usize, usize) {
         match self {
-            Self::Lifted(model) => (model.view().lift.grid.channels(), model.view().outputs()),
+            Self::Lifted(model) => (model.view().lift.first.grid.channels(), model.view().outputs()),
             Self::Linear(linear) => (linear.model.channels(), linear.model.classes()),
             Self::Functional(fmlp) => (fmlp.model.channels(), fmlp.model.parts().network.offsets().len()),
         }
