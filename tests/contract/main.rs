@@ -10,6 +10,7 @@ mod sound;
 mod stored;
 mod stream;
 mod tecator;
+mod timeline;
 
 use std::sync::{Arc, LazyLock};
 

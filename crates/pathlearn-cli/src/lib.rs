@@ -9,7 +9,9 @@ mod figures;
 mod flags;
 pub mod plot;
 mod predictions;
+mod reporter;
 mod summary;
+mod tracks;
 mod training;
 
 use std::ffi::OsString;

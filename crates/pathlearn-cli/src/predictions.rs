@@ -79,6 +79,14 @@ impl<'a> Table<'a> {
         Ok(self)
     }
 
+    /// A number, or an empty cell for none or NaN.
+    pub fn optional(&mut self, number: Option<f64>) -> io::Result<&mut Self> {
+        match number.filter(|number| !number.is_nan()) {
+            Some(number) => self.numbers(&[number]),
+            None => self.text(""),
+        }
+    }
+
     pub fn end_row(&mut self) -> io::Result<()> {
         self.writer.write_record(None::<&[u8]>).map_err(cause)
     }

@@ -28,6 +28,12 @@ impl Facts {
         self
     }
 
+    /// As in "rows 20, rows right 0.95".
+    pub fn in_a_line(&self) -> String {
+        let stated = self.0.iter().filter(|(_, value)| !value.is_null());
+        Vec::from_iter(stated.map(|(name, value)| format!("{} {}", name.replace('_', " "), words(value)))).join(", ")
+    }
+
     pub fn print(&self) -> io::Result<()> {
         let stated = self.0.iter().filter(|(_, value)| !value.is_null() && *value != json!([]));
         print_table(stated.map(|(name, value)| vec![name.replace('_', " "), words(value)]).collect(), 2)

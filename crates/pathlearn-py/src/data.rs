@@ -22,7 +22,7 @@ type Naming = (Names, Names, Names);
 pub struct Data(pub Source);
 
 #[derive(FromPyObject)]
-enum ColumnInput<'py> {
+pub enum ColumnInput<'py> {
     Floats(PyReadonlyArray1<'py, f64>),
     Integers(PyReadonlyArray1<'py, i64>),
     Instants(PyReadonlyArray1<'py, i64>, i64),
@@ -80,20 +80,7 @@ impl Data {
         threads: usize,
     ) -> PyResult<Self> {
         let options = options(keywords)?;
-        let mut borrowed = Vec::new();
-        for (name, column) in &columns {
-            let column = match column {
-                ColumnInput::Floats(floats) => Column::Floats(floats.as_slice()?.into()),
-                ColumnInput::Integers(integers) => Column::Integers(integers.as_slice()?.into()),
-                ColumnInput::Instants(ticks, rate) => {
-                    Column::Instants { ticks: ticks.as_slice()?.into(), per_second: *rate }
-                }
-                ColumnInput::Texts(codes, texts) => {
-                    Column::Texts { codes: codes.as_slice()?.into(), texts: texts.clone() }
-                }
-            };
-            borrowed.push((name.clone(), column));
-        }
+        let borrowed = borrow_columns(&columns)?;
         run(py, threads, || Ok(Self(Dataset::from_columns(&borrowed, &options)?.into())))
     }
 
@@ -201,6 +188,22 @@ impl Data {
     }
 }
 
+pub fn borrow_columns<'a>(columns: &'a [(String, ColumnInput<'_>)]) -> PyResult<Vec<(String, Column<'a>)>> {
+    let mut borrowed = Vec::new();
+    for (name, column) in columns {
+        let column = match column {
+            ColumnInput::Floats(floats) => Column::Floats(floats.as_slice()?.into()),
+            ColumnInput::Integers(integers) => Column::Integers(integers.as_slice()?.into()),
+            ColumnInput::Instants(ticks, rate) => {
+                Column::Instants { ticks: ticks.as_slice()?.into(), per_second: *rate }
+            }
+            ColumnInput::Texts(codes, texts) => Column::Texts { codes: codes.as_slice()?.into(), texts: texts.clone() },
+        };
+        borrowed.push((name.clone(), column));
+    }
+    Ok(borrowed)
+}
+
 pub fn named(source: Source, (ids, channels, groups): Naming) -> PyResult<Data> {
     check_count("ids", source.len(), ids.as_ref().map(Vec::len))?;
     check_count("groups", source.len(), groups.as_ref().map(Vec::len))?;
@@ -220,7 +223,7 @@ pub fn parse_memory(text: Option<&str>) -> PyResult<Memory> {
 }
 
 /// Reads the keywords, which arrive as JSON. Each is tried alone first, so that an error can say which is at fault.
-fn options(keywords: &str) -> PyResult<ReadOptions> {
+pub fn options(keywords: &str) -> PyResult<ReadOptions> {
     let invalid = |error: serde_json::Error| PyValueError::new_err(error.to_string());
     let keywords: Map<String, Value> = serde_json::from_str(keywords).map_err(invalid)?;
     for (name, value) in &keywords {

@@ -7,6 +7,8 @@ mod model;
 mod network;
 mod remote;
 mod run;
+mod stream;
+mod timeline;
 mod transform;
 
 use pyo3::prelude::*;
@@ -21,10 +23,11 @@ mod native {
     use crate::{
         data::Data,
         gather::Gatherer,
-        model::{Conformal, Model, Stream},
+        model::{Conformal, Model},
         network::Network,
         remote::{fingerprints, fit_remote, run_job},
         run::interrupted,
+        stream::Stream,
         transform::{Lift, signature},
     };
 

@@ -12,9 +12,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::{Value, json};
 
-use crate::data::{Names, Vector, parse_memory};
+use crate::data::{Vector, parse_memory};
 use crate::input::Input;
-use crate::run::{exception, run, run_on};
+use crate::run::{exception, run};
+use crate::stream::{self, Stream};
+use crate::timeline::{self, Found, Recorded};
 
 #[derive(FromPyObject)]
 pub enum Truth<'py> {
@@ -160,8 +162,12 @@ impl Model {
         Ok(json!([classes, prediction, by_channel, leading, edges, contributions]).to_string())
     }
 
-    fn stream(&self, channels: Names, window: Option<usize>) -> PyResult<Stream> {
-        Ok(Stream(pathlearn::Stream::new(self.0.clone(), channels.as_deref(), window).map_err(exception)?))
+    fn timeline(&self, py: Python<'_>, recorded: Recorded<'_>, keywords: timeline::Keywords) -> PyResult<Found> {
+        timeline::timeline(py, &self.0, recorded, keywords)
+    }
+
+    fn stream(&self, keywords: stream::Keywords) -> PyResult<Stream> {
+        Stream::new(self.0.clone(), keywords)
     }
 }
 
@@ -196,23 +202,5 @@ impl Conformal {
 
     fn interval(&self, prediction: f64) -> (f64, f64) {
         self.0.interval(prediction)
-    }
-}
-
-#[pyclass(module = "pathlearn._core")]
-pub struct Stream(pathlearn::Stream);
-
-#[pymethods]
-impl Stream {
-    fn push(&mut self, id: &str, time: f64, values: Vec<f64>) -> PyResult<()> {
-        self.0.push(id, time, &values).map_err(exception)
-    }
-
-    fn predict(&mut self, py: Python<'_>, id: &str) -> PyResult<Vec<f64>> {
-        run_on(py, 1, 0, || self.0.predict(id))
-    }
-
-    fn forget(&mut self, id: &str) {
-        self.0.forget(id);
     }
 }

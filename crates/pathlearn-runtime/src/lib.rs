@@ -12,6 +12,7 @@
 //! | For sound, do the same on its [`spectrogram`], and add its spectra | [`Lift`] | More features |
 //! | Weigh the features | [`Readout`] | Scores |
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
+//! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
 //!
 //! What these steps compute is part of the model file's format: stored models must go on predicting as they did.
 
@@ -32,6 +33,7 @@ mod neurons;
 mod output;
 mod readout;
 mod signals;
+mod smoother;
 #[cfg(test)]
 mod sound_tests;
 mod spectra;
@@ -54,6 +56,7 @@ pub use neurons::Pooling;
 pub use output::{Output, softmax};
 pub use readout::{BATCH, Readout, Standardiser, dot};
 pub use signals::Signals;
+pub use smoother::Smoother;
 
 /// Roots, rounding and exponentials, which `core` lacks. Where `std` is linked, its own methods are found first.
 mod float {

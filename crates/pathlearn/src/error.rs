@@ -1,6 +1,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use paths::Extent;
+
 use crate::{Kind, Memory, Mismatch, Task};
 
 /// Why a model could not be fitted, used, saved or loaded.
@@ -77,6 +79,14 @@ pub enum Error {
     Overlapping,
     #[error("fold {fold}: {cause}")]
     Fold { fold: usize, cause: Box<Error> },
+    #[error("the model was not trained on windows of recordings; give their length as `window`")]
+    NoWindow,
+    #[error("no recording is as long as a window of {window} without an outage; give longer ones")]
+    ShortRecordings { window: Extent },
+    #[error("the rows have no times, so it is not known how many make {duration}; give `window` and `stride` in rows")]
+    NoTimes { duration: Extent },
+    #[error("case {case:?} has no full window yet; push more rows first")]
+    NotFull { case: String },
     #[error("case {case:?} has no rows yet; push one first")]
     NoRows { case: String },
     #[error("case {case:?}: the row is earlier than the one before it; send each case's rows in time order")]
@@ -138,6 +148,11 @@ impl Error {
             Self::File { cause, .. } => cause.io_kind(),
             _ => None,
         }
+    }
+
+    /// Whether a stream refused one row for it, and can go on with the next.
+    pub fn is_of_one_row(&self) -> bool {
+        matches!(self, Self::OutOfOrder { .. } | Self::RowValue { .. })
     }
 
     pub(crate) fn setting(name: &'static str, value: impl ToString, remedy: &'static str) -> Self {

@@ -178,7 +178,7 @@ impl ClassResults {
 }
 
 /// The one class that is the same number as `label`, since formats write 1 as `1.0` too. `007` is a code, not a number.
-fn same_number(classes: &[String], label: &str) -> Option<usize> {
+pub(crate) fn same_number(classes: &[String], label: &str) -> Option<usize> {
     let number = |text: &str| {
         let padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
         text.parse::<f64>().ok().filter(|number| !padded && number.abs() < 1e15)

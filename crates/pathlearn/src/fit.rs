@@ -52,5 +52,16 @@ fn fit(
     let (fitted, findings) = Fitted::fit(store, &supervision, settings, |bytes| cases.check_memory(bytes), run)?;
     let seen = cluster.map_or_else(|| fingerprints(store), Cluster::fingerprints)?.into_iter().collect();
     let report = findings.report(&taking_part, |case| cases.id(case));
-    Model { settings: settings.clone(), channels, expectations, classes, fitted, report, seen, mean_curves }.checked()
+    Model {
+        settings: settings.clone(),
+        channels,
+        expectations,
+        change_cost: None,
+        classes,
+        fitted,
+        report,
+        seen,
+        mean_curves,
+    }
+    .checked()
 }

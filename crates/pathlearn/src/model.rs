@@ -16,6 +16,7 @@ pub struct Model {
     pub(crate) settings: Settings,
     pub(crate) channels: Channels,
     pub(crate) expectations: Option<Expectations>,
+    pub(crate) change_cost: Option<f64>,
     pub(crate) classes: Option<Classes>,
     pub(crate) fitted: Fitted,
     pub(crate) report: Report,
@@ -33,6 +34,7 @@ impl Model {
         self.classes.iter().try_for_each(Classes::check)?;
         let (channels, outputs) = self.fitted.shape();
         self.mean_curves.check(channels)?;
+        self.change_cost.into_iter().try_for_each(crate::smoothing::check_cost)?;
         self.expectations.iter().try_for_each(|expects| expects.check(channels))?;
         Error::check_count("channels", self.channels.count(), channels)?;
         Error::check_count("outputs", self.classes.as_ref().map_or(1, |classes| classes.of_output.len()), outputs)?;
@@ -78,6 +80,11 @@ impl Model {
     /// How its training cases were cut from recordings, if they were.
     pub fn windowing(&self) -> Option<Windowing> {
         self.expectations()?.windowing
+    }
+
+    /// What a change of label costs in its timelines, if it is a classifier that was fitted on windows.
+    pub fn change_cost(&self) -> Option<f64> {
+        self.change_cost
     }
 
     /// The same model, for cases that were made just as its own were. It converts none and refuses none.

@@ -47,6 +47,16 @@ impl<'a> Rows<'a> {
 
     /// The windows that a [`Cutter`] finds, as cuts from the recording with this number.
     pub fn cut(&self, recording: usize, windowing: Windowing, seconds_per_unit: f64) -> Result<Vec<Cut>, Error> {
+        Ok(self.cut_with_outages(recording, windowing, seconds_per_unit)?.0)
+    }
+
+    /// As [`Self::cut`], and also the rows that follow an outage.
+    pub fn cut_with_outages(
+        &self,
+        recording: usize,
+        windowing: Windowing,
+        seconds_per_unit: f64,
+    ) -> Result<(Vec<Cut>, Vec<usize>), Error> {
         let mut cutter = Cutter::new(windowing, seconds_per_unit, &self.times)?;
         let after_outages: Vec<usize> = (0..self.times.len()).filter(|&row| cutter.push(self.times[row])).collect();
         cutter.finish();
@@ -54,7 +64,7 @@ impl<'a> Rows<'a> {
             let stretch = after_outages.partition_point(|&row| row <= rows.start);
             Cut { recording, first_row: rows.start, rows: rows.len(), stretch }
         };
-        Ok(std::iter::from_fn(|| cutter.pop()).map(cut).collect())
+        Ok((std::iter::from_fn(|| cutter.pop()).map(cut).collect(), after_outages))
     }
 
     /// Adds one of the windows that [`Self::cut`] gave to `builder`. Its start is on the clock of the path's own.

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::whole::Recordings;
-use crate::{Error, ReadOptions, formats};
+use crate::table::collect_columns;
+use crate::{Column, Error, ReadOptions, formats};
 
 impl Recordings {
     /// Reads as [`Source::open`](crate::Source::open) does with a `window`, but cuts nothing yet and drops nothing.
@@ -11,5 +12,10 @@ impl Recordings {
         options.check()?;
         let read = formats::read(path.as_ref(), options, memory).and_then(|read| read.into_recordings(options));
         read.map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// The same from a table in memory, as for [`Dataset::from_columns`](crate::Dataset::from_columns).
+    pub fn from_columns(columns: &[(String, Column<'_>)], options: &ReadOptions) -> Result<Self, Error> {
+        collect_columns(columns, options)?.into_recordings(options)
     }
 }

@@ -7,6 +7,7 @@ use crate::error::{list, quote};
 use crate::store::{About, Collector, Recorded};
 use crate::table::{Builder, Interval};
 use crate::targets::Kind;
+use crate::text::Spelling;
 use crate::{Dataset, Error, ReadOptions, Stamp};
 
 /// Whole recordings, in memory while they fit and in a temporary file after that.
@@ -69,9 +70,30 @@ impl Recordings {
         &self.recorded.labels.names
     }
 
+    /// Whether the rows have stamps of their own.
+    pub fn has_stamps(&self) -> bool {
+        self.recorded.list.iter().all(|recording| recording.origin.is_some())
+    }
+
+    /// Whether the labels of the rows come from intervals.
+    pub fn has_intervals(&self) -> bool {
+        self.intervals.is_some()
+    }
+
     /// A stamp as the recordings write theirs: a number, a date or a time of day.
     pub fn spell(&self, stamp: Stamp) -> String {
         self.recorded.spelling.write(stamp)
+    }
+
+    /// [`Self::spell`], for use while the recordings are being visited.
+    pub fn spelling(&self) -> impl Fn(Stamp) -> String + use<> {
+        let spelling = self.recorded.spelling.clone();
+        move |stamp| spelling.write(stamp)
+    }
+
+    /// Whether the stamps are dates or times of day.
+    pub fn has_dates(&self) -> bool {
+        self.recorded.spelling != Spelling::Number
     }
 
     /// Checks what the options ask against what has been read, once the labels are there.

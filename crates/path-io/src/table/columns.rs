@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::names::{self, Role};
 use super::{Batches, Cell, Rows, Table};
 use crate::error::{Place, quote};
+use crate::recordings::Labelled;
 use crate::store::Collector;
 use crate::{Dataset, Error, ReadOptions, Stamp};
 
@@ -167,27 +168,31 @@ impl<'a> Table<'a> {
 impl Dataset {
     /// Reads named columns as [`read`](crate::read) reads a CSV file with that header.
     pub fn from_columns(columns: &[(String, Column<'_>)], options: &ReadOptions) -> Result<Self, Error> {
-        options.check()?;
-        options.refuse(
-            "a table in memory",
-            &["format", "columns", "skip", "name", "delimiter", "encoding", "sheet", "channels_first", "channels_last"],
-        )?;
-        let len = columns.first().map_or(0, |(_, column)| column.len());
-        if let Some((name, column)) = columns.iter().find(|(_, column)| column.len() != len) {
-            let problem = format!("column {} has {} rows, and the first has {len}", quote(name), column.len());
-            return Err(Error::new(problem, "give columns of one length"));
-        }
-        let size = ColumnRows::batch_size(columns.len());
-        let are_evenly_spaced = ColumnRows::are_evenly_spaced(columns.iter().map(|(name, _)| name), options);
-        let batches = (0..len).step_by(size).map(|start| {
-            let columns = columns.iter().map(|(_, column)| Cow::Borrowed(column)).collect();
-            Ok(Box::new(ColumnRows { columns, rows: start..len.min(start + size), before: 0, are_evenly_spaced })
-                as Box<dyn Rows>)
-        });
-        let names = columns.iter().map(|(name, _)| name.clone()).collect();
-        let mut collector = Collector::for_reading(options, usize::MAX);
-        let table = Table::of_columns("table", names, Box::new(batches))?;
-        crate::formats::read_table(table, options, &mut collector)?;
-        crate::formats::finish(collector, options.labels.as_deref(), options)?.into_source(options)?.into_dataset()
+        collect_columns(columns, options)?.into_source(options)?.into_dataset()
     }
+}
+
+pub(crate) fn collect_columns(columns: &[(String, Column<'_>)], options: &ReadOptions) -> Result<Labelled, Error> {
+    options.check()?;
+    options.refuse(
+        "a table in memory",
+        &["format", "columns", "skip", "name", "delimiter", "encoding", "sheet", "channels_first", "channels_last"],
+    )?;
+    let len = columns.first().map_or(0, |(_, column)| column.len());
+    if let Some((name, column)) = columns.iter().find(|(_, column)| column.len() != len) {
+        let problem = format!("column {} has {} rows, and the first has {len}", quote(name), column.len());
+        return Err(Error::new(problem, "give columns of one length"));
+    }
+    let size = ColumnRows::batch_size(columns.len());
+    let are_evenly_spaced = ColumnRows::are_evenly_spaced(columns.iter().map(|(name, _)| name), options);
+    let batches = (0..len).step_by(size).map(|start| {
+        let columns = columns.iter().map(|(_, column)| Cow::Borrowed(column)).collect();
+        Ok(Box::new(ColumnRows { columns, rows: start..len.min(start + size), before: 0, are_evenly_spaced })
+            as Box<dyn Rows>)
+    });
+    let names = columns.iter().map(|(name, _)| name.clone()).collect();
+    let mut collector = Collector::for_reading(options, usize::MAX);
+    let table = Table::of_columns("table", names, Box::new(batches))?;
+    crate::formats::read_table(table, options, &mut collector)?;
+    crate::formats::finish(collector, options.labels.as_deref(), options)
 }

@@ -42,6 +42,7 @@ use crate::{Error, Layout, ReadOptions};
 pub use columns::Column;
 #[cfg(any(feature = "parquet", feature = "wav"))]
 pub(crate) use columns::ColumnRows;
+pub(crate) use columns::collect_columns;
 pub use stream::{Row, RowReader};
 pub(crate) use {
     axis::{Line, leading_axes},

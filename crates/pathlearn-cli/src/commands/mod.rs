@@ -9,6 +9,7 @@ mod fit;
 mod inspect;
 mod predict;
 mod stream;
+mod timeline;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ pub(crate) enum Command {
     Cv(cv::Cv),
     Certify(certify::Certify),
     Explain(explain::Explain),
+    Timeline(timeline::Timeline),
     Stream(stream::Stream),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -46,6 +48,7 @@ impl Command {
             Self::Cv(command) => command.run(console),
             Self::Certify(command) => command.run(console),
             Self::Explain(command) => command.run(console),
+            Self::Timeline(command) => command.run(console),
             Self::Stream(command) => command.run(console),
             Self::Inspect(command) => command.run(console),
             Self::Convert(command) => command.run(console),

@@ -1,95 +1,133 @@
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use pathlearn::path_io::{Extent, ReadOptions, RowReader, Stamp};
-use pathlearn::{Error, Model};
+use pathlearn::{Error, EventKind, Model, StreamOptions, Timing};
 
 use crate::console::Console;
-use crate::data::{Matching, name_of, report_matching};
-use crate::predictions::{Table, output};
+use crate::data::{Matching, count, name_of, report_matching};
+use crate::predictions::output;
+use crate::reporter::Reporter;
 
-/// Read rows of long CSV as they arrive, and answer after each
+/// Read rows of long CSV as they arrive, and answer as they do
 #[derive(clap::Args)]
-#[command(mut_arg("window", |window| window.help("Answer from each case's latest so many rows only")))]
-#[command(mut_arg("stride", |stride| stride.help("The same as --every").conflicts_with("every")))]
+#[command(mut_arg("window", |window| {
+    window.help("Answer from each case's latest so many rows, or a duration [default: the model's]")
+}))]
+#[command(mut_arg("stride", |stride| stride.help("As --every, or a duration").conflicts_with("every")))]
 #[command(after_help = "\
-Cases may be interleaved, but each one's rows must come in time order. Each answer is flushed, and equals what `predict`
-gives for the case's rows so far. rnn and svm models need constant memory a case. The others read all of a case's rows
-for each answer, so give long cases a --window.
+Cases may be interleaved. Each answer is flushed, and equals what `predict` gives for the case's window, or without one
+for its rows so far. A model that was fitted on windows waits for a full one. A late, cut or garbled row is reported
+and passed over.
 
 Examples:
-  tail -n +1 -f sensors.csv | pathlearn stream walks.safetensors
-  pathlearn stream walks.safetensors sensors.csv --window 128 --every 16")]
+  tail -n +1 -f sensors.csv | pathlearn stream walk.safetensors --changes
+  pathlearn stream walk.safetensors sensors.csv --every 16 --reject 0.01")]
 pub(crate) struct Stream {
     /// A saved model
     model: PathBuf,
     /// The rows
     #[arg(default_value = "-")]
     data: PathBuf,
-    /// Answer after every so many rows of a case, and after its last [default: 1]
+    /// Answer after every so many rows of a case [default: the model's stride; 1 with --window, or without any]
     #[arg(long, value_name = "ROWS", value_parser = clap::value_parser!(u32).range(1..))]
     every: Option<u32>,
+    /// Print only where the label changes, by the smoothing of `timeline`: id, time, start and label
+    #[arg(long)]
+    changes: bool,
+    /// What a change of label costs [default: as the fit chose]
+    #[arg(long, value_name = "X", requires = "changes")]
+    change_cost: Option<f64>,
+    /// Leave the prediction empty where the familiarity is lower, as in 0.01
+    #[arg(long, value_name = "LEVEL")]
+    reject: Option<f64>,
+    /// The most cases to keep; for a further one, the one that has been silent for longest is forgotten
+    #[arg(long, value_name = "N", default_value_t = StreamOptions::default().max_ids)]
+    max_ids: usize,
     #[command(flatten, next_help_heading = "Reading data")]
     options: ReadOptions,
     #[command(flatten)]
     matching: Matching,
 }
 
-/// How far a case has come.
-struct Seen {
-    first: Stamp,
-    latest: Stamp,
-    rows: usize,
-    /// The number of the latest row among those of all cases.
-    order: usize,
-}
-
 impl Stream {
-    pub fn run(mut self, console: Console) -> Result<()> {
+    pub fn run(self, console: Console) -> Result<()> {
         let (model, name) = (Arc::new(Model::load(&self.model)?), name_of(&self.data));
-        let rows = |length: Option<Extent>| match length {
-            Some(Extent::Seconds(_)) => bail!("a stream counts its window and its stride in rows; give a whole number"),
-            Some(Extent::Rows(rows)) => Ok(Some(rows)),
-            None => Ok(None),
-        };
-        let (window, stride) = (rows(self.options.window.take())?, rows(self.options.stride.take())?);
-        let every = self.every.map(|every| every as usize).or(stride).unwrap_or(1).max(1);
-        let mut reader = RowReader::open(&self.data, &self.options)?;
+        let window = self.options.window.or(model.windowing().map(|fitted| fitted.window));
+        let mut reader = RowReader::open(&self.data, &ReadOptions { window, stride: None, ..self.options.clone() })?;
         console.note(format_args!("{name}: {}", reader.layout()));
         let channels = Some(reader.channels());
         report_matching(&model, reader.channels().len(), channels, self.matching, console).context(name.clone())?;
-        let mut stream = pathlearn::Stream::matching(model.clone(), channels, window, self.matching.allow_missing)?;
-
+        let options = StreamOptions {
+            window: self.options.window,
+            stride: self.every.map(|every| Extent::Rows(every as usize)).or(self.options.stride),
+            changes: self.changes,
+            change_cost: self.change_cost,
+            reject: self.reject,
+            max_ids: self.max_ids,
+            allow_missing: self.matching.allow_missing,
+            timing: Timing { has_stamps: Some(reader.has_times()), time_unit: reader.time_unit(), ..Timing::default() },
+        };
+        let mut stream = pathlearn::Stream::with_options(model.clone(), channels, &options)?;
+        if let Some(windowing) = stream.windowing() {
+            let lag = stream.lag().map_or(String::new(), |lag| format!("; changes have a lag of {}", spell(lag)));
+            console.note(format_args!(
+                "a window of {} every {}{lag}",
+                spell(windowing.window),
+                spell(windowing.stride)
+            ));
+        }
         output(None, |out| {
-            let mut table = Table::new(out, model.classes());
-            table.header(&["id", "time"], &[])?;
-            table.flush()?;
-            let mut answer = |stream: &mut pathlearn::Stream, id: &str, seen: &Seen| -> Result<()> {
-                let prediction = stream.predict(id)?;
-                table.texts(&[id, &seen.latest.to_string()])?.prediction(&prediction)?.end_row()?;
-                Ok(table.flush()?)
-            };
-            let (mut cases, mut order) = (HashMap::<String, Seen>::new(), 0);
-            while let Some(row) = reader.next_row()? {
-                let (id, line, stamp) = (&row.id, row.line, row.stamp);
-                let seen = cases.entry(id.clone()).or_insert(Seen { first: stamp, latest: stamp, rows: 0, order });
-                match stream.push(id, stamp.since(seen.first), &row.values) {
-                    Err(Error::OutOfOrder { .. }) => bail!(
-                        "{name}:{line}: case {id:?} goes back from time {} to {stamp}; send each case's rows in time order",
-                        seen.latest
-                    ),
-                    pushed => pushed.with_context(|| format!("{name}:{line}"))?,
-                }
-                (*seen, order) = (Seen { latest: stamp, rows: seen.rows + 1, order, ..*seen }, order + 1);
-                if seen.rows.is_multiple_of(every) {
-                    answer(&mut stream, id, seen)?;
-                }
-            }
-            let mut unanswered: Vec<_> = cases.iter().filter(|(_, seen)| !seen.rows.is_multiple_of(every)).collect();
-            unanswered.sort_by_key(|(_, seen)| seen.order);
-            unanswered.into_iter().try_for_each(|(id, seen)| answer(&mut stream, id, seen))
+            let mut reporter = Reporter::start(out, &model, &options, &name, console)?;
+            let ended = follow(&mut reader, &mut stream, &mut reporter);
+            reporter.sum_up();
+            ended
         })
     }
+}
+
+fn spell(extent: Extent) -> String {
+    match extent {
+        Extent::Rows(rows) => count(rows, "row"),
+        Extent::Seconds(seconds) => Extent::Seconds(format!("{seconds:.4e}").parse().unwrap_or(seconds)).to_string(),
+    }
+}
+
+fn follow(reader: &mut RowReader, stream: &mut pathlearn::Stream<Stamp>, reporter: &mut Reporter<'_>) -> Result<()> {
+    loop {
+        let row = match reader.next_row() {
+            Ok(Some(row)) => row,
+            Ok(None) => break,
+            Err(error) if reader.has_failed() => return Err(error.into()),
+            Err(error) => {
+                reporter.pass_over(error);
+                continue;
+            }
+        };
+        let (name, line) = (reporter.name, row.line);
+        match stream.feed(&row.id, row.stamp, &row.values) {
+            Ok(events) => {
+                for event in events {
+                    if event.kind == EventKind::Forgotten {
+                        reader.forget(&event.id);
+                    }
+                    reporter.report(event)?;
+                }
+            }
+            Err(Error::OutOfOrder { case }) => {
+                reporter.pass_over(format_args!("{name}:{line}: case {case:?} goes back to time {}", row.stamp));
+            }
+            Err(error) if error.is_of_one_row() => reporter.pass_over(format_args!("{name}:{line}: {error}")),
+            Err(error) => return Err(error).context(format!("{name}:{line}")),
+        }
+    }
+    for id in Vec::from_iter(stream.ids().map(String::from)) {
+        stream
+            .finish(&id)
+            .context(reporter.name.to_string())?
+            .into_iter()
+            .try_for_each(|event| reporter.report(event))?;
+    }
+    Ok(())
 }

@@ -8,8 +8,10 @@ use super::canvas::{Canvas, Font, document};
 use super::{Figure, Mark, Panel, Point};
 
 /// The first six are Okabe and Ito's colours, which colour-blind readers can tell apart.
-const PALETTE: [u32; 10] =
-    [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288, 0x882255, 0x999933, 0x222222];
+const PALETTE: [u32; 16] = [
+    0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288, 0x882255, 0x999933, 0x222222, 0xf0e442,
+    0x99ddbb, 0xffb3a7, 0x8c5a2b, 0xb9a6f0, 0x115522,
+];
 const GREY: RGBColor = RGBColor(0x57, 0x60, 0x6a);
 const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
 
@@ -113,6 +115,9 @@ impl<'a> Legend<'a> {
             if marks().any(|mark| matches!(mark, Mark::Band(_))) {
                 canvas.rectangle((x, y - 5.0), (x + SWATCH, y + 5.0), colour.mix(0.18));
             }
+            if let Some(Mark::Blocks { hollow, .. }) = marks().find(|mark| matches!(mark, Mark::Blocks { .. })) {
+                block(canvas, (x, y - 5.0), (x + SWATCH, y + 5.0), colour, *hollow);
+            }
             if let Some(Mark::Line { dashed, .. }) = marks().find(|mark| matches!(mark, Mark::Line { .. })) {
                 canvas.line(&[(x, y), (x + SWATCH, y)], colour, 1.8, *dashed);
             }
@@ -141,6 +146,7 @@ impl<'a> Frame<'a> {
                 Mark::Line { points: more, .. } | Mark::Points(more) => points.extend(more),
                 Mark::Band(spread) => points.extend(spread.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)])),
                 Mark::Cells(cells) => points.extend(cells.iter().flat_map(|&(a, b, _)| [a, b])),
+                Mark::Blocks { corners, .. } => points.extend(corners.iter().flat_map(|&(a, b)| [a, b])),
                 Mark::Note(at, _) | Mark::Entry(at, ..) => points.push(*at),
             }
         }
@@ -226,6 +232,15 @@ impl<'a> Frame<'a> {
                     canvas.rectangle(self.pixel(self.shares(a)), self.pixel(self.shares(b)), tint);
                 }
             }
+            Mark::Blocks { corners, hollow } => {
+                let pixels = corners.iter().map(|&(a, b)| (self.pixel(self.shares(a)), self.pixel(self.shares(b))));
+                let pixels = Vec::from_iter(pixels);
+                // Blocks less than a pixel apart are drawn as one, and each is wide enough to be seen.
+                for run in pixels.chunk_by(|a, b| a.0.1 == b.0.1 && (b.0.0 - a.1.0).abs() < 0.5) {
+                    let (from, to) = (run[0].0, run[run.len() - 1].1);
+                    block(canvas, from, (to.0.max(from.0 + 0.5), to.1), colour, *hollow);
+                }
+            }
             Mark::Note(at, text) => {
                 let Some((x, y)) = self.visible(*at) else { return };
                 let fits = x + 6.0 + SMALL.width(text) < self.corner.0 + self.size.0 + 16.0;
@@ -241,6 +256,15 @@ impl<'a> Frame<'a> {
                 }
             }
         }
+    }
+}
+
+fn block(canvas: &Canvas<'_>, a: Point, b: Point, colour: RGBColor, hollow: bool) {
+    if hollow {
+        canvas.line(&[a, (b.0, a.1), b, a, (a.0, b.1), b], GREY, 1.0, false);
+        canvas.line(&[(a.0, b.1), (b.0, a.1)], GREY, 1.0, false);
+    } else {
+        canvas.rectangle(a, b, colour.into());
     }
 }
 

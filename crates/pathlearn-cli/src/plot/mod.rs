@@ -81,6 +81,11 @@ enum Mark {
     Band(Vec<(f64, f64, f64)>),
     /// Opposite corners, which may be infinite, and a strength in [−1, 1].
     Cells(Vec<(Point, Point, f64)>),
+    /// Rectangles by their opposite corners.
+    Blocks {
+        corners: Vec<(Point, Point)>,
+        hollow: bool,
+    },
     /// Text beside a point.
     Note(Point, String),
     /// Text in the middle of a cell of the given strength.
@@ -149,6 +154,16 @@ impl Panel {
     /// A translucent band through (x, low, high), for the spread around a line.
     pub fn band(self, name: &str, spread: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
         self.mark(name, Mark::Band(spread.into_iter().collect()))
+    }
+
+    /// Solid rectangles, each given by two opposite corners.
+    pub fn blocks(self, name: &str, corners: Vec<(Point, Point)>) -> Self {
+        self.mark(name, Mark::Blocks { corners, hollow: false })
+    }
+
+    /// As [`Self::blocks`], in grey and crossed out.
+    pub fn hollow_blocks(self, name: &str, corners: Vec<(Point, Point)>) -> Self {
+        self.mark(name, Mark::Blocks { corners, hollow: true })
     }
 
     /// Text beside a point.

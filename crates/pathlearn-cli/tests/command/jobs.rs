@@ -131,7 +131,9 @@ fn files_and_models_are_described() {
 #[test]
 fn every_command_has_examples_and_completions() {
     let (folder, script) = (Folder::new(), Folder::new().run("completions bash"));
-    for command in ["fit", "predict", "evaluate", "cv", "certify", "explain", "stream", "inspect", "convert"] {
+    for command in
+        ["fit", "predict", "evaluate", "cv", "certify", "explain", "timeline", "stream", "inspect", "convert"]
+    {
         assert!(folder.run(&format!("{command} --help")).contains(&format!("  pathlearn {command} ")), "{command}");
         assert!(script.contains(command));
     }

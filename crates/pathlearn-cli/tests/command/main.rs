@@ -4,6 +4,7 @@ mod errors;
 mod jobs;
 mod process;
 mod recordings;
+mod timeline;
 
 use std::fmt::Write;
 use std::path::PathBuf;

@@ -33,7 +33,7 @@ fn a_stream_answers_each_row_before_it_reads_the_next() {
 }
 
 #[test]
-fn a_stream_can_answer_less_often_and_refuses_a_late_row() {
+fn a_stream_can_answer_less_often_and_passes_over_a_late_row() {
     let folder = Folder::fitted("rnn");
     folder.write("rows.csv", walks(2, 2));
     let rows = table(&folder.run("stream model rows.csv --every 5 --window 6"));
@@ -43,8 +43,8 @@ fn a_stream_can_answer_less_often_and_refuses_a_late_row() {
     );
     folder.write("late.csv", "id,time,y,x\na,5,0,0\nb,1,0,0\na,4,0,0\n");
     let (code, out, errors) = folder.output("stream model late.csv");
-    assert_eq!((code, out.lines().count()), (Some(1), 3));
-    assert!(errors.contains(r#"late.csv:4: case "a" goes back from time 5 to 4"#), "{errors}");
+    assert_eq!((code, out.lines().count()), (Some(0), 3));
+    assert!(errors.contains(r#"late.csv:4: case "a" goes back to time 4"#), "{errors}");
 }
 
 #[test]

@@ -22,11 +22,14 @@ if TYPE_CHECKING:
     )
     from ._network import Network
     from ._paths import Paths, read, write
-    from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, Stream
+    from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation
+    from ._stream import Change, Stream
+    from ._timeline import Timeline
     from ._transformers import Lift, PartialSignature
 
 __all__ = [
     "Certificate",
+    "Change",
     "ConformalIntervals",
     "ConformalSets",
     "Explanation",
@@ -40,6 +43,7 @@ __all__ = [
     "Paths",
     "StochasticRNNClassifier",
     "Stream",
+    "Timeline",
     "__version__",
     "load",
     "read",
@@ -49,7 +53,7 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     if name in __all__:
-        for home in ("._paths", "._results", "._estimators", "._transformers", "._network"):
+        for home in ("._paths", "._results", "._stream", "._timeline", "._estimators", "._transformers", "._network"):
             if hasattr(module := import_module(home, __name__), name):
                 return globals().setdefault(name, getattr(module, name))
     raise AttributeError(f"module 'pathlearn' has no attribute {name!r}")

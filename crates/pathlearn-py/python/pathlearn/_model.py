@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
 from types import SimpleNamespace
@@ -18,7 +19,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from . import _convert, _core
 from ._convert import Array
 from ._input import PathEstimator
-from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, Stream
+from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation
+from ._stream import Stream
+from ._timeline import Timeline, recordings, table
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -73,9 +76,71 @@ class PathModel(PathEstimator):
         contributions = np.reshape(contributions, (len(leading), -1))
         return Explanation(label, rival, prediction, np.array(by_channel), leading, np.array(edges), contributions)
 
-    def stream(self, *, channels: Sequence[str] | None = None, window: int | None = None) -> Stream:
-        """Start predicting cases whose rows are still arriving, from all of a case's rows or its last `window`."""
-        return Stream(self._fitted().stream(None if channels is None else list(channels), window), self)
+    def timeline(
+        self,
+        X: Any,
+        *,
+        change_cost: float | None = None,
+        reject: float | None = None,
+        time_scale: float | None = None,
+        allow_missing: bool = False,
+        **options: object,
+    ) -> Timeline:
+        """Find what happened when: a classifier's segments, or a regressor's curve.
+
+        Parameters
+        ----------
+        X
+            A file, a folder or a long frame. Or one recording as an array (time,), (channels, time) or
+            (time, channels). Or several, in any form that `predict` takes.
+        change_cost, reject, time_scale, allow_missing
+            As the flags of the command `timeline`.
+        **options
+            `window`, `stride` and `background` in place of the model's, and for a file or a frame those of `read`.
+        """
+        model = self._fitted()
+        recorded = recordings(X, self._channels[0], self.channels_last, options)
+        keywords = SimpleNamespace(
+            reading=_convert.keywords(options),
+            change_cost=change_cost,
+            reject=reject,
+            time_scale=time_scale,
+            allow_missing=allow_missing,
+            memory=_convert.size(self.max_memory),
+            threads=self._threads(),
+        )
+        found = model.timeline(recorded, keywords)
+        for warning in found["warnings"]:
+            warnings.warn(warning, stacklevel=2)
+        return table(found, getattr(self, "_labels", None))
+
+    def stream(
+        self,
+        *,
+        channels: Sequence[str] | None = None,
+        window: int | str | None = None,
+        changes: bool = False,
+        change_cost: float | None = None,
+        reject: float | None = None,
+        has_times: bool = True,
+        time_scale: float | None = None,
+        max_ids: int | None = None,
+    ) -> Stream:
+        """Start predicting cases whose rows are still arriving, from a case's latest `window` or all its rows.
+
+        The keywords are the flags of the command `stream`. With `has_times=False`, push None for each time.
+        """
+        keywords = SimpleNamespace(
+            channels=None if channels is None else list(channels),
+            window=None if window is None else str(window),
+            changes=changes,
+            change_cost=change_cost,
+            reject=reject,
+            has_times=has_times,
+            time_scale=time_scale,
+            max_ids=max_ids,
+        )
+        return Stream(self._fitted().stream(keywords), self)
 
     def _fitted(self) -> _core.Model:
         self._check_fitted()

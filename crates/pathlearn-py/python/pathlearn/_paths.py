@@ -67,13 +67,9 @@ class Paths:
         Usual column names are recognised, and the keywords of `read` name others, as in `id="patient", time="day"`.
         A pandas index with names counts as columns. A label or target column becomes `targets`, never a channel.
         """
-        if hasattr(frame, "collect"):
-            frame = frame.collect()
-        if hasattr(frame, "reset_index"):
-            frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
-        columns = frame.items() if hasattr(frame, "items") else ((series.name, series) for series in frame)
-        converted = [(str(name), _convert.column(series)) for name, series in columns]
-        return cls(_noted(_core.Data.from_columns(converted, _convert.keywords(options), _convert.threads(None))))
+        return cls(
+            _noted(_core.Data.from_columns(columns_of(frame), _convert.keywords(options), _convert.threads(None)))
+        )
 
     @property
     def ids(self) -> list[str]:
@@ -136,6 +132,16 @@ class Paths:
     def __reduce__(self) -> tuple[Any, ...]:
         count, names = self._data.channels()
         return _unpickle, (self._data.pack(), count, (self._data.ids(), names, self.groups), self._data.targets())
+
+
+def columns_of(frame: Any) -> list[tuple[str, _core._Column]]:
+    """The named columns of a pandas or Polars frame, or of a dict."""
+    if hasattr(frame, "collect"):
+        frame = frame.collect()
+    if hasattr(frame, "reset_index"):
+        frame = frame.reset_index([name for name in frame.index.names if name is not None and name not in frame])
+    columns = frame.items() if hasattr(frame, "items") else ((series.name, series) for series in frame)
+    return [(str(name), _convert.column(series)) for name, series in columns]
 
 
 def _unpickle(floats: Array, channels: int, naming: _core._Naming, targets: Any) -> Paths:

@@ -60,26 +60,3 @@ class ConformalIntervals(_Calibrated):
     def predict(self, X: Any) -> Array:
         """The lower and upper end of each case's interval, with a row a case."""
         return np.array([self._conformal.interval(value) for value in self._model.predict(X)])
-
-
-class Stream:
-    """Predictions for any number of interleaved cases, from a model's `stream`. Use it from one thread at a time."""
-
-    def __init__(self, stream: _core.Stream, model: Any) -> None:
-        self._stream, self._model = stream, copy(model)
-
-    def push(self, id: object, time: float, values: Any) -> None:
-        """Add a row, with a value a channel, to a case. NaN is a gap. A row out of time order is refused."""
-        self._stream.push(str(id), time, np.atleast_1d(np.asarray(values, float)).tolist())
-
-    def predict(self, id: object) -> Any:
-        """The label or value that the model gives the case's rows so far."""
-        return self._model._decide(np.array([self._stream.predict(str(id))]))[0]
-
-    def predict_proba(self, id: object) -> Array:
-        """A classifier's probability of each of its `classes_`."""
-        return np.array(self._stream.predict(str(id)))[list(self._model._columns)]
-
-    def forget(self, id: object) -> None:
-        """Free a case that has ended."""
-        self._stream.forget(str(id))

@@ -80,7 +80,7 @@ impl Expectations {
     }
 
     /// Whether a case of which nothing is known should be taken to have no stamps.
-    fn looks_like_rows(&self, path: Path<'_>) -> bool {
+    pub(crate) fn looks_like_rows(&self, path: Path<'_>) -> bool {
         let could_have_gaps = !self.has_stamps && path.duration() <= self.durations.surroundings().greatest;
         let suits_as_stamps = self.has_stamps && self.durations.widened(ALIKE).contains(path.duration());
         path.length() < 2 && !self.has_stamps

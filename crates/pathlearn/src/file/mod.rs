@@ -52,6 +52,7 @@ impl Model {
         archive.put_value("channels", &self.channels);
         self.expectations.iter().for_each(|expects| expectations::put(&mut archive, expects));
         archive.put_value("classes", &self.classes);
+        self.change_cost.iter().for_each(|cost| archive.put_value("change_cost", cost));
         archive.put_value("report", &self.report);
         archive.put("fingerprints", self.seen.as_slice());
         archive.put_matrix("mean_curves", self.mean_curves.0.as_ref());
@@ -76,6 +77,7 @@ impl Model {
                 settings,
                 fitted,
                 channels: archive.value("channels")?,
+                change_cost: archive.value("change_cost")?,
                 expectations: expectations::get(archive)?,
                 classes: archive.value("classes")?,
                 report: archive.value("report")?,

@@ -1,0 +1,113 @@
+//! What `stream` prints.
+
+use std::io::Write;
+
+use anyhow::Result;
+use pathlearn::path_io::Stamp;
+use pathlearn::{Event, EventKind, Model, StreamOptions};
+
+use crate::console::Console;
+use crate::data::count;
+use crate::predictions::Table;
+
+/// Writes answers to standard output and faults to standard error, and counts them.
+pub(crate) struct Reporter<'a> {
+    table: Table<'a>,
+    classes: &'a [String],
+    pub name: &'a str,
+    console: Console,
+    changes: bool,
+    answers: usize,
+    unscored: usize,
+    passed_over: usize,
+    forgotten: usize,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn start(
+        out: &'a mut dyn Write,
+        model: &'a Model,
+        options: &StreamOptions,
+        name: &'a str,
+        console: Console,
+    ) -> Result<Self> {
+        let mut table = Table::new(out, model.classes());
+        if options.changes {
+            table.texts(&["id", "time", "start", "label"])?.end_row()?;
+        } else {
+            table.header(&["id", "time"], &[])?;
+        }
+        table.flush()?;
+        let classes = model.classes().unwrap_or_default();
+        Ok(Self {
+            table,
+            classes,
+            name,
+            console,
+            answers: 0,
+            unscored: 0,
+            changes: options.changes,
+            passed_over: 0,
+            forgotten: 0,
+        })
+    }
+
+    pub fn report(&mut self, Event { id, time, kind }: Event<Stamp>) -> Result<()> {
+        let (name, time) = (self.name, time.to_string());
+        match kind {
+            EventKind::Answer(answer) => {
+                self.answers += 1;
+                self.table.texts(&[&id, &time])?.prediction(&answer.outputs)?.end_row()?;
+            }
+            EventKind::Change { start, class } => {
+                self.answers += 1;
+                let label = class.map_or("", |class| &self.classes[class]);
+                self.table.texts(&[&id, &time, &start.to_string(), label])?.end_row()?;
+            }
+            EventKind::Unscored(mismatch) => {
+                self.unscored += 1;
+                if self.unscored == 1 {
+                    let why = mismatch.map_or("its values are too extreme".into(), |mismatch| mismatch.to_string());
+                    self.console.warn(format_args!("{name}: case {id:?} has no answer at time {time}: {why}"));
+                }
+                if !self.changes {
+                    self.table.texts(&[&id, &time])?.texts(&vec![""; 1 + self.classes.len()])?.end_row()?;
+                }
+            }
+            EventKind::Stray => self.pass_over(format_args!("{name}: case {id:?} leaps to time {time} for one row")),
+            EventKind::Restarted => self.console.warn(format_args!(
+                "{name}: the clock of case {id:?} seems to have been set back, so it starts afresh at time {time}"
+            )),
+            EventKind::Forgotten => {
+                self.forgotten += 1;
+                if self.forgotten == 1 {
+                    self.console.warn(format_args!(
+                        "{name}: there are more cases than --max-ids, so those that have been silent for longest \
+                         are forgotten, first {id:?}"
+                    ));
+                }
+            }
+        }
+        Ok(self.table.flush()?)
+    }
+
+    pub fn pass_over(&mut self, why: impl std::fmt::Display) {
+        self.passed_over += 1;
+        self.console.warn(format_args!("passed over {why}"));
+    }
+
+    pub fn sum_up(&self) {
+        let warn = |text: String| self.console.warn(format_args!("{}: {text}", self.name));
+        if self.passed_over > 0 {
+            warn(format!("passed over {} in all", count(self.passed_over, "row")));
+        }
+        if self.forgotten > 0 {
+            warn(format!("forgot {} to make room for others", count(self.forgotten, "case")));
+        }
+        if self.unscored > 0 {
+            warn(format!("{} of the answers that were due could not be given", self.unscored));
+        } else if self.answers == 0 {
+            warn("no case had enough rows for an answer".into());
+        }
+    }
+}

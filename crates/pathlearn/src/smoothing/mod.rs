@@ -1,0 +1,7 @@
+//! From the predictions of overlapping windows to labels that change seldom. Timelines and streams share it.
+
+mod labeller;
+mod rule;
+
+pub(crate) use labeller::{Labelled, Labeller, boundary};
+pub(crate) use rule::{DEFAULT_COST, check_cost, lag_steps};

@@ -1,0 +1,129 @@
+//! How a timeline is made.
+
+use paths::{Extent, Windowing};
+
+use super::results::Coverage;
+use crate::smoothing::{DEFAULT_COST, Labeller, check_cost, lag_steps};
+use crate::target::class_of;
+use crate::{Answer, Error, Model};
+
+/// So many windows start within the length of one. More place a change no better, and take longer.
+const STEPS_A_WINDOW: usize = 4;
+/// About one ordinary window in a hundred is less familiar than this.
+const UNFAMILIAR: f64 = 0.01;
+
+/// Whatever is `None` comes from the model.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TimelineOptions {
+    /// The length of a window. A model that was not fitted on windows needs it.
+    pub window: Option<Extent>,
+    /// From one window to the next: a quarter of one, or for a curve the fit's stride if that is less.
+    pub stride: Option<Extent>,
+    /// What a change of label costs, against the log probability of one window's length. At 0, nothing is smoothed.
+    pub change_cost: Option<f64>,
+    /// The label between events.
+    pub background: Option<String>,
+    /// Windows of a lower familiarity are unfamiliar (0.01). If it is given, their points on a curve have no value.
+    pub reject: Option<f64>,
+    /// As [`Timing::time_scale`](crate::Timing::time_scale).
+    pub time_scale: Option<f64>,
+    /// As [`Cases::allow_missing`](crate::Cases::allow_missing).
+    pub allow_missing: bool,
+}
+
+/// Checked options, with the model's choices filled in.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub windowing: Windowing,
+    pub steps_a_window: f64,
+    pub change_cost: f64,
+    pub background: Option<usize>,
+    /// Their number, for a classifier.
+    pub classes: Option<usize>,
+    pub reject: Option<f64>,
+}
+
+impl TimelineOptions {
+    /// The windows that a timeline of this model predicts.
+    pub fn windowing(&self, model: &Model) -> Result<Windowing, Error> {
+        let fitted = model.windowing();
+        let window = self.window.or(fitted.map(|fitted| fitted.window)).ok_or(Error::NoWindow)?;
+        let quarter = match window {
+            Extent::Rows(rows) => Extent::Rows(rows.div_ceil(STEPS_A_WINDOW)),
+            Extent::Seconds(seconds) => Extent::Seconds(seconds / STEPS_A_WINDOW as f64),
+        };
+        let of_curve = fitted.filter(|_| model.classes().is_none()).map(|fitted| fitted.stride);
+        let finer = of_curve.filter(|&stride| ratio(quarter, stride).is_some_and(|ratio| ratio > 1.0));
+        Ok(Windowing { window, stride: self.stride.or(finer).unwrap_or(quarter) })
+    }
+
+    pub(crate) fn plan(&self, model: &Model, windowing: Windowing) -> Result<Plan, Error> {
+        check_reject(self.reject)?;
+        let change_cost = self.change_cost.or(model.change_cost()).unwrap_or(DEFAULT_COST);
+        check_cost(change_cost)?;
+        let plan =
+            Plan { windowing, steps_a_window: 1.0, change_cost, background: None, classes: None, reject: self.reject };
+        let Some(classes) = model.classes() else {
+            return match self.change_cost {
+                Some(cost) => Err(Error::setting("change_cost", cost, "leave it out, as the model predicts numbers")),
+                None => Ok(plan),
+            };
+        };
+        let background = match (&self.background, model.expectations()) {
+            (Some(label), _) => Some(class_of(classes, label)?),
+            (None, expects) => expects.and_then(|expects| class_of(classes, expects.background.as_ref()?).ok()),
+        };
+        let Windowing { window, stride } = windowing;
+        let remedy =
+            "give it in rows or as a duration, whichever the window is, and as a ten-thousandth of it at least";
+        let steps = ratio(window, stride).filter(|&steps| steps <= 1e4);
+        let steps_a_window = steps.ok_or_else(|| Error::setting("stride", stride, remedy))?;
+        Ok(Plan { steps_a_window, background, classes: Some(classes.len()), ..plan })
+    }
+}
+
+impl Plan {
+    pub fn labeller<W>(&self) -> Labeller<W> {
+        Labeller::new(self.classes.unwrap_or(0), self.steps_a_window, self.change_cost)
+    }
+
+    /// A window without an answer is not.
+    pub fn is_familiar(&self, answer: Option<&Answer>) -> bool {
+        answer.is_some_and(|answer| !answer.is_below(self.reject.unwrap_or(UNFAMILIAR)))
+    }
+
+    /// A classifier's probabilities, which are even for a window without an answer.
+    pub fn probabilities(&self, answer: Option<Answer>) -> Vec<f64> {
+        let classes = self.classes.unwrap_or(0);
+        answer.map_or_else(|| vec![1.0 / classes as f64; classes], |answer| answer.outputs)
+    }
+
+    /// From where a window takes over from the one before to the end of the window that settles its label.
+    pub fn lag(&self) -> Extent {
+        let windows = 0.5 + (0.5 + lag_steps(self.steps_a_window) as f64) / self.steps_a_window.max(1.0);
+        match self.windowing.window {
+            Extent::Rows(rows) => Extent::Rows((windows * rows as f64).round() as usize),
+            Extent::Seconds(seconds) => Extent::Seconds(windows * seconds),
+        }
+    }
+
+    pub fn check_covered(&self, coverage: &Coverage) -> Result<(), Error> {
+        if coverage.windows == 0 { Err(Error::ShortRecordings { window: self.windowing.window }) } else { Ok(()) }
+    }
+}
+
+pub(crate) fn check_reject(level: Option<f64>) -> Result<(), Error> {
+    match level.filter(|level| !(0.0..=1.0).contains(level)) {
+        Some(level) => Err(Error::setting("reject", level, "give a familiarity from 0 to 1, such as 0.01")),
+        None => Ok(()),
+    }
+}
+
+/// How many times `part` goes into `whole`, if they have one unit.
+fn ratio(whole: Extent, part: Extent) -> Option<f64> {
+    match (whole, part) {
+        (Extent::Rows(whole), Extent::Rows(part)) => Some(whole as f64 / part as f64),
+        (Extent::Seconds(whole), Extent::Seconds(part)) => Some(whole / part),
+        _ => None,
+    }
+}

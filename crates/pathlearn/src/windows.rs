@@ -1,0 +1,96 @@
+//! Predicts the windows of a recording, where one that cannot be answered must not stop the others.
+
+use paths::{Extent, Subset, Windowing};
+
+use crate::{Cases, Error, Mismatch, Model, Predictions, Timing};
+
+/// A model's answer for one window, or for a case's rows so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    /// The probability of each class, or the predicted value.
+    pub outputs: Vec<f64>,
+    /// The familiarity, if the model has any.
+    pub familiarity: Option<f64>,
+}
+
+impl Answer {
+    pub(crate) fn of(predictions: &Predictions, case: usize) -> Self {
+        Self { outputs: predictions.of(case), familiarity: None }
+    }
+
+    /// Whether its familiarity is below `level`.
+    pub fn is_below(&self, level: f64) -> bool {
+        self.familiarity.is_some_and(|familiarity| familiarity < level)
+    }
+}
+
+/// Tells odd windows from a recording that is all in the wrong unit, or cut wrongly.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Refusals {
+    pub answered: usize,
+    pub refused: usize,
+    first: Option<(String, Mismatch)>,
+}
+
+impl Refusals {
+    /// Counts a window of a case. One without values says nothing either way.
+    pub fn count(&mut self, case: &str, mismatch: Option<&Mismatch>) {
+        match mismatch {
+            None => self.answered += 1,
+            Some(mismatch @ (Mismatch::Pace { .. } | Mismatch::Window { .. } | Mismatch::Uncut { .. })) => {
+                self.refused += 1;
+                self.first.get_or_insert_with(|| (case.into(), mismatch.clone()));
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Fails if most windows so far were refused.
+    pub fn check(&self) -> Result<(), Error> {
+        match self.first.clone().filter(|_| self.refused > self.answered) {
+            Some((case, cause)) => Err(Error::Mismatch { case, cause }),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Model {
+    /// The answer for each window of the recording `id`, or `None` where a prediction would refuse it.
+    pub(crate) fn answer_windows(
+        &self,
+        id: &str,
+        windows: Cases<'_>,
+        refusals: &mut Refusals,
+    ) -> Result<Vec<Option<Answer>>, Error> {
+        let (aligned, mut kept) = (self.channels.align(windows)?, Vec::new());
+        for (window, path) in paths::Store::load(&aligned, &Vec::from_iter(0..windows.len()))?.iter().enumerate() {
+            let mismatch = self.expectations().and_then(|it| it.mismatch(path, windows.timing, windows.windowing));
+            refusals.count(id, mismatch.as_ref());
+            kept.extend(mismatch.is_none().then_some(window));
+        }
+        refusals.check()?;
+        let (paths, ids) = (Subset { whole: windows.paths, cases: &kept }, vec![id.to_string(); kept.len()]);
+        let predictions =
+            self.predict(Cases { paths: &paths, ids: Some(&ids), groups: None, cuts: None, ..windows })?;
+        let mut answers = vec![None; windows.len()];
+        for (case, &window) in kept.iter().enumerate() {
+            answers[window] = Some(Answer::of(&predictions, case));
+        }
+        Ok(answers)
+    }
+
+    /// The seconds in one unit of times with this timing: their own, or else by the model's unit or spacing.
+    pub(crate) fn seconds_in(&self, timing: Timing) -> Option<f64> {
+        let by_model = || Some(self.expectations()?.factor(timing)? * self.expectations()?.time_unit?);
+        timing.time_unit.or_else(by_model)
+    }
+
+    /// As [`Self::seconds_in`], for cutting. Stamps in no known unit are taken as seconds.
+    pub(crate) fn seconds_for_cutting(&self, timing: Timing, windowing: Windowing) -> Result<f64, Error> {
+        let duration = [windowing.window, windowing.stride].into_iter().find(|it| matches!(it, Extent::Seconds(_)));
+        match (self.seconds_in(timing), duration) {
+            (None, Some(duration)) if timing.has_stamps == Some(false) => Err(Error::NoTimes { duration }),
+            (seconds, _) => Ok(seconds.unwrap_or(1.0)),
+        }
+    }
+}
