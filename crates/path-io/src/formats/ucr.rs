@@ -115,6 +115,12 @@ fn check_rows_are_cases(rows: &[Vec<Cell<'_>>]) -> Result<(), Error> {
     if width < 2 {
         return Ok(());
     }
+    if let Some(at) = (1..width - 1).find(|&at| rows.iter().all(|row| row[at].is_word())) {
+        return Err(Error::new(
+            format!("there is no header to say what the words in column {} are", at + 1),
+            "name the columns with `columns`",
+        ));
+    }
     let (side, last) = (column(0), column(width - 1));
     // A column that counts the rows is left out later, where the label is at the other end.
     let is_index = side.counts() && last.is_whole();

@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Plan;
-use super::axis::{Line, leading_axes};
 use super::names::{self, Role};
 use super::roles::Columns;
 use crate::error::{list, quote, setting};
-use crate::text::unit_in_name;
 use crate::{Error, ReadOptions};
 
 impl Plan {
@@ -20,6 +18,14 @@ impl Plan {
             [at] if options.time.is_empty() && self.names[at] == "T" && columns.falls(at, &series) => {
                 let problem = "\"T\" goes down within a case, so it could be the time or a measurement";
                 return Err(Error::new(problem, "pass `time=T`, or list it with the other channels in `channels`"));
+            }
+            [at] if options.time.is_empty() && columns.has_clock_in_digits(at) && columns.unused().any(is_date) => {
+                let problem = format!("{} could hold times of day without their colons", quote(&self.names[at]));
+                let as_numbers = setting("time", [&self.names[at]]);
+                return Err(Error::new(
+                    problem,
+                    format!("write them as in 08:59:59, or pass {as_numbers} if they are numbers"),
+                ));
             }
             [_] => {}
             [a, b] if is_date(a) && is_date(b) && columns.is_clock(a) != columns.is_clock(b) => {}
@@ -78,55 +84,6 @@ impl Plan {
         let remedy =
             format!("pass {} if the rows are evenly spaced, or name another with `time`", setting("drop", time));
         Err(Error::new(problem, remedy))
-    }
-
-    /// Refuses a wide table that has its axis down the side, or a second axis under its header.
-    pub(super) fn check_cases_are_rows(&self, columns: &Columns<'_>, options: &ReadOptions) -> Result<(), Error> {
-        if self.channel.is_some() {
-            return Ok(());
-        }
-        let points = &self.points.columns;
-        let along = |row: usize| Line::of(points.iter().take(1000).map(|&at| columns.row(row)[at]));
-        let has_names = self.id.iter().any(|&at| !self.names[at].is_empty());
-        let side = self
-            .id
-            .iter()
-            .copied()
-            .chain(columns.unused())
-            .find(|&at| !self.names[at].is_empty() || !columns.counts_rows(at));
-        if let Some(side) = side.filter(|_| options.layout.is_none() && self.label.is_none() && !has_names) {
-            let (name, axis) = (&self.names[side], Line::of(columns.cells(side)));
-            let down = |&at: &usize| Line::of(columns.cells(at)).roughness();
-            let is_smoother_down = || {
-                let down = points.iter().take(8).map(down).sum::<f64>() / points.len().min(8) as f64;
-                2.0 * down < along(0).roughness().min(along(columns.rows() / 2).roughness())
-            };
-            // Names that count, such as "S1" and "S2", could be those of cases.
-            let could_name_cases = self.points.channels.iter().all(|(_, stamps)| stamps.is_none());
-            let is_time =
-                names::is_clock(name) && !unit_in_name(name).is_some_and(|unit| unit >= 3600.0) || name == "t";
-            let is_suggested =
-                axis.len() >= Line::LONG && (is_time || !axis.is_whole() && axis.is_even(0.1) || is_smoother_down());
-            if axis.len() > 2
-                && axis.direction().is_some()
-                && (names::is_axis(name) || could_name_cases && is_suggested)
-            {
-                let problem = format!("the column {} runs like an axis, so each column could be a case", quote(name));
-                return Err(Error::new(problem, "pass `transpose` if it is, or `layout=wide` if each row is a case"));
-            }
-        }
-        let has_label = |at: usize| {
-            let first = columns.row(0)[at];
-            first.number().is_some() || !first.is_gap() && columns.cells(at).skip(1).any(|cell| cell == first)
-        };
-        if self.label.is_some_and(has_label) || along(0).direction().is_none() {
-            return Ok(());
-        }
-        let grid = Line(self.points.channels[0].1.iter().flatten().take(1000).map(|stamp| stamp.value()).collect());
-        match leading_axes(&Vec::from_iter((0..columns.rows().min(50)).map(along)), &grid) {
-            0 => Ok(()),
-            count => Err(Line::refuse_as_case(columns.places[0], columns.places[count - 1])),
-        }
     }
 
     /// A column of ids that shows several cases, in a table that is to be read as one. A counter does not.

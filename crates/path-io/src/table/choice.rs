@@ -13,6 +13,8 @@ pub(super) struct Choice {
     pub dropped: Vec<String>,
     /// The channels that a model needs, whatever they are called.
     pub needed: Vec<String>,
+    /// The channels whose values show them to be second clocks or counters.
+    pub clocks: Vec<String>,
 }
 
 /// Follows a choice while rows are read.
@@ -37,8 +39,8 @@ impl Chooser {
     }
 
     fn keeps(&mut self, name: &str) -> bool {
-        let Choice { wanted, dropped, needed } = &self.choice;
-        if has(dropped, name) || !wanted.is_empty() {
+        let Choice { wanted, dropped, needed, clocks } = &self.choice;
+        if has(dropped, name) || has(clocks, name) || !wanted.is_empty() {
             return has(wanted, name);
         }
         // A record's number or a clock among the channels can give the label away.

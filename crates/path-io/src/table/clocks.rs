@@ -1,11 +1,12 @@
-//! Finds second clocks and counters among the columns of a long table.
+//! Finds second clocks and counters in a table.
 //!
 //! They say when a case was recorded. Where classes were recorded one after another, that gives the label away.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use super::axis::Line;
+use super::names;
 use super::roles::Columns;
-use super::{Cell, names};
 
 /// How many rows are looked at.
 const ROWS: usize = 4096;
@@ -24,13 +25,7 @@ pub(super) fn find(
     if suspects.is_empty() || candidates.len() < 2 {
         return Vec::new();
     }
-    let (mut numbers, mut cases) = (HashMap::new(), Vec::<Vec<(f64, usize)>>::new());
-    for (row, key) in columns.keys(id).enumerate().take(ROWS) {
-        let case = *numbers.entry(key).or_insert(cases.len());
-        cases.resize_with(numbers.len(), Vec::new);
-        cases[case].extend(time(row).map(|time| (time, row)));
-    }
-    cases.iter_mut().for_each(|rows| rows.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    let cases = cases_of(columns, id, 0..columns.rows().min(ROWS), &time);
     let is_clock = |&at: &usize| {
         let is_named = names::is_clock(&columns.names[at]);
         Series::new(columns, at, &cases).is_some_and(|series| series.is_clock(is_named))
@@ -42,6 +37,56 @@ pub(super) fn find(
         clocks.retain(|&at| names::is_clock(&columns.names[at]));
     }
     clocks
+}
+
+/// The same among the channels of a fully long table, by their names.
+pub(super) fn find_channels(
+    columns: &Columns<'_>,
+    [channel, value]: [usize; 2],
+    id: &[usize],
+    time: impl Fn(usize) -> Option<f64>,
+) -> Vec<String> {
+    let mut rows = BTreeMap::<_, Vec<usize>>::new();
+    for (row, cell) in columns.cells(channel).enumerate().take(ROWS) {
+        rows.entry(cell.name()).or_default().push(row);
+    }
+    let is_clock = |name: &str, rows: &[usize]| {
+        let series = || Series::new(columns, value, &cases_of(columns, id, rows.iter().copied(), &time));
+        !names::is_measurement(name) && series().is_some_and(|series| series.is_clock(names::is_clock(name)))
+    };
+    let clocks: Vec<String> =
+        rows.iter().filter(|(name, rows)| is_clock(name, rows)).map(|(name, _)| name.to_string()).collect();
+    if clocks.len() < rows.len() { clocks } else { Vec::new() }
+}
+
+/// Whether the column numbers the rows of a wide table.
+pub(super) fn numbers_rows(columns: &Columns<'_>, column: usize) -> bool {
+    let line = |rows| Line::of(columns.cells(column).take(rows));
+    line(ENOUGH).is_even(0.0)
+        && line(ENOUGH).len() == ENOUGH
+        && line(ROWS).is_whole()
+        && line(ROWS).direction().is_some()
+}
+
+/// The time and number of each of the `rows`, by case and in time order.
+fn cases_of(
+    columns: &Columns<'_>,
+    id: &[usize],
+    rows: impl Iterator<Item = usize>,
+    time: impl Fn(usize) -> Option<f64>,
+) -> Vec<Vec<(f64, usize)>> {
+    let (mut numbers, mut cases) = (HashMap::new(), Vec::<Vec<_>>::new());
+    let (mut case, mut before) = (0, None);
+    for row in rows {
+        let key = |row| id.iter().map(move |&at| columns.row(row)[at]);
+        if !before.replace(row).is_some_and(|before| key(before).eq(key(row))) {
+            case = *numbers.entry(Vec::from_iter(key(row).map(|cell| cell.name()))).or_insert(cases.len());
+            cases.resize_with(numbers.len(), Vec::new);
+        }
+        cases[case].extend(time(row).map(|time| (time, row)));
+    }
+    cases.iter_mut().for_each(|rows| rows.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    cases
 }
 
 /// Whether the column gives each case one whole number, which is greater than that of the case before.
@@ -75,9 +120,11 @@ impl Series {
         if start.windows(2).filter(|pair| pair[1].1 < pair[0].1).count() > ENOUGH {
             return None;
         }
+        let mut rows: Vec<usize> = cases.iter().flatten().map(|(_, row)| *row).collect();
+        rows.sort_unstable();
+        let values: Vec<f64> = rows.into_iter().filter_map(|row| columns.row(row)[column].number()).collect();
         let cases: Vec<Vec<_>> = cases.iter().map(|rows| rows.iter().filter_map(point).collect()).collect();
         let steps = cases.iter().flat_map(|case| case.windows(2).map(|pair| pair[1].1 - pair[0].1)).collect();
-        let values: Vec<f64> = columns.cells(column).take(ROWS).filter_map(|cell: Cell<'_>| cell.number()).collect();
         Some(Self { cases, steps, table_steps: values.windows(2).map(|pair| pair[1] - pair[0]).collect() })
     }
 
@@ -87,7 +134,8 @@ impl Series {
 
     fn is_clock(&self, is_named: bool) -> bool {
         let steps = if self.steps.is_empty() { &self.table_steps } else { &self.steps };
-        let goes_up = steps.iter().any(|&step| step > 0.0) && share(steps, |step| step < 0.0) <= 0.05;
+        let is_shown = !self.steps.is_empty() || steps.len() >= ENOUGH;
+        let goes_up = is_shown && steps.iter().any(|&step| step > 0.0) && share(steps, |step| step < 0.0) <= 0.05;
         let is_whole = self.values().all(|value| value.fract() == 0.0);
         goes_up && (is_named || self.values().all(is_unix_time))
             || is_whole && (self.counts(&self.steps) || self.counts(&self.table_steps))

@@ -100,7 +100,7 @@ fn is_grid(line: &Line, others: &[Line], has_sign: bool, start_comes_again: bool
     let is_apart = line.len() > 2 && line.lies_apart_from(others);
     let Some(direction) = line.direction() else { return has_sign && is_apart && line.len() > 3 && others.len() > 2 };
     let is_axis = line.is_axis_of(others);
-    if is_axis && line.len() >= Line::LONG || has_sign && is_apart && others.len() > 2 {
+    if is_axis && line.len() >= Line::LONG || (has_sign || line.len() > 3) && is_apart && others.len() > 2 {
         return true;
     }
     let is_unlike_next = others.first().is_none_or(|next| next.direction() != Some(direction));

@@ -24,6 +24,7 @@ mod plan;
 mod points;
 mod repeats;
 mod roles;
+mod sideways;
 mod split;
 mod stream;
 mod totals;

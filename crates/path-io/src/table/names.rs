@@ -90,7 +90,15 @@ pub(super) fn is_measurement(name: &str) -> bool {
 
 /// Whether a column of this name holds the axis of spectra.
 pub(super) fn is_axis(name: &str) -> bool {
-    has_word(name, "wavelength wavelengths wavenumber wavenumbers lambda nm µm frequency freq hz shift mz 2theta ev")
+    has_word(
+        name,
+        "wavelength wavelengths wavenumber wavenumbers wl wn lambda nm µm frequency freq hz shift mz 2theta ev",
+    )
+}
+
+/// Whether names such as "sample1", "sample2" with this prefix tend to number cases.
+pub(super) fn is_specimen(prefix: &str) -> bool {
+    has_word(prefix, "s sample specimen spec spectrum scan curve")
 }
 
 /// Whether a channel of this name numbers the records.

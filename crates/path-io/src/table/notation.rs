@@ -1,5 +1,7 @@
 //! Tells from a table's first rows how it writes its numbers and dates.
 
+use jiff::civil::Time;
+
 use super::roles::Columns;
 use super::{Cell, Table};
 use crate::text::{Evidence, Notation, unit_in_name};
@@ -26,6 +28,13 @@ impl Columns<'_> {
         let is_compact =
             |cell: Cell<'_>| cell.name().len() >= least && Notation::is_date(&cell.name(), true) && !cell.is_date();
         unit_in_name(&name).is_none_or(|seconds| seconds >= 3600.0) && self.cells(column).all(is_compact)
+    }
+
+    /// Whether every cell of the column could be a time of day such as 085959.
+    pub fn has_clock_in_digits(&self, column: usize) -> bool {
+        let is_clock =
+            |text: &str| matches!(text.len(), 5 | 6) && Time::strptime("%H%M%S", format!("{text:0>6}")).is_ok();
+        self.cells(column).all(|cell| is_clock(&cell.name()))
     }
 
     /// Whether the column is called a date, and holds a spreadsheet's count of days from 1955 to 2119.

@@ -96,7 +96,10 @@ impl Plan {
         let is_one_case = options.one_case && plan.id.is_empty();
         plan.several_cases = if is_one_case { plan.find_several_cases(&columns) } else { None };
         plan.is_clock = matches!(plan.time[..], [at] if columns.is_clock(at) && columns.cells(at).all(|cell| cell.as_text().is_some()));
-        let are_values_named = !chosen.is_empty() || options.value.is_some();
+        let are_channels_named = match plan.layout {
+            Layout::FullyLong => !plan.choice.wanted.is_empty(),
+            _ => !chosen.is_empty() || options.value.is_some(),
+        };
         plan.find_values(&mut columns, chosen)?;
         if plan.layout == Layout::Wide {
             plan.check_points(&columns, options)?;
@@ -111,7 +114,7 @@ impl Plan {
         plan.notation = columns.notation(&plan.time, &numbers, table, options)?;
         plan.time_unit = plan.find_time_unit(&columns, &table.heading.units);
         plan.check_notation_is_used(&columns, &numbers, options)?;
-        if plan.layout == Layout::Long && !are_values_named {
+        if plan.layout != Layout::Wide && !are_channels_named {
             plan.leave_out_clocks(&columns, folder.clocks, options);
         }
         if let Some(channel) = folder.channel {
@@ -157,7 +160,7 @@ impl Plan {
             names.iter().cloned().partition(|name| columns.position(name).is_some())
         };
         let ((chosen, wanted), (unwanted, dropped)) = (divide(&options.channels), divide(&options.drop));
-        self.choice = Choice { wanted, dropped, needed: options.needed_channels.clone() };
+        self.choice = Choice { wanted, dropped, needed: options.needed_channels.clone(), clocks: Vec::new() };
         columns.named("drop", &unwanted)?;
         columns.named("channels", &chosen)
     }
@@ -220,7 +223,11 @@ impl Plan {
         self.notes.iter().for_each(|note| collector.note(note.clone()));
         if !self.clocks.is_empty() {
             let (names, all) = (list(&self.clocks), self.values.iter().map(|&at| &self.names[at]).chain(&self.clocks));
-            let keep = if self.values.len() < 4 { setting("channels", all) } else { "`channels`".into() };
+            let keep = if self.values.len() < 4 && self.layout == Layout::Long {
+                setting("channels", all)
+            } else {
+                "`channels`".into()
+            };
             collector.note(format!(
                 "left out {names}: a second clock or a counter can give the label away; {keep} keeps it"
             ));

@@ -1,4 +1,6 @@
 //! Divides a line of text into cells.
+//!
+//! `csv-core` copies each cell, which is slower (see docs/performance.md), and cannot divide at runs of blanks.
 
 use super::Cell;
 use crate::text::closing_quote;

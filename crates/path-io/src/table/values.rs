@@ -28,7 +28,10 @@ impl Plan {
                 self.values = vec![value];
             }
             Layout::Wide => {
-                self.points = Points::new(columns, &numbers);
+                // Without names for its points, a table could have its rows' numbers among them.
+                let is_counter = |&at: &usize| numbers.len() > 2 && clocks::numbers_rows(columns, at);
+                let counter = numbers.first().copied().filter(|at| is_counter(at) && !is_counter(&numbers[1]));
+                self.points = Points::new(columns, &numbers[usize::from(counter.is_some())..]);
                 self.values = self.points.columns.clone();
             }
         }
@@ -74,14 +77,22 @@ impl Plan {
             [] => Some(row as f64 / options.rate.unwrap_or(1.0)),
             _ => self.time.iter().map(|&at| Some(columns.row(row)[at].stamp(&self.notation).ok()?.value())).sum(),
         };
-        let mut found: Vec<usize> = match known {
-            Some(known) => self.values.iter().copied().filter(|&at| known.contains(&self.names[at])).collect(),
-            None => clocks::find(columns, &self.values, &self.id, time),
+        let mut found = match (known, self.channel) {
+            (Some(known), _) => known.to_vec(),
+            (None, Some(channel)) => clocks::find_channels(columns, [channel, self.values[0]], &self.id, time),
+            (None, None) => clocks::find(columns, &self.values, &self.id, time)
+                .into_iter()
+                .map(|at| self.names[at].clone())
+                .collect(),
         };
-        found.retain(|&at| !options.needed_channels.contains(&self.names[at]));
-        if found.len() < self.values.len() {
-            self.values.retain(|at| !found.contains(at));
-            self.clocks = found.into_iter().map(|at| self.names[at].clone()).collect();
+        found.retain(|name| !options.needed_channels.contains(name));
+        if self.channel.is_some() {
+            found.retain(|name| !options.drop.contains(name));
+            self.choice.clocks = found.clone();
+        } else if self.values.iter().all(|&at| found.contains(&self.names[at])) {
+            return;
         }
+        self.values.retain(|&at| self.channel.is_some() || !found.contains(&self.names[at]));
+        self.clocks = found;
     }
 }

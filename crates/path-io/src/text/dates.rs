@@ -1,6 +1,9 @@
 //! Dates and times of day, as seconds. A date without a zone is in UTC.
 
 use jiff::civil::{self, Date, Time};
+use jiff::fmt::strtime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 
 use super::{Notation, Stamp};
 use crate::error::quote;
@@ -77,6 +80,9 @@ fn has_short_year(text: &str) -> bool {
 }
 
 fn read(text: &str, order: DateOrder, compact: bool) -> Option<Stamp> {
+    if let Some(stamp) = iso(text) {
+        return Some(stamp);
+    }
     let Some(colon) = text.find(':') else {
         return days(text, order)
             .map(|days| Stamp { whole: days * 86_400, part: 0.0 })
@@ -88,6 +94,15 @@ fn read(text: &str, order: DateOrder, compact: bool) -> Option<Stamp> {
     let days =
         if date.is_empty() { 0 } else { days(date, order).or_else(|| Some(in_digits(date, true)?.whole / 86_400))? };
     Some(Stamp { whole: days * 86_400 + seconds, part })
+}
+
+/// Reads ISO 8601 with hyphens. The name of a zone is no use without its offset, as no table of zones is built in.
+fn iso(text: &str) -> Option<Stamp> {
+    let pieces = Pieces::parse(Some(text).filter(|text| text.as_bytes().get(4) == Some(&b'-'))?).ok()?;
+    let offset = pieces.to_numeric_offset().or(pieces.time_zone_annotation().is_none().then_some(Offset::UTC))?;
+    let clock = pieces.time().unwrap_or_default().duration_since(Time::midnight());
+    let whole = since_epoch(pieces.date()) * 86_400 + clock.as_secs() - i64::from(offset.seconds());
+    Some(Stamp { whole, part: f64::from(clock.subsec_nanos()) / 1e9 })
 }
 
 /// Reads 20240301T085959, and if `compact` also 202403, 20240301 and 20240301085959, which could be numbers.
@@ -181,6 +196,8 @@ fn since_epoch(date: Date) -> i64 {
 }
 
 /// The seconds and their fraction in `h:m`, `h:m:s.f` or `m:s.f`, followed by AM, PM or a zone.
+///
+/// jiff has no clock for `elapsed` times past 24 hours, and is slower on the others (see docs/performance.md).
 fn clock(text: &str, elapsed: bool) -> Option<(i64, f64)> {
     let (time, rest) = text.split_at(text.find(|c| !matches!(c, '0'..='9' | ':')).unwrap_or(text.len()));
     let (decimals, suffix) = rest.split_at(rest.find(|c| !matches!(c, '0'..='9' | '.' | ',')).unwrap_or(rest.len()));
@@ -204,11 +221,8 @@ fn clock(text: &str, elapsed: bool) -> Option<(i64, f64)> {
 
 /// Reads `+01`, `+0100` or `+01:00`.
 fn zone_seconds(text: &str) -> Option<i64> {
-    let (sign, rest) = text.split_at_checked(1)?;
-    let (hours, minutes) = rest.split_at_checked(2)?;
-    let minutes = if minutes.is_empty() { 0 } else { digits(minutes.trim_start_matches(':'))? };
-    let seconds = digits(hours)? * 3600 + minutes * 60;
-    (matches!(sign, "+" | "-") && minutes < 60).then_some(if sign == "+" { seconds } else { -seconds })
+    let offset = ["%:z", "%z", "%:::z"].into_iter().find_map(|format| strtime::parse(format, text).ok()?.offset())?;
+    Some(offset.seconds().into())
 }
 
 /// The value of a decimal mark and the digits after it. No text is zero.

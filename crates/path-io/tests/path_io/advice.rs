@@ -26,6 +26,7 @@ fn small_tables() {
         ("time,x\n0,1\n1,2", "one_case", "0: 0=1 1=2"),
         ("subject,trial,t,x\n1,1,0,5\n2,1,0,6", "id=", "1/1: 0=5; 2/1: 0=6"),
         ("id,Dauer (s),x\na,0,1\na,5,0", "time", "a: 0=1 5=0"),
+        ("id,date,time,x\na,20240301,085959,1\na,20240301,090000,2", "time", "a: 0=1 4041=2"),
         ("id,T,P\na,21.5,1\na,20.5,2\n", "time", "a: 0=2 1=1"),
         ("id,0,1\na,4,3\na,2,1", "layout", "a: 0=4 1=2 | 0=3 1=1"),
         ("id,t,x,label\na,0,1,p\nb,0,1,", "no_labels", "a: 0=1; b: 0=1"),
@@ -65,7 +66,7 @@ fn a_second_axis_is_no_case() {
 fn spectra_in_columns_are_not_read_sideways() {
     let text = std::fs::read_to_string(instrument("samples-in-columns.csv")).unwrap();
     assert_eq!(follow(&text, "", "transpose").len(), 12);
-    for header in ["nm,S1,S2,S3", "Lage,S1,S2,S3", ",S1,S2,S3", "time,oat,rye,corn"] {
+    for header in ["nm,S1,S2,S3", "Lage,S1,S2,S3", "Lage,0,1,2", ",S1,S2,S3", "time,oat,rye,corn"] {
         let text = lines(header, 20, |point| format!("{},{}", 900.5 + 2.0 * point as f64, row(point, 3)));
         let data = follow(&text, "", "transpose");
         assert_eq!((data.len(), data.paths.get(0).duration()), (3, 38.0), "{header}");
@@ -99,7 +100,9 @@ fn a_header_of_numbers_is_no_case_and_a_first_case_is_no_header() {
     }
     assert_eq!(read(instrument("falling-header.csv"), &options("")).unwrap().len(), 6);
     assert_refused(read_as("x.csv", "1,0.9,0.2,0.5\n2,0.1,0.7,0.3", &options("format=csv")), &["`columns`"]);
-    assert_refused(read(instrument("headerless-long.txt"), &options("")), &["`columns`"]);
+    for name in ["headerless-long.txt", "trailing-semicolon.txt"] {
+        assert_refused(read(instrument(name), &options("")), &["`columns`"]);
+    }
     assert_eq!(follow(&std::fs::read_to_string(instrument("headerless-long.txt")).unwrap(), "", "format").len(), 18);
     // The first row of a recording may happen to rise.
     assert_eq!(show(read_as("x.csv", "2,4,7\n1,3,2\n", &options("one_case"))), "0: 0=2 1=1 | 0=4 1=3 | 0=7 1=2");

@@ -57,6 +57,25 @@ fn measurements_that_rise_are_channels() {
 }
 
 #[test]
+fn counters_in_other_layouts() {
+    let row = |at: usize| {
+        format!(
+            "{},{},{}",
+            at / 20,
+            at % 20 / 2,
+            if at % 2 == 0 { format!("a,{}", noise(at)) } else { format!("qz,{}", at / 2) }
+        )
+    };
+    for (given, channels) in [("", "a"), ("channels=qz,a", "a qz")] {
+        let data = read_as("x.csv", lines("id,time,variable,value", 2 * ROWS, row), &options(given));
+        assert_eq!(data.unwrap().channels.unwrap().join(" "), channels);
+    }
+    let wide = lines("id,qz,low,mid,top", ROWS, |at| format!("s{at},{},{},0,{}", 100 + at, noise(at), noise(99 + at)));
+    let data = read_as("x.csv", wide, &options("")).unwrap();
+    assert!(data.paths.get(0).length() == 3 && data.notes[0].contains("\"qz\""));
+}
+
+#[test]
 fn a_counter_that_a_model_needs_is_kept() {
     let text = lines("id,time,a,frame", ROWS, |at| format!("p,{at},{},{at}", noise(at)));
     let needed = path_io::ReadOptions { needed_channels: vec!["frame".into()], ..options("") };
