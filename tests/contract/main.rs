@@ -1,6 +1,7 @@
 //! What every kind of model promises, for classes and for numbers alike.
 
 mod awkward;
+mod expectations;
 mod explain;
 mod fixtures;
 mod guarantees;
@@ -11,6 +12,7 @@ mod stored;
 mod stream;
 mod tecator;
 mod timeline;
+mod wild;
 
 use std::sync::{Arc, LazyLock};
 

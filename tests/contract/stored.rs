@@ -3,19 +3,21 @@
 use std::ops::Range;
 
 use pathlearn::path_io::{self, Dataset, Source};
-use pathlearn::{Cases, Cluster, Error, JobResult, Memory, fingerprints, run_job};
+use pathlearn::{Cases, Cluster, Error, JobResult, Memory, Survey, fingerprints, run_job};
 
 use super::*;
 
 /// Above the 971 cases up to which the least effort solves in cases, and above one run.
 const CASES: usize = 2400;
 const MISLABELLED: [usize; 3] = [5, 1200, 2399];
+const WILD: usize = 2000;
 
 /// Sorted by class, as files often are.
 fn sorted() -> (Paths<'static>, Target) {
     let class = |case: usize| 3 * case / CASES;
     let label = |case| LABELS[(class(case) + usize::from(MISLABELLED.contains(&case))) % 3];
-    let cases = (0..CASES).map(|case| rows(3, 3 * case + class(case)));
+    let mut cases = Vec::from_iter((0..CASES).map(|case| rows(3, 3 * case + class(case))));
+    cases[WILD][4].1[0] = -1e6;
     (paths(cases), Target::from_labels(&Vec::from_iter((0..CASES).map(label))))
 }
 
@@ -41,6 +43,11 @@ impl Cluster for Parts<'_> {
     fn fingerprints(&self) -> Result<Vec<u64>, Error> {
         fingerprints(self.0)
     }
+
+    fn survey(&self) -> Result<Survey, Error> {
+        let of_part = |so_far: Survey, cases| Ok(so_far.merge(Survey::of(&self.0.select(cases))?));
+        self.partitions().into_iter().try_fold(Survey::default(), of_part)
+    }
 }
 
 #[test]
@@ -51,6 +58,7 @@ fn many_cases_give_the_same_model_from_memory_from_disk_and_in_parts() {
     let mut suspects: Vec<usize> = model.report().suspects.iter().take(3).map(|suspect| suspect.case).collect();
     suspects.sort_unstable();
     assert_eq!(suspects, MISLABELLED);
+    assert_eq!(Vec::from_iter(model.report().wild.iter().map(|wild| wild.case)), [WILD]);
 
     let in_parts = Model::fit_on(&Parts(&cases), (&cases).into(), &labels, None, &least()).unwrap();
     assert!(in_parts.to_bytes().unwrap() == model.to_bytes().unwrap());

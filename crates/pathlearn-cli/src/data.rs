@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pathlearn::path_io::{Dataset, ReadOptions, Source, without_extension};
-use pathlearn::{Cases, Evaluation, HeldOut, Memory, Model, Predictions, Target, Task, listing};
+use pathlearn::{Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Target, Task, Timing, listing};
 
 use crate::console::Console;
 
@@ -19,12 +19,15 @@ pub(crate) struct Reading {
     max_memory: Option<Memory>,
 }
 
-/// How a file's channels are matched to a model's.
+/// How a file's channels and times are matched to a model's.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Matching {
     /// Count a channel that the model knows and the data lacks as never observed
     #[arg(long, help_heading = "Reading data")]
     pub allow_missing: bool,
+    /// Multiply the data's times by this, to bring them to the model's unit; 1 takes them as they are
+    #[arg(long, value_name = "X", help_heading = "Reading data")]
+    pub time_scale: Option<f64>,
 }
 
 impl Reading {
@@ -51,20 +54,24 @@ impl Reading {
 
     /// Parses a file, and says how it was read.
     pub fn open(&self, path: &Path, console: Console) -> Result<Data> {
-        let data = self.open_silently(path, console)?;
-        let Data { source, name, .. } = &data;
-        let (cases, channels) = (count(source.len(), "case"), count(source.channel_count(), "channel"));
-        console.note(format_args!("{name}: {cases}, {channels} ({})", source.layout));
-        source.notes.iter().for_each(|note| console.warn(format_args!("{name}: {note}")));
-        Ok(data)
+        self.open_silently(path, console).map(Data::announced)
+    }
+
+    /// The same, with recordings cut as those of the model were.
+    pub fn open_for(&self, intake: Intake<'_>, matching: Matching, path: &Path, console: Console) -> Result<Data> {
+        let read = |memory| Ok(intake.open(path, &self.options, matching.time_scale, memory)?);
+        self.open_with(path, console, read).map(Data::announced)
     }
 
     pub fn open_silently(&self, path: &Path, console: Console) -> Result<Data> {
+        self.open_with(path, console, |memory| Ok(Source::open(path, &self.options, memory)?))
+    }
+
+    fn open_with(&self, path: &Path, console: Console, read: impl FnOnce(usize) -> Result<Source>) -> Result<Data> {
         let name = name_of(path);
         ensure!(!Model::is_file(path), "{name}: this is a model, where data is expected; check the order of the files");
         let (memory, _progress) = (self.memory(), console.progress("reading", None));
-        let source = Source::open(path, &self.options, memory.for_file())?;
-        Ok(Data { source, name, memory, console })
+        Ok(Data { source: read(memory.for_file())?, name, memory, console })
     }
 }
 
@@ -77,6 +84,21 @@ pub(crate) struct Data {
 }
 
 impl Data {
+    /// Says how the file was read.
+    fn announced(self) -> Self {
+        let Self { source, name, console, .. } = &self;
+        let (cases, channels) = (count(source.len(), "case"), count(source.channel_count(), "channel"));
+        console.note(format_args!("{name}: {cases}, {channels} ({})", source.layout));
+        source.notes.iter().for_each(|note| console.warn(format_args!("{name}: {note}")));
+        self
+    }
+
+    /// The cases, with what the flags say about matching them to a model.
+    pub fn matched(&self, Matching { allow_missing, time_scale }: Matching) -> Cases<'_> {
+        let cases = self.cases();
+        Cases { allow_missing, timing: Timing { time_scale, ..cases.timing }, ..cases }
+    }
+
     pub fn cases(&self) -> Cases<'_> {
         Cases { max_memory: Some(self.memory), ..Cases::from(&self.source) }
     }
@@ -117,7 +139,7 @@ impl Data {
     pub fn suited_to<'a>(&'a self, model: &'a Model, matching: Matching) -> Result<Job<'a>> {
         let (count, names) = (self.source.channel_count(), self.source.channels.as_deref());
         self.named(report_matching(model, count, names, matching, self.console))?;
-        Ok(Job { data: self, model, cases: Cases { allow_missing: matching.allow_missing, ..self.cases() } })
+        Ok(Job { data: self, model, cases: self.matched(matching) })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use pathlearn::path_io::escape;
-use pathlearn::{Evaluation, Model, Settings};
+use pathlearn::{Bounds, Evaluation, Expectations, Model, Settings};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -120,6 +120,8 @@ pub(crate) fn model(model: &Model) -> Facts {
     let (Value::Object(mut given), defaults) = (json!(settings), json!(Settings::new(settings.kind))) else {
         unreachable!("the settings are a struct")
     };
+    let mut wild_cases = Vec::from_iter(report.wild.iter().map(|wild| &wild.id));
+    wild_cases.dedup();
     given.retain(|name, value| name == "seed" || *value != defaults[name]);
     Facts::default()
         .with("model", settings.kind)
@@ -129,8 +131,26 @@ pub(crate) fn model(model: &Model) -> Facts {
         .with("channels", channels.count())
         .with("channel_names", channels.names())
         .with("classes", model.classes())
+        .with("expects", model.expectations().map(expectations))
         .with_fields(&report.figures)
+        .with("wild_values_in", wild_cases)
         .with("likely_mislabelled", Vec::from_iter(report.suspects.iter().map(|suspect| &suspect.id)))
+}
+
+/// How the training cases were made, without what is not known of them.
+fn expectations(expects: &Expectations) -> Facts {
+    let ends = |bounds: Bounds| json!({ "from": bounds.least, "to": bounds.greatest });
+    let mut facts = Facts::default()
+        .with("window", expects.windowing.map(|cut| cut.window.to_string()))
+        .with("stride", expects.windowing.map(|cut| cut.stride.to_string()))
+        .with("background", &expects.background)
+        .with("stamps", expects.has_stamps)
+        .with("seconds_in_time_unit", expects.time_unit)
+        .with("spacing", expects.spacing.filter(|_| expects.has_stamps))
+        .with("duration", expects.axis().is_none().then(|| ends(expects.durations)))
+        .with("axis", expects.axis().map(ends));
+    facts.0.retain(|(_, value)| !value.is_null());
+    facts
 }
 
 /// The number of cases and the overall figures, each under `prefix` and its name.

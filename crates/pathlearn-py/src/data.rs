@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pathlearn::path_io::{self, Column, Dataset, ReadOptions, Source, Targets};
 use pathlearn::paths::PathsBuilder;
-use pathlearn::{Channels, Error, Memory};
+use pathlearn::{Cases, Channels, Error, Memory};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::origin::Origin;
 use crate::run::{exception, run};
 
 pub type Vector<'py, T = f64> = Bound<'py, PyArray1<T>>;
@@ -19,7 +20,7 @@ pub type Names = Option<Vec<String>>;
 type Naming = (Names, Names, Names);
 
 #[pyclass(frozen, module = "pathlearn._core")]
-pub struct Data(pub Source);
+pub struct Data(pub Source, pub Origin);
 
 #[derive(FromPyObject)]
 pub enum ColumnInput<'py> {
@@ -44,6 +45,7 @@ impl Data {
         channels: usize,
         naming: Naming,
         truth: Option<Truth>,
+        origin: &str,
     ) -> PyResult<Self> {
         let (mut floats, mut builder) = (floats.as_slice()?, PathsBuilder::new(channels));
         while !floats.is_empty() {
@@ -55,7 +57,7 @@ impl Data {
             Some(Truth::Either(integers)) => Targets::Either(integers.iter().map(i64::to_string).collect()),
             Some(Truth::Numbers(numbers)) => Targets::Numbers(numbers),
         };
-        named(Dataset { targets, ..Dataset::new(builder.finish()) }.into(), naming)
+        named(Dataset { targets, ..Dataset::new(builder.finish()) }.into(), naming, Origin::from_json(origin)?)
     }
 
     fn pack<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py>> {
@@ -67,9 +69,17 @@ impl Data {
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf, keywords: &str, memory: Option<&str>, threads: usize) -> PyResult<Self> {
-        let (options, budget) = (options(keywords)?, parse_memory(memory)?.for_file());
-        run(py, threads, || Ok(Self(Source::open(path, &options, budget)?)))
+    fn read(
+        py: Python<'_>,
+        path: PathBuf,
+        keywords: &str,
+        matching: &str,
+        memory: Option<&str>,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let (options, said, budget) =
+            (options(keywords)?, Origin::from_json(matching)?, parse_memory(memory)?.for_file());
+        run(py, threads, || Ok(Self::of_file(Source::open(path, &options, budget)?, &said)))
     }
 
     #[staticmethod]
@@ -77,11 +87,12 @@ impl Data {
         py: Python<'_>,
         columns: Vec<(String, ColumnInput<'_>)>,
         keywords: &str,
+        matching: &str,
         threads: usize,
     ) -> PyResult<Self> {
-        let options = options(keywords)?;
+        let (options, said) = (options(keywords)?, Origin::from_json(matching)?);
         let borrowed = borrow_columns(&columns)?;
-        run(py, threads, || Ok(Self(Dataset::from_columns(&borrowed, &options)?.into())))
+        run(py, threads, || Ok(Self::of_file(Dataset::from_columns(&borrowed, &options)?.into(), &said)))
     }
 
     #[staticmethod]
@@ -90,6 +101,7 @@ impl Data {
         lengths: Vec<Vec<usize>>,
         times: Option<Vec<PyReadonlyArray1<'_, f64>>>,
         naming: Naming,
+        origin: &str,
     ) -> PyResult<Self> {
         let (mut values, mut builder) = (values.as_slice()?, PathsBuilder::new(lengths.first().map_or(1, Vec::len)));
         builder.reserve(values.len());
@@ -103,26 +115,30 @@ impl Data {
             }
             .map_err(exception)?;
         }
-        named(Dataset::new(builder.finish()).into(), naming)
+        named(Dataset::new(builder.finish()).into(), naming, Origin::from_json(origin)?)
     }
 
-    fn aligned(&self, count: usize, names: Names) -> PyResult<Self> {
+    fn aligned(&self, count: usize, names: Names, origin: &str) -> PyResult<Self> {
+        let origin = Origin::from_json(origin)?;
         let align = || -> Result<Self, Error> {
             let mut data = self.0.load(0..self.0.len())?;
             let places = Channels::new(count, names.as_deref())?.find(
                 data.paths.channel_count(),
                 data.channels.as_deref(),
-                false,
+                self.cases().allow_missing,
             )?;
-            (data.paths, data.channels) = (data.paths.select_channels(&places).into_owned(), names);
-            Ok(Self(data.into()))
+            (data.paths, data.channels) =
+                (origin.convert(data.paths.select_channels(&places), &self.1)?.into_owned(), names);
+            Ok(Self(data.into(), origin))
         };
         align().map_err(exception)
     }
 
     fn select(&self, py: Python<'_>, cases: Vec<usize>) -> PyResult<Self> {
         self.check(&cases)?;
-        Ok(Self(py.detach(|| self.0.load(cases)).map_err(exception)?.into()))
+        let mut origin = self.1.clone();
+        origin.is_numbered |= self.0.ids.is_none();
+        Ok(Self(py.detach(|| self.0.load(cases)).map_err(exception)?.into(), origin))
     }
 
     fn observations<'py>(&self, py: Python<'py>, case: usize) -> PyResult<Vec<(Vector<'py>, Vector<'py>)>> {
@@ -174,12 +190,25 @@ impl Data {
         self.0.groups.clone()
     }
 
+    fn origin(&self) -> String {
+        self.1.to_json()
+    }
+
     fn reading(&self) -> (String, Vec<String>) {
         (self.0.layout.clone(), self.0.notes.clone())
     }
 }
 
 impl Data {
+    pub fn of_file(source: Source, said: &Origin) -> Self {
+        let origin = Origin::of_file(&source, said);
+        Self(source, origin)
+    }
+
+    pub fn cases(&self) -> Cases<'_> {
+        self.1.describe((&self.0).into())
+    }
+
     fn check(&self, cases: &[usize]) -> PyResult<()> {
         let stray = cases.iter().find(|&&case| case >= self.0.len());
         stray.map_or(Ok(()), |case| {
@@ -204,11 +233,11 @@ pub fn borrow_columns<'a>(columns: &'a [(String, ColumnInput<'_>)]) -> PyResult<
     Ok(borrowed)
 }
 
-pub fn named(source: Source, (ids, channels, groups): Naming) -> PyResult<Data> {
+pub fn named(source: Source, (ids, channels, groups): Naming, origin: Origin) -> PyResult<Data> {
     check_count("ids", source.len(), ids.as_ref().map(Vec::len))?;
     check_count("groups", source.len(), groups.as_ref().map(Vec::len))?;
     Channels::new(source.channel_count(), channels.as_deref()).map_err(exception)?;
-    Ok(Data(Source { ids, channels, groups, ..source }))
+    Ok(Data(Source { ids, channels, groups, time_unit: origin.time_unit, ..source }, origin))
 }
 
 fn check_count(what: &'static str, expected: usize, found: Option<usize>) -> PyResult<()> {

@@ -7,31 +7,37 @@ use pyo3::prelude::*;
 
 use crate::data::{Data, Names, named, parse_memory};
 use crate::input::Input;
+use crate::origin::Origin;
 use crate::run::exception;
 
-/// Joins chunks of cases, whose channels are matched to those of the first.
+/// Joins chunks of cases, whose channels and unit of time are matched to those of the first.
 #[pyclass(module = "pathlearn._core")]
 pub struct Gatherer {
     builder: SourceBuilder,
     channels: Option<Channels>,
+    origin: Option<Origin>,
 }
 
 #[pymethods]
 impl Gatherer {
     #[new]
     fn new(memory: Option<&str>) -> PyResult<Self> {
-        Ok(Self { builder: SourceBuilder::new(parse_memory(memory)?.for_file()), channels: None })
+        Ok(Self { builder: SourceBuilder::new(parse_memory(memory)?.for_file()), channels: None, origin: None })
     }
 
     fn push(&mut self, chunk: Input<'_>) -> PyResult<()> {
+        let known = if let Input::Data(data) = &chunk { Some(data.get().1.clone()) } else { None };
         chunk.pass(1, |cases| {
             if cases.is_empty() {
                 return Ok(());
             }
             let own = Channels::new(cases.paths.channels(), cases.channels)?;
             let aligned = self.channels.get_or_insert(own).align(cases)?;
+            let own = known.unwrap_or_else(|| Origin::of(cases));
+            let origin = self.origin.get_or_insert_with(|| own.clone());
+            origin.join(&own);
             for range in cases.chunks(0) {
-                self.builder.push(&aligned.load(&Vec::from_iter(range))?)?;
+                self.builder.push(&origin.convert(aligned.load(&Vec::from_iter(range))?, &own)?)?;
             }
             Ok(())
         })
@@ -40,6 +46,6 @@ impl Gatherer {
     fn finish(&mut self, ids: Names) -> PyResult<Data> {
         let source = std::mem::replace(&mut self.builder, SourceBuilder::new(0)).finish().map_err(exception)?;
         let channels = self.channels.take().and_then(|channels| channels.names().map(Vec::from));
-        named(source, (ids, channels, None))
+        named(source, (ids, channels, None), self.origin.take().unwrap_or_default())
     }
 }

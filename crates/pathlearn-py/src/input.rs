@@ -2,9 +2,8 @@
 
 use numpy::ndarray::{ArrayView3, Axis};
 use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
-use pathlearn::path_io::Source;
 use pathlearn::paths::{self, Paths, Store};
-use pathlearn::{Cases, Error};
+use pathlearn::{Cases, Error, Timing};
 use pyo3::prelude::*;
 
 use crate::data::Data;
@@ -22,7 +21,7 @@ pub enum Input<'py> {
 enum View<'a> {
     Double(ArrayView3<'a, f64>),
     Single(ArrayView3<'a, f32>),
-    Source(&'a Source),
+    Data(&'a Data),
 }
 
 impl Input<'_> {
@@ -46,7 +45,7 @@ impl Input<'_> {
         match self {
             Self::Double(array) => (array.py(), View::Double(array.as_array()), 8 * array.len()),
             Self::Single(array) => (array.py(), View::Single(array.as_array()), 8 * array.len()),
-            Self::Data(data) => (data.py(), View::Source(&data.get().0), data.get().nbytes()),
+            Self::Data(data) => (data.py(), View::Data(data.get()), data.get().nbytes()),
         }
     }
 }
@@ -54,14 +53,18 @@ impl Input<'_> {
 impl View<'_> {
     fn with<T>(self, work: impl FnOnce(Cases<'_>) -> Result<T, Error>) -> Result<T, Error> {
         match self {
-            Self::Source(source) => work(source.into()),
-            Self::Single(array) => work(Cases::new(&Gathered::new(array)?)),
+            Self::Data(data) => work(data.cases()),
+            Self::Single(array) => work(without_stamps(&Gathered::new(array)?)),
             Self::Double(array) => match array.to_slice().filter(|values| !values.iter().any(|value| value.is_nan())) {
-                Some(values) => work(Cases::new(&Paths::regular(values, array.dim().1, array.dim().2)?)),
-                None => work(Cases::new(&Gathered::new(array)?)),
+                Some(values) => work(without_stamps(&Paths::regular(values, array.dim().1, array.dim().2)?)),
+                None => work(without_stamps(&Gathered::new(array)?)),
             },
         }
     }
+}
+
+fn without_stamps(paths: &dyn Store) -> Cases<'_> {
+    Cases { timing: Timing::ROWS, ..Cases::new(paths) }
 }
 
 /// An array that [`Paths`] cannot borrow, for its type, its order or its gaps. Only the cases in use are converted.

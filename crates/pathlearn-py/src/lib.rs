@@ -5,6 +5,7 @@ mod gather;
 mod input;
 mod model;
 mod network;
+mod origin;
 mod remote;
 mod run;
 mod stream;
@@ -25,7 +26,7 @@ mod native {
         gather::Gatherer,
         model::{Conformal, Model},
         network::Network,
-        remote::{fingerprints, fit_remote, run_job},
+        remote::{fingerprints, fit_remote, run_job, survey},
         run::interrupted,
         stream::Stream,
         transform::{Lift, signature},

@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pathlearn::fitting::Seed;
+use pathlearn::path_io::ReadOptions;
 use pathlearn::{Cases, Cluster, Error, HeldOut, Mat, Memory, Settings, Target};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::{Value, json};
 
-use crate::data::{Vector, parse_memory};
+use crate::data::{Data, Vector, options, parse_memory};
 use crate::input::Input;
+use crate::origin::Origin;
 use crate::run::{exception, run};
 use crate::stream::{self, Stream};
 use crate::timeline::{self, Found, Recorded};
@@ -123,6 +125,33 @@ impl Model {
         let (settings, report, channels) = (model.settings(), model.report(), model.channels());
         json!({ "settings": settings, "report": report, "channels": channels, "classes": classes, "label_type": label_type })
             .to_string()
+    }
+
+    /// What the fit left out, as sentences.
+    fn notes(&self) -> Vec<String> {
+        self.0.report().wild.iter().map(ToString::to_string).collect()
+    }
+
+    /// Whether the training cases had stamps, or `None` if the model does not know how they were made.
+    fn has_stamps(&self) -> Option<bool> {
+        self.0.expectations().map(|expects| expects.has_stamps)
+    }
+
+    fn read(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        given: (String, String),
+        with_labels: bool,
+        memory: Option<&str>,
+        threads: usize,
+    ) -> PyResult<Data> {
+        let (keywords, matching) = given;
+        let (said, budget) = (Origin::from_json(&matching)?, parse_memory(memory)?.for_file());
+        let options = ReadOptions { numeric_targets: Some(self.0.classes().is_none()), ..options(&keywords)? };
+        // A prediction leaves out no window for its labels.
+        let options = ReadOptions { skip_label_column: !with_labels && self.0.windowing().is_some(), ..options };
+        run(py, threads, || Ok(Data::of_file(self.0.open(path, &options, said.time_scale, budget)?, &said)))
     }
 
     fn predict<'py>(&self, py: Python<'py>, cases: Input<'_>, threads: usize) -> PyResult<Vector<'py>> {

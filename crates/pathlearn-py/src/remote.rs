@@ -6,13 +6,14 @@ use std::sync::OnceLock;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pathlearn::paths::{self, Paths, Store};
-use pathlearn::{Cases, Cluster, Error, JobResult};
+use pathlearn::{Cases, Cluster, Error, JobResult, Survey};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::data::{Data, Names, Vector};
 use crate::input::Input;
 use crate::model::{Model, Request};
+use crate::origin::Origin;
 use crate::run::{exception, run};
 
 /// The attributes of `pathlearn.dask._Cluster`.
@@ -24,6 +25,9 @@ pub struct Partitions {
     ids: Vec<String>,
     channels: (usize, Names),
     fingerprints: Vec<u64>,
+    /// The survey of each partition, and the origin of all, as JSON.
+    surveys: Vec<String>,
+    origin: String,
     load: Py<PyAny>,
     run: Py<PyAny>,
 }
@@ -79,14 +83,21 @@ impl Cluster for Remote {
     fn fingerprints(&self) -> Result<Vec<u64>, Error> {
         Ok(self.partitions.fingerprints.clone())
     }
+
+    fn survey(&self) -> Result<Survey, Error> {
+        let add =
+            |so_far: Survey, text: &String| Ok(so_far.merge(serde_json::from_str(text).map_err(std::io::Error::from)?));
+        self.partitions.surveys.iter().try_fold(Survey::default(), add)
+    }
 }
 
 #[pyfunction]
 pub fn fit_remote(py: Python<'_>, partitions: Partitions, request: Request<'_>) -> PyResult<Model> {
     let (threads, job) = (request.threads, request.job()?);
+    let origin = Origin::from_json(&partitions.origin)?;
     let mut remote = Remote { partitions, failure: OnceLock::new() };
     let Partitions { ids, channels: (_, names), .. } = &remote.partitions;
-    let cases = Cases { ids: Some(ids), channels: names.as_deref(), ..Cases::new(&remote) };
+    let cases = Cases { ids: Some(ids), channels: names.as_deref(), ..origin.describe(Cases::new(&remote)) };
     let outcome = run(py, threads, || Ok(job.fit(cases, Some(&remote))))?;
     outcome.map_err(|error| remote.failure.take().unwrap_or_else(|| exception(error)))
 }
@@ -95,6 +106,11 @@ pub fn fit_remote(py: Python<'_>, partitions: Partitions, request: Request<'_>) 
 pub fn run_job<'py>(py: Python<'py>, job: &[u8], cases: Input<'_>) -> PyResult<(Vector<'py>, Vector<'py>)> {
     let JobResult { sums, errors } = cases.fit(1, |cases| pathlearn::run_job(job, cases.paths))?;
     Ok((sums.into_pyarray(py), errors.into_pyarray(py)))
+}
+
+#[pyfunction]
+pub fn survey(cases: Input<'_>) -> PyResult<String> {
+    cases.pass(1, |cases| Ok(serde_json::json!(Survey::of(cases.paths)?).to_string()))
 }
 
 #[pyfunction]

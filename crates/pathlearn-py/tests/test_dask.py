@@ -43,6 +43,17 @@ def test_partitions_of_every_kind_give_the_model_of_one_machine(client, job, tmp
     assert np.array_equal(pathlearn.dask.predict(pathlearn.dask.fit(MODEL, blocks, y), blocks), expected.argmax(axis=1))
 
 
+def test_a_wild_value_is_left_out_and_an_array_is_one_partition(client, job):
+    X, y, _ = job
+    wild = X.copy()
+    wild[2000, 0, 3] = 1e6
+    with pytest.warns(UserWarning, match='case "2000"'):
+        model = pathlearn.dask.fit(MODEL, [wild[:700], wild[700:]], y)
+    wild[2000, 0, 3] = np.nan
+    expected = pl.PathClassifier(effort=0.1).fit(wild, y).predict_proba(X[:9])
+    assert np.allclose(pathlearn.dask.predict_proba(model, X[:9]), expected, atol=1e-9)
+
+
 def test_a_worker_may_die_during_the_pass(client, job, tmp_path):
     X, y, expected = job
     marker = tmp_path / "died"

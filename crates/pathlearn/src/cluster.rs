@@ -6,9 +6,10 @@ use fitting::{Goal, Supervision};
 use lift::{Pass, Totals};
 use paths::Store;
 
-use crate::Error;
 use crate::file::archive::Archive;
 use crate::file::lifted;
+use crate::wild::{Screen, Screened};
+use crate::{Error, Survey};
 
 /// Machines that each hold some consecutive cases.
 pub trait Cluster {
@@ -21,6 +22,9 @@ pub trait Cluster {
 
     /// The [`fingerprints`](crate::fingerprints) of all cases, in order.
     fn fingerprints(&self) -> Result<Vec<u64>, Error>;
+
+    /// The partitions' surveys, merged in order.
+    fn survey(&self) -> Result<Survey, Error>;
 }
 
 /// What a partition sends back.
@@ -32,8 +36,8 @@ pub struct JobResult {
     pub errors: Vec<f64>,
 }
 
-pub(crate) fn run(cluster: &dyn Cluster, pass: &Pass) -> Result<Totals, Error> {
-    let jobs = cluster.partitions().into_iter().map(|cases| job(pass, cases)).collect::<Result<_, _>>()?;
+pub(crate) fn run(cluster: &dyn Cluster, pass: &Pass, screen: &Screen) -> Result<Totals, Error> {
+    let jobs = cluster.partitions().into_iter().map(|cases| job(pass, screen, cases)).collect::<Result<_, _>>()?;
     let JobResult { sums, errors } = cluster.run(jobs)?;
     Error::check_count("cases in the pass", pass.supervision.goal.cases(), errors.len())?;
     let mut totals = Totals { errors, ..pass.nothing() };
@@ -42,7 +46,7 @@ pub(crate) fn run(cluster: &dyn Cluster, pass: &Pass) -> Result<Totals, Error> {
 }
 
 /// The pass for some cases, as bytes.
-fn job(pass: &Pass, cases: Range<usize>) -> Result<Vec<u8>, Error> {
+fn job(pass: &Pass, screen: &Screen, cases: Range<usize>) -> Result<Vec<u8>, Error> {
     let known = pass.supervision.goal.cases();
     if cases.end > known {
         return Err(Error::Count { what: "cases at most", expected: known, found: cases.end });
@@ -51,6 +55,7 @@ fn job(pass: &Pass, cases: Range<usize>) -> Result<Vec<u8>, Error> {
         (pass.supervision.select(&Vec::from_iter(cases)), Archive::default());
     lifted::put_model(&mut archive, &pass.pilot);
     archive.put_indices("kept", pass.kept.iter().copied());
+    archive.put_value("screen", screen);
     archive.put("weights", &weights);
     archive.put_value("classifies", matches!(goal, Goal::Classes { .. }));
     match goal {
@@ -74,7 +79,9 @@ pub fn run_job(job: &[u8], cases: &dyn Store) -> Result<JobResult, Error> {
     if kept.is_empty() || kept.iter().any(|&column| column >= pilot.view().lift.width()) {
         return Err(Error::damaged("it keeps features that do not exist"));
     }
+    let screen: Screen = archive.value("screen")?;
+    screen.check(cases.channels())?;
     let supervision = Supervision { goal, validation_weights: weights.clone(), weights };
-    let Totals { sums, errors } = Pass { pilot, kept, supervision }.run(cases)?;
+    let Totals { sums, errors } = Pass { pilot, kept, supervision }.run(&Screened { given: cases, screen: &screen })?;
     Ok(JobResult { sums: sums.into_values(), errors })
 }

@@ -6,7 +6,8 @@ use crate::cluster::{self, Cluster};
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::training::Training;
-use crate::{Cases, Channels, Error, Expectations, Model, Settings, Target, fingerprints};
+use crate::wild::{self, Screened};
+use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Survey, Target, fingerprints};
 
 impl Model {
     /// Fits the kind of model that `settings` names. Cases of weight 0 take no part.
@@ -42,16 +43,21 @@ fn fit(
 ) -> Result<Model, Error> {
     cases.check()?;
     let Training { cases: taking_part, supervision, classes } = Training::new(cases.len(), target, weights, settings)?;
-    let store: &dyn Store = &Subset { whole: cases.paths, cases: &taking_part };
+    let given: &dyn Store = &Subset { whole: cases.paths, cases: &taking_part };
     // A cluster works on whole partitions. If some cases take no part, the others are fetched instead.
     let cluster = cluster.filter(|_| taking_part.len() == cases.len());
+    let survey = cluster.map_or_else(|| Survey::of(given), Cluster::survey)?;
+    let (screen, wild) = wild::find(&survey, given, cases, target, &taking_part)?;
+    let store: &dyn Store = &Screened { given, screen: &screen };
     let channels = Channels::new(store.channels(), cases.channels)?;
     let mean_curves = MeanCurves::fit(store)?;
     let expectations = Some(Expectations::fit(store, cases)?);
-    let run = |pass: &lift::Pass| cluster.map_or_else(|| Ok(pass.run(store)?), |cluster| cluster::run(cluster, pass));
+    let run = |pass: &lift::Pass| {
+        cluster.map_or_else(|| Ok(pass.run(store)?), |cluster| cluster::run(cluster, pass, &screen))
+    };
     let (fitted, findings) = Fitted::fit(store, &supervision, settings, |bytes| cases.check_memory(bytes), run)?;
-    let seen = cluster.map_or_else(|| fingerprints(store), Cluster::fingerprints)?.into_iter().collect();
-    let report = findings.report(&taking_part, |case| cases.id(case));
+    let seen = cluster.map_or_else(|| fingerprints(given), Cluster::fingerprints)?.into_iter().collect();
+    let report = Report { wild, ..findings.report(&taking_part, |case| cases.id(case)) };
     Model {
         settings: settings.clone(),
         channels,

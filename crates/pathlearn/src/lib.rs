@@ -50,6 +50,7 @@ mod time;
 mod timeline;
 mod timing;
 mod training;
+mod wild;
 mod windows;
 
 pub use cases::Cases;
@@ -70,6 +71,8 @@ pub use model::Model;
 #[cfg(feature = "path-io")]
 pub use path_io;
 pub use predictions::Predictions;
+#[cfg(feature = "path-io")]
+pub use reading::Intake;
 pub use report::{Report, Suspect};
 pub use settings::Settings;
 pub use stream::{Event, EventKind, Stream, StreamOptions};
@@ -77,5 +80,6 @@ pub use target::{MAX_CLASSES, Target};
 pub use time::Time;
 pub use timeline::*;
 pub use timing::Timing;
+pub use wild::{Survey, Wild};
 pub use windows::Answer;
 pub use {classifier, fitting, fmlp, learning_theory, lift, linsde, pathlearn_runtime as runtime, paths};

@@ -75,7 +75,10 @@ impl Model {
     pub(crate) fn matched<'a>(&self, paths: Paths<'a>, cases: Cases<'_>, first: usize) -> Result<Paths<'a>, Error> {
         match &self.expectations {
             Some(expects) => expects.apply(paths, cases.timing, cases.windowing, |case| cases.id(first + case)),
-            None => Ok(paths),
+            None => match cases.timing.time_scale {
+                Some(scale) => Err(Error::setting("time_scale", scale, "a model of format 1 takes none; fit it again")),
+                None => Ok(paths),
+            },
         }
     }
 

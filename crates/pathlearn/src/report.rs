@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::Wild;
+
 /// What a fit saw, what it chose and how it ended. The model file keeps it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,6 +15,9 @@ pub struct Report {
     pub figures: Map<String, Value>,
     /// The training cases most likely to be mislabelled, worst first.
     pub suspects: Vec<Suspect>,
+    /// The values and stamps that were left out for being far from all others, one for each case and channel. A fill code
+    /// is named in its first 20 cases.
+    pub wild: Vec<Wild>,
 }
 
 /// A training case that the other cases contradict.
@@ -42,6 +47,6 @@ impl Findings {
     /// The report, given the caller's positions of the `cases` that took part.
     pub fn report(self, cases: &[usize], id: impl Fn(usize) -> String) -> Report {
         let suspects = self.suspects.iter().map(|&at| cases[at]).map(|case| Suspect { case, id: id(case) });
-        Report { cases: cases.len(), suspects: suspects.collect(), figures: self.figures }
+        Report { cases: cases.len(), suspects: suspects.collect(), figures: self.figures, wild: Vec::new() }
     }
 }

@@ -127,6 +127,11 @@ impl Recordings {
             "no recording has a window of {window}: the longest has {} rows, from {start} to {end}",
             recording.rows
         );
+        if let (Some(seconds), None, Some(_)) = (self.seconds_per_unit, self.data.time_unit, recording.origin) {
+            let remedy =
+                format!("if a unit of its times is not {seconds} s, as the model's is, convert them with `time_scale`");
+            return Error::new(problem, remedy);
+        }
         Error::new(
             problem,
             "give a `window` that holds several rows and fits between outages, or check the unit of time",

@@ -22,7 +22,7 @@ pub struct Recordings {
     /// The position of the background among the labels.
     pub(super) background: Option<usize>,
     /// The seconds in one unit of the stored times, if they are known or assumed.
-    seconds_per_unit: Option<f64>,
+    pub(super) seconds_per_unit: Option<f64>,
     pub(super) checkpoint: Option<fn()>,
 }
 

@@ -39,7 +39,8 @@ pub(crate) struct Certify {
 impl Certify {
     pub fn run(self, console: Console) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let data = self.reading.for_task(Some(model.task())).open(&self.data, console)?;
+        let reading = self.reading.for_task(Some(model.task()));
+        let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
         let held = data.suited_to(&model, self.matching)?.hold_out()?;
         let certificate = held.certify(self.confidence, self.tolerance)?;
         if self.json {

@@ -35,7 +35,8 @@ impl Evaluate {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(self.plot.as_ref(), [&self.model, &self.data].into_iter().chain(&self.reading.options.labels))?;
         let model = Model::load(&self.model)?;
-        let data = self.reading.for_task(Some(model.task())).open(&self.data, console)?;
+        let reading = self.reading.for_task(Some(model.task()));
+        let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
         let evaluation = data.suited_to(&model, self.matching)?.evaluate()?;
         self.plot.iter().try_for_each(|plot| figures::evaluation(&evaluation).save(plot))?;
         if self.json {

@@ -46,7 +46,10 @@ impl Explain {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(self.output.as_ref(), [&self.model, &self.data].into_iter().chain(&self.reading.options.labels))?;
         let model = Model::load(&self.model)?;
-        let data = self.reading.open(&self.data, console)?;
+        let mut reading = self.reading.clone();
+        // No window is left out for its labels, so that each that `predict` names is there.
+        reading.options.skip_label_column = model.windowing().is_some();
+        let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
         let job = data.suited_to(&model, self.matching)?;
         let ids = || (0..data.source.len()).map(|case| data.source.id(case));
         let case = self.case.as_ref().map_or(Ok(0), |wanted| {

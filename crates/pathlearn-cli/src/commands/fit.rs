@@ -1,10 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use pathlearn::{Channels, Model};
+use anyhow::{Result, ensure};
+use pathlearn::{Channels, Expectations, Intake, Model, Task};
 
 use crate::console::Console;
-use crate::data::{Matching, Reading, check_output};
+use crate::data::{Data, Matching, Reading, check_output};
 use crate::summary::{self, print_json};
 use crate::training::Training;
 
@@ -43,27 +43,17 @@ impl Fit {
     pub fn run(self, console: Console) -> Result<()> {
         let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
         check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
+        ensure!(self.test.is_some() || self.matching.time_scale.is_none(), "--time-scale is for the data of --test");
         let settings = self.training.settings()?;
         let data = self.reading.for_task(self.training.task()).open(&self.train, console)?;
         let target = data.training_target(self.training.task())?;
-        let open_test = |test: &PathBuf| {
-            self.reading
-                .with_labels(self.test_labels.as_ref(), "--test-labels")?
-                .for_task(Some(target.task()))
-                .open(test, console)
-        };
-        let test = self.test.as_ref().map(open_test).transpose()?;
-        // Whatever would fail the test must fail before a long fit.
-        if let Some(test) = &test {
-            test.target(Some(target.task()))?;
-            let (count, names) = (test.source.channel_count(), test.source.channels.as_deref());
-            let channels = Channels::new(data.source.channel_count(), data.source.channels.as_deref())?;
-            test.named(channels.find(count, names, self.matching.allow_missing))?;
-        }
+        let test = self.test.as_ref().map(|test| self.open_test(test, &data, target.task(), console)).transpose()?;
 
         let progress = console.progress("fitting", None);
         let model = data.named(Model::fit(data.cases(), &target, None, &settings))?;
-        drop((progress, data));
+        drop(progress);
+        model.report().wild.iter().for_each(|wild| console.warn(format_args!("{}: {wild}", data.name)));
+        drop(data);
         let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate()).transpose()?;
         match &self.output {
             Some(path) => model.save(path).map(|()| console.note(format_args!("saved {}", path.display())))?,
@@ -83,5 +73,22 @@ impl Fit {
             None if self.json => print_json(&facts),
             None => facts.print(),
         }?)
+    }
+
+    /// Whatever would fail the test must fail here, before a long fit.
+    fn open_test(&self, path: &Path, train: &Data, task: Task, console: Console) -> Result<Data> {
+        let mut reading = self.reading.with_labels(self.test_labels.as_ref(), "--test-labels")?.for_task(Some(task));
+        if path.is_file() || path.is_dir() {
+            // It is cut as any data for the model would be, so it may hold windows already.
+            (reading.options.window, reading.options.stride, reading.options.background) = (None, None, None);
+        }
+        let expects = train.named(Expectations::of(train.cases()))?;
+        let channels = Channels::new(train.source.channel_count(), train.source.channels.as_deref())?;
+        let intake = Intake { channels: &channels, expectations: Some(&expects) };
+        let test = reading.open_for(intake, self.matching, path, console)?;
+        test.target(Some(task))?;
+        test.named(channels.align(test.matched(self.matching)))?;
+        test.named(expects.admit(test.matched(self.matching)))?;
+        Ok(test)
     }
 }

@@ -54,7 +54,7 @@ impl Predict {
         let conformal = self.conformal(&model, console)?;
         let mut reading = self.reading.clone();
         reading.options.skip_label_column = true;
-        let data = reading.open(&self.data, console)?;
+        let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
         // An unlabelled UCR file would otherwise lose its first point to the labels.
         ensure!(
             model.classes().is_none()
@@ -77,8 +77,8 @@ impl Predict {
 
     fn conformal(&self, model: &Model, console: Console) -> Result<Option<Conformal>> {
         let Some((path, coverage)) = self.calibration.as_ref().zip(self.coverage) else { return Ok(None) };
-        let data =
-            self.reading.with_labels(self.calibration_labels.as_ref(), "--calibration-labels")?.open(path, console)?;
+        let reading = self.reading.with_labels(self.calibration_labels.as_ref(), "--calibration-labels")?;
+        let data = reading.for_task(Some(model.task())).open_for(model.intake(), self.matching, path, console)?;
         data.named(data.suited_to(model, self.matching)?.hold_out()?.conformal(coverage)).map(Some)
     }
 }

@@ -67,7 +67,12 @@ impl Stream {
             reject: self.reject,
             max_ids: self.max_ids,
             allow_missing: self.matching.allow_missing,
-            timing: Timing { has_stamps: Some(reader.has_times()), time_unit: reader.time_unit(), ..Timing::default() },
+            timing: Timing {
+                has_stamps: Some(reader.has_times()),
+                time_unit: reader.time_unit(),
+                time_scale: self.matching.time_scale,
+                ..Timing::default()
+            },
         };
         let mut stream = pathlearn::Stream::with_options(model.clone(), channels, &options)?;
         if let Some(windowing) = stream.windowing() {

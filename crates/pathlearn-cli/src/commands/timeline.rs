@@ -63,7 +63,7 @@ impl Timeline {
             change_cost,
             background,
             reject,
-            time_scale: None,
+            time_scale: self.matching.time_scale,
             allow_missing: self.matching.allow_missing,
         };
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -58,9 +58,23 @@ def keywords(options: Mapping[str, object]) -> str:
     return json.dumps({name: value for name, value in given.items() if value is not False})
 
 
+def origin(time_scale: float | None, allow_missing: bool, **facts: object) -> str:
+    """How cases are to be matched to a model, and any `facts` of how they were made, as JSON."""
+    if time_scale is not None and not (isinstance(time_scale, Real) and 0 < float(time_scale) < np.inf):
+        raise ValueError(f"time_scale cannot be {time_scale!r}; give a finite number above 0")
+    scale = None if time_scale is None else float(time_scale)
+    return json.dumps({"time_scale": scale, "allow_missing": bool(allow_missing), **facts})
+
+
 def spell(labels: Iterable[object]) -> list[str]:
     """Labels or ids as a file would hold them: 1.0 is "1"."""
     return [str(int(x)) if isinstance(x, float | np.floating) and x.is_integer() else str(x) for x in labels]
+
+
+def column_names(X: Any) -> list[str] | None:
+    """The names of a frame's columns, if all are text."""
+    names = list(getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def floats(values: Any) -> Array:
@@ -74,11 +88,18 @@ def floats(values: Any) -> Array:
     return array if array.dtype in (np.float64, np.float32) and array.flags.aligned else array.astype(np.float64)
 
 
-def stamps(times: Any) -> Array:
-    """Times as floats. Dates become seconds. They and huge integers count from the first, so as to lose nothing."""
+def time_array(times: Any) -> Array:
+    """Times as an array of numbers, dates or durations."""
     array = np.asarray(times)
-    if array.dtype == object:
-        array = np.asarray(times, dtype="datetime64[ns]" if array.size and hasattr(array.flat[0], "year") else float)
+    if array.dtype != object:
+        return array
+    first = array.flat[0] if array.size else None
+    kind = "datetime64[ns]" if hasattr(first, "year") else "timedelta64[ns]" if hasattr(first, "days") else "float64"
+    return np.asarray(times, dtype=kind)
+
+
+def stamps(array: Array) -> Array:
+    """Times as floats. Dates become seconds. They and huge integers count from the first, so as to lose nothing."""
     if array.ndim != 1:
         raise ValueError(f"a case's times have the shape {array.shape}; give one stamp a time point")
     if array.size and (array.dtype.kind == "M" or array.dtype.kind in "iu" and array.max() > 2**53):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -13,7 +13,10 @@ from sklearn.utils import Tags, check_array
 
 from . import _convert, _core, _functional
 from ._convert import Array
+from ._pairing import by_id, ids_of
 from ._paths import Paths, read
+
+_Reader = Callable[[Any], tuple[Paths, Array | None]]
 
 
 class PathEstimator(BaseEstimator):
@@ -23,6 +26,7 @@ class PathEstimator(BaseEstimator):
     n_jobs: int | None
     n_features_in_: int
     _channels: _core._Channels
+    _reads_axes: ClassVar[bool] = False
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -36,24 +40,38 @@ class PathEstimator(BaseEstimator):
             self.__dict__.pop(name, None)
         if is_table and isinstance(cases, np.ndarray):
             self.n_features_in_ = cases.shape[2]
-            if (names := _column_names(X)) is not None:
+            if (names := _convert.column_names(X)) is not None:
                 self.feature_names_in_ = np.array(names, object)
+            if self._reads_axes and (axis := _axis(X)) is not None:
+                return _on_axis(cases, axis), targets
         return cases, targets
 
-    def _cases(self, X: Any) -> _core._Input:
+    def _cases(self, X: Any, with_labels: bool = False) -> _core._Input:
         self._check_fitted()
-        cases, _, is_table = convert(X, self.channels_last, getattr(self, "max_memory", None), self.n_jobs)
+        memory = getattr(self, "max_memory", None)
+        cases, _, is_table = convert(X, self.channels_last, memory, self.n_jobs, self._reader(with_labels))
         if is_table and isinstance(cases, np.ndarray):
+            had_stamps, axis = self._had_stamps(), _axis(X)
+            if had_stamps and axis is not None:
+                return _on_axis(cases, axis)
             expected = getattr(self, "n_features_in_", cases.shape[2])
             if cases.shape[2] != expected:
                 raise ValueError(
                     f"X has {cases.shape[2]} features, but {type(self).__name__} is expecting {expected} features as "
                     "input. If the series are meant to differ in length, pass them as (cases, 1, time) or as a list."
                 )
-            names = _column_names(X)
+            names = _convert.column_names(X)
             if names is not None and names != list(getattr(self, "feature_names_in_", names)):
                 raise ValueError("The feature names should match those that were passed during fit, in the same order.")
         return cases
+
+    def _had_stamps(self) -> bool | None:
+        """Whether the training cases had stamps, if the estimator knows."""
+        return None
+
+    def _reader(self, with_labels: bool) -> _Reader | None:
+        """What reads a file for this fitted estimator, if that is not `read`."""
+        return None
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_channels")
@@ -64,11 +82,11 @@ class PathEstimator(BaseEstimator):
 
 
 def convert(
-    X: Any, channels_last: bool, max_memory: str | None, n_jobs: int | None = None
+    X: Any, channels_last: bool, max_memory: str | None, n_jobs: int | None = None, reader: _Reader | None = None
 ) -> tuple[_core._Input, Array | None, bool]:
     """The cases, any targets that came with them, and whether X was a 2-D table. Arrays stay where they are."""
     if isinstance(X, str | os.PathLike):
-        paths, targets = read(X, max_memory=max_memory, n_jobs=n_jobs)
+        paths, targets = reader(X) if reader else read(X, max_memory=max_memory, n_jobs=n_jobs)
         return paths._data, targets, False
     if _functional.is_functional(X):
         X = _functional.as_paths(X)
@@ -78,12 +96,12 @@ def convert(
     if is_objects or isinstance(X, list | tuple):
         first = next(iter(X), None)
         if _is_chunk(first):
-            return *gather(X, channels_last, max_memory), False
+            return *gather(X, channels_last, max_memory, reader), False
         is_rows = isinstance(first, list | tuple) and np.ndim(first[:1]) == 1 and len({len(row) for row in X}) == 1
         if hasattr(first, "__len__") and not is_rows:
             return Paths.from_arrays(X, channels_last=channels_last)._data, None, False
     elif isinstance(X, Iterable) and not (hasattr(X, "shape") or hasattr(X, "__array__") or isinstance(X, Mapping)):
-        return *gather(X, channels_last, max_memory), False
+        return *gather(X, channels_last, max_memory, reader), False
     array = _array(X)
     if array.ndim == 2:
         return array[:, None, :], None, True
@@ -93,7 +111,7 @@ def convert(
 def _array(X: Any) -> Array:
     if isinstance(X, np.ndarray) and type(X) is not np.matrix and X.dtype.kind == "f" and X.ndim in (2, 3) and X.size:
         return _convert.floats(X)
-    keys = {"id", "time", "timestamp", "label", "target"} & {name.lower() for name in _column_names(X) or ()}
+    keys = {"id", "time", "timestamp", "label", "target"} & {name.lower() for name in _convert.column_names(X) or ()}
     if keys or getattr(getattr(X, "index", None), "nlevels", 1) > 1:
         raise ValueError("X is a frame with ids, times or labels in it; pass it through Paths.from_long first")
     array = check_array(X, dtype=[np.float64, np.float32], ensure_all_finite=False, allow_nd=True, input_name="X")
@@ -102,9 +120,19 @@ def _array(X: Any) -> Array:
     return _convert.floats(array)
 
 
-def _column_names(X: Any) -> list[str] | None:
-    names = list(getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
+def _axis(X: Any) -> Array | None:
+    """The numbers that name a frame's columns, unless they only count them, from 0 or from 1."""
+    try:
+        axis = np.array([float(name) for name in getattr(X, "columns", ())])
+    except (TypeError, ValueError):
+        return None
+    if len(axis) < 2 or not np.isfinite(axis).all() or axis[0] in (0, 1) and np.all(np.diff(axis) == 1):
+        return None
+    return axis
+
+
+def _on_axis(array: Array, axis: Array) -> _core.Data:
+    return Paths.from_arrays(array, axis)._data
 
 
 def _is_chunk(item: Any) -> bool:
@@ -115,7 +143,9 @@ def _is_chunk(item: Any) -> bool:
     return isinstance(item, Paths | str | os.PathLike) or getattr(item, "ndim", 0) == 3
 
 
-def gather(chunks: Iterable[Any], channels_last: bool, max_memory: str | None) -> tuple[_core.Data, Array | None]:
+def gather(
+    chunks: Iterable[Any], channels_last: bool, max_memory: str | None, reader: _Reader | None = None
+) -> tuple[_core.Data, Array | None]:
     """Go once through chunks, each X or (X, y). What does not fit in memory waits in a temporary file."""
     gatherer = _core.Gatherer(_convert.size(max_memory))
     ids: list[str] = []
@@ -123,8 +153,8 @@ def gather(chunks: Iterable[Any], channels_last: bool, max_memory: str | None) -
     targets: list[Array | None] = []
     for chunk in chunks:
         X, y = chunk if isinstance(chunk, tuple) else (chunk, None)
-        cases, found, _ = convert(X, channels_last, max_memory)
-        y = found if y is None else np.asarray(y)
+        cases, found, _ = convert(X, channels_last, max_memory, reader=reader)
+        y = found if y is None else np.asarray(by_id(y, ids_of(cases)))
         if y is not None and len(y) != len(cases):
             raise ValueError(f"chunk {len(targets)} has {len(cases)} cases and {len(y)} targets")
         gatherer.push(cases)

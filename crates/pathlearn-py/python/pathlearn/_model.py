@@ -18,7 +18,9 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from . import _convert, _core
 from ._convert import Array
-from ._input import PathEstimator
+from ._input import PathEstimator, _Reader
+from ._pairing import by_id, ids_of, refuse_missing
+from ._paths import Paths, _noted
 from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
@@ -32,6 +34,7 @@ class PathModel(PathEstimator):
 
     _kind: ClassVar[str]
     _own: ClassVar[tuple[str, ...]] = ("class_weight", "random_state", "n_jobs", "max_memory", "channels_last")
+    _reads_axes = True
     random_state: Any
     max_memory: str | None
 
@@ -44,14 +47,28 @@ class PathModel(PathEstimator):
             An array (cases, time) or (cases, channels, time), a list of cases, a `Paths`, a file, or an iterable of
             chunks, each (X, y) or a file. NaN is a gap.
         y
-            A label or number a case. A file or chunks may hold them instead.
+            A label or number a case. A file or chunks may hold them instead. A Series that is indexed by the ids of the
+            cases is paired by id.
         sample_weight
             A weight from 0 up for each case.
         """
         self.__dict__.pop("_channels", None)
         cases, found = self._training_cases(X)
-        request = self._request(found if y is None else y, sample_weight)
-        return self._adopt(_core.Model.fit(cases, request))
+        request = self._request(
+            found if y is None else by_id(y, ids_of(cases)), by_id(sample_weight, ids_of(cases), "sample_weight")
+        )
+        return self._adopt(_warned(_core.Model.fit(cases, request)))
+
+    def read(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        time_scale: float | None = None,
+        allow_missing: bool = False,
+        **options: object,
+    ) -> tuple[Paths, Array | None]:
+        """As `pathlearn.read`, with recordings cut into windows as the training cases were."""
+        return self._read(path, True, (_convert.keywords(options), _convert.origin(time_scale, allow_missing)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, which `pathlearn.load` and the command read."""
@@ -63,7 +80,7 @@ class PathModel(PathEstimator):
 
         A regressor errs where it misses by more than `tolerance`. Training cases are recognised, and refused.
         """
-        found = self._fitted().certify(self._cases(X), self._truth(y), confidence, tolerance, self._threads())
+        found = self._fitted().certify(*self._labelled(X, y), confidence, tolerance, self._threads())
         return Certificate(**json.loads(found))
 
     def explain(self, X: Any, case: int = 0, *, label: object = None) -> Explanation:
@@ -146,6 +163,30 @@ class PathModel(PathEstimator):
         self._check_fitted()
         return self._model
 
+    def _had_stamps(self) -> bool | None:
+        return self._model.has_stamps()
+
+    def _read(
+        self, path: Any, with_labels: bool, options: tuple[str, str] = ("{}", "{}")
+    ) -> tuple[Paths, Array | None]:
+        data = self._fitted().read(path, options, with_labels, _convert.size(self.max_memory), self._threads())
+        paths = Paths(_noted(data))
+        return paths, paths.targets
+
+    def _reader(self, with_labels: bool) -> _Reader:
+        return lambda path: self._read(path, with_labels)
+
+    def _labelled(self, X: Any, y: Any) -> tuple[_core._Input, _core._Truth]:
+        cases = self._cases(X, with_labels=True)
+        return cases, self._truth(by_id(y, ids_of(cases)))
+
+    def _paired(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, Any, Any]:
+        """The arguments of `score`, in one order."""
+        cases = self._cases(X, with_labels=True)
+        if not isinstance(cases, _core.Data):
+            return X, y, sample_weight
+        return Paths(cases), by_id(y, ids_of(cases)), by_id(sample_weight, ids_of(cases), "sample_weight")
+
     def _threads(self) -> int:
         return _convert.threads(self.n_jobs)
 
@@ -187,8 +228,16 @@ class PathModel(PathEstimator):
         facts = json.loads(model.describe())
         self._model, self._channels = model, (facts["channels"]["count"], facts["channels"]["names"])
         self.report_: dict[str, Any] = {"cases": facts["report"]["cases"], **facts["report"]["figures"]}
+        if facts["report"]["wild"]:
+            self.report_["wild"] = facts["report"]["wild"]
         self.suspects_ = np.array([suspect["case"] for suspect in facts["report"]["suspects"]], int)
         return self
+
+
+def _warned(model: _core.Model) -> _core.Model:
+    for note in model.notes():
+        warnings.warn(note, stacklevel=3)
+    return model
 
 
 @cache
@@ -213,15 +262,20 @@ class Classifier(ClassifierMixin, PathModel):
         """The calibrated probability of each of `classes_`, with a row a case."""
         return self._outputs(X).take(self._columns, axis=1)
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on these cases."""
+        return float(super().score(*self._paired(X, y, sample_weight)))
+
     def conformal(self, X: Any, y: Any, *, coverage: float = 0.9) -> ConformalSets:
         """Calibrate label sets that hold the truth with probability `coverage`, on cases that the fit never saw."""
-        return ConformalSets(self._fitted().conformal(self._cases(X), self._truth(y), coverage, self._threads()), self)
+        return ConformalSets(self._fitted().conformal(*self._labelled(X, y), coverage, self._threads()), self)
 
     def _decide(self, outputs: Array) -> Array:
         labels: Array = self._labels[outputs.argmax(axis=1)]
         return labels
 
     def _prepare(self, y: Array, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
+        refuse_missing(y)
         if y.dtype.kind not in "biuU":
             assert_all_finite(y, input_name="y")
             check_classification_targets(y)
@@ -240,6 +294,7 @@ class Classifier(ClassifierMixin, PathModel):
         return (names, indices.astype(np.int64)), labels.dtype.name if labels.dtype.kind in "biuf" else None
 
     def _truth(self, y: Any) -> _core._Truth:
+        refuse_missing(y)
         labels, indices = np.unique(column_or_1d(y), return_inverse=True)
         return _convert.spell(labels), indices.astype(np.int64)
 
@@ -256,9 +311,13 @@ class Regressor(RegressorMixin, PathModel):
         """The predicted value of each case."""
         return self._decide(self._outputs(X))
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R² on these cases."""
+        return float(super().score(*self._paired(X, y, sample_weight)))
+
     def conformal(self, X: Any, y: Any, *, coverage: float = 0.9) -> ConformalIntervals:
         """Calibrate intervals that hold the truth with probability `coverage`, on cases that the fit never saw."""
-        found = self._fitted().conformal(self._cases(X), self._truth(y), coverage, self._threads())
+        found = self._fitted().conformal(*self._labelled(X, y), coverage, self._threads())
         return ConformalIntervals(found, self)
 
     def _decide(self, outputs: Array) -> Array:

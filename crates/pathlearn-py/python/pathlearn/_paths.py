@@ -34,42 +34,59 @@ class Paths:
         ids: Iterable[object] | None = None,
         channels: Iterable[str] | None = None,
         channels_last: bool = False,
+        time_scale: float | None = None,
+        allow_missing: bool = False,
     ) -> Paths:
         """Copy cases from an array or a list. NaN is a gap.
 
         Parameters
         ----------
         values
-            A case is (time,) or (channels, time), or a list of channels of different lengths.
+            A case is (time,) or (channels, time), or a list of channels of different lengths. A frame whose columns
+            have names is (time, channels), and those are the names of its channels.
         times
             Numbers or dates: one grid for all cases, or one for each. By default 0, 1, 2, ...
         ids, channels
             The name of each case, and of each channel.
         channels_last
             Whether a case is (time, channels).
+        time_scale, allow_missing
+            As for `read`.
         """
+        values = list(values)
+        if values and (columns := _convert.column_names(values[0])) is not None:
+            values, channels_last = [_with_columns(frame, columns, case) for case, frame in enumerate(values)], True
+            channels = columns if channels is None else channels
         cases = [_channels_of(case, channels_last) for case in values]
+        facts: dict[str, object] = {"has_stamps": times is not None}
         if times is not None:
             times = list(times) if hasattr(times, "iloc") and times.dtype == object else times
             shared = len(times) > 0 and np.ndim(next(iter(times))) == 0
-            times = [_convert.stamps(times)] * len(cases) if shared else [_convert.stamps(case) for case in times]
+            grids = [_convert.time_array(grid) for grid in ([times] if shared else times)]
+            times = [_convert.stamps(grid) for grid in grids] * (len(cases) if shared else 1)
+            if all(grid.dtype.kind in "mM" for grid in grids):
+                facts["time_unit"] = 1.0
+            elif shared:
+                facts["descending"] = len(grids[0]) > 1 and bool(np.all(grids[0][1:] < grids[0][:-1]))
             if len(times) != len(cases):
                 raise ValueError(f"there are times for {len(times)} cases, and {len(cases)} cases")
         flat = np.concatenate([[], *(channel for case in cases for channel in case)], dtype=np.float64)
         lengths = [[len(channel) for channel in case] for case in cases]
         names = [None if given is None else _convert.spell(given) for given in (ids, channels)]
-        return cls(_core.Data.from_series(flat, lengths, times, (names[0], names[1], None)))
+        origin = _convert.origin(time_scale, allow_missing, **facts)
+        return cls(_core.Data.from_series(flat, lengths, times, (names[0], names[1], None), origin))
 
     @classmethod
-    def from_long(cls, frame: Any, **options: object) -> Paths:
+    def from_long(
+        cls, frame: Any, *, time_scale: float | None = None, allow_missing: bool = False, **options: object
+    ) -> Paths:
         """Read a pandas or Polars frame, or a dict of columns, as `read` reads a CSV file with the same header.
 
         Usual column names are recognised, and the keywords of `read` name others, as in `id="patient", time="day"`.
         A pandas index with names counts as columns. A label or target column becomes `targets`, never a channel.
         """
-        return cls(
-            _noted(_core.Data.from_columns(columns_of(frame), _convert.keywords(options), _convert.threads(None)))
-        )
+        keywords, matching = _convert.keywords(options), _convert.origin(time_scale, allow_missing)
+        return cls(_noted(_core.Data.from_columns(columns_of(frame), keywords, matching, _convert.threads(None))))
 
     @property
     def ids(self) -> list[str]:
@@ -131,7 +148,8 @@ class Paths:
 
     def __reduce__(self) -> tuple[Any, ...]:
         count, names = self._data.channels()
-        return _unpickle, (self._data.pack(), count, (self._data.ids(), names, self.groups), self._data.targets())
+        naming = (self._data.ids(), names, self.groups)
+        return _unpickle, (self._data.pack(), count, naming, self._data.targets(), self._data.origin())
 
 
 def columns_of(frame: Any) -> list[tuple[str, _core._Column]]:
@@ -144,8 +162,16 @@ def columns_of(frame: Any) -> list[tuple[str, _core._Column]]:
     return [(str(name), _convert.column(series)) for name, series in columns]
 
 
-def _unpickle(floats: Array, channels: int, naming: _core._Naming, targets: Any) -> Paths:
-    return Paths(_core.Data(np.require(floats, requirements=["C", "A"]), channels, naming, targets))
+def _unpickle(floats: Array, channels: int, naming: _core._Naming, targets: Any, origin: str = "{}") -> Paths:
+    return Paths(_core.Data(np.require(floats, requirements=["C", "A"]), channels, naming, targets, origin))
+
+
+def _with_columns(frame: Any, columns: list[str], case: int) -> Any:
+    """A case's frame, with its columns in this order."""
+    own = _convert.column_names(frame)
+    if own is None or sorted(own) != sorted(columns):
+        raise ValueError(f"case {case} has the columns {own}, and case 0 has {columns}; give each the same channels")
+    return frame if own == columns else frame[columns]
 
 
 def _channels_of(case: Any, channels_last: bool) -> Sequence[Array]:
@@ -164,7 +190,13 @@ def _noted(data: _core.Data) -> _core.Data:
 
 
 def read(
-    path: str | os.PathLike[str], *, max_memory: str | None = None, n_jobs: int | None = -1, **options: object
+    path: str | os.PathLike[str],
+    *,
+    max_memory: str | None = None,
+    n_jobs: int | None = -1,
+    time_scale: float | None = None,
+    allow_missing: bool = False,
+    **options: object,
 ) -> tuple[Paths, Array | None]:
     """Read any file or folder that the command reads. Notes on what was left out or averaged come as warnings.
 
@@ -175,6 +207,10 @@ def read(
         By default it suits the machine.
     n_jobs
         The number of threads.
+    time_scale
+        The factor that brings these times to the unit of a model's. With 1 it takes them as they are.
+    allow_missing
+        Whether a channel that a model knows and these cases lack counts as never observed.
     **options
         How to read it: `id`, `time`, `label`, `target`, `group`, `channels`, `drop`, `labels`, `no_labels`,
         `window`, `stride`, `background`, `layout`, `date_order`, and the others in docs/files.md.
@@ -186,8 +222,9 @@ def read(
     y
         Their labels as text, their numeric targets, or None.
     """
+    keywords, matching = _convert.keywords(options), _convert.origin(time_scale, allow_missing)
     paths = Paths(
-        _noted(_core.Data.read(path, _convert.keywords(options), _convert.size(max_memory), _convert.threads(n_jobs)))
+        _noted(_core.Data.read(path, keywords, matching, _convert.size(max_memory), _convert.threads(n_jobs)))
     )
     return paths, paths.targets
 

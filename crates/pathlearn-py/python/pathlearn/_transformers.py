@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
 
@@ -11,14 +12,24 @@ from sklearn.utils import Tags
 
 from . import _convert, _core
 from ._convert import Array
-from ._input import PathEstimator
+from ._input import PathEstimator, gather
+from ._paths import Paths
 
 
 def _channels_of(cases: _core._Input) -> _core._Channels:
     return cases.channels() if isinstance(cases, _core.Data) else (cases.shape[1], None)
 
 
-class PartialSignature(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PathEstimator):
+class _Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PathEstimator):
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Fit to the cases, and give their features. Chunks from a generator are gathered first, as they come once."""
+        if isinstance(X, Iterator):
+            X = Paths(gather(X, self.channels_last, None)[0])
+        features: Array = super().fit_transform(X, y)
+        return features
+
+
+class PartialSignature(_Transformer):
     """The exact integrals of (T - s)^k / k! x(s) over [0, T], for k up to `order`, a channel after a channel.
 
     Parameters
@@ -70,7 +81,7 @@ class PartialSignature(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PathEs
         return _core.signature(cases, channels, self.order + 1, clock, self.legendre, threads).reshape(len(cases), -1)
 
 
-class Lift(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PathEstimator):
+class Lift(_Transformer):
     """The features of the lifted model, as float32. Standardise them before a linear model.
 
     The parameters are those of `PathClassifier`.

@@ -7,6 +7,7 @@ gives the model of a single machine. The other models gather the cases.
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -17,7 +18,8 @@ from sklearn.base import clone
 from . import _core
 from ._convert import Array
 from ._input import gather
-from ._model import PathModel
+from ._model import PathModel, _warned
+from ._pairing import by_id, ids_of
 from ._paths import Paths, read
 
 try:
@@ -48,8 +50,9 @@ def fit(
     """
     model: M = clone(estimator)
     cluster = _Cluster(client or distributed.get_client(), partitions, model.channels_last, options)
-    request = model._request(cluster.targets if y is None else np.asarray(y), sample_weight)
-    return model._adopt(_core.fit_remote(cluster, request))
+    y = cluster.targets if y is None else np.asarray(by_id(y, cluster.given_ids))
+    request = model._request(y, by_id(sample_weight, cluster.given_ids, "sample_weight"))
+    return model._adopt(_warned(_core.fit_remote(cluster, request)))
 
 
 def predict(model: PathModel, partitions: Any, *, client: Any = None, **options: object) -> Array:
@@ -77,13 +80,15 @@ class _Cluster:
     def __init__(self, client: Any, partitions: Any, channels_last: bool, options: dict[str, object]) -> None:
         parts = _open_all(client, partitions, channels_last, options)
         shapes = client.gather(client.map(_shape, parts, pure=False))
-        filled = [(part, channels) for part, (cases, channels) in zip(parts, shapes, strict=True) if cases]
+        filled = [(part, form) for part, (cases, form) in zip(parts, shapes, strict=True) if cases]
         if not filled:
             raise ValueError("the partitions have no cases")
         first = filled[0][1]
-        self.client, self.channels = client, first
+        self.client, (self.channels, self.origin) = client, first
         self.parts = [part if own == first else client.submit(_align, part, first, pure=False) for part, own in filled]
-        sizes, ids, prints, targets = zip(*client.gather(client.map(_survey, self.parts, pure=False)), strict=True)
+        sizes, ids, prints, self.surveys, targets = zip(
+            *client.gather(client.map(_survey, self.parts, pure=False)), strict=True
+        )
         self.edges = np.cumsum([0, *map(len, sizes)]).tolist()
         self.sizes, self.fingerprints = (np.concatenate(lists).tolist() for lists in (sizes, prints))
         self.ids = [
@@ -91,6 +96,7 @@ class _Cluster:
             for own, start, end in zip(ids, self.edges, self.edges[1:], strict=False)
             for name in own or map(str, range(start, end))
         ]
+        self.given_ids = self.ids if any(ids) and not json.loads(self.origin)["is_numbered"] else None
         self.targets = None if any(y is None for y in targets) else np.concatenate(targets)
 
     def load(self, cases: list[int]) -> _core.Data:
@@ -123,12 +129,14 @@ class _Cluster:
 
 
 _Part = tuple[Paths, Array | None]
+_Form = tuple[tuple[int, list[str] | None], str]  # the channels and the origin
 
 
 def _open_all(client: Any, partitions: Any, channels_last: bool, options: dict[str, object]) -> list[Any]:
     if hasattr(partitions, "rechunk"):
         partitions = partitions.rechunk(dict.fromkeys(range(1, partitions.ndim), -1)).to_delayed().ravel()
-    if isinstance(partitions, str | os.PathLike) or not isinstance(partitions, Iterable):
+    is_table = getattr(partitions, "ndim", 0) > 1 or hasattr(partitions, "columns")
+    if isinstance(partitions, str | os.PathLike | Paths) or is_table or not isinstance(partitions, Iterable):
         partitions = [partitions]
     sources = [client.compute(list(part) if isinstance(part, tuple) else [part], traverse=False) for part in partitions]
     if not sources:
@@ -143,6 +151,8 @@ def _open(channels_last: bool, options: dict[str, object], X: Any, y: Any = None
         keywords: dict[str, Any] = {"n_jobs": 1, **options}
         X, found = read(X, **keywords)
         y = found if y is None else y
+    if isinstance(X, Paths):
+        y = by_id(y, ids_of(X._data))
     if y is not None and len(y) != len(X):
         raise ValueError(f"a partition has {len(X)} cases and {len(y)} targets")
     if not isinstance(X, Paths):
@@ -158,17 +168,23 @@ def _call(model: PathModel, method: str, part: _Part) -> Any:
     return getattr(model, method)(part[0]) if len(part[0]) else None
 
 
-def _shape(part: _Part) -> tuple[int, _core._Channels]:
-    return len(part[0]), part[0]._data.channels()
+def _shape(part: _Part) -> tuple[int, _Form]:
+    return len(part[0]), (part[0]._data.channels(), part[0]._data.origin())
 
 
-def _align(part: _Part, channels: _core._Channels) -> _Part:
-    return Paths(part[0]._data.aligned(*channels)), part[1]
+def _align(part: _Part, form: _Form) -> _Part:
+    return Paths(part[0]._data.aligned(*form[0], form[1])), part[1]
 
 
-def _survey(part: _Part) -> tuple[Array, _core._Names, Array, Array | None]:
+def _survey(part: _Part) -> tuple[Array, _core._Names, Array, str, Array | None]:
     data = part[0]._data
-    return np.array(data.sizes()), data.ids(), np.array(_core.fingerprints(data), np.uint64), part[1]
+    return (
+        np.array(data.sizes()),
+        data.ids(),
+        np.array(_core.fingerprints(data), np.uint64),
+        _core.survey(data),
+        part[1],
+    )
 
 
 def _pick(part: _Part, cases: Array) -> Paths:

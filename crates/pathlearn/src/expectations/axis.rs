@@ -9,6 +9,8 @@ use crate::Error;
 const SAME: f64 = 0.02;
 /// A stamp above this is taken for a time since 1970, which new cases will not share.
 const EPOCH: f64 = 1e8;
+/// A gap of so many points is short on any axis.
+const SHORT_GAP: usize = 8;
 /// The most numbers in the mean curves of all channels, for which [`Curves`] are kept.
 const MOST_CURVE_POINTS: usize = 1 << 15;
 
@@ -22,7 +24,7 @@ pub(crate) struct Axis {
     pub uneven: Option<Vec<f64>>,
     /// Whether a stamp is a place, as a wavelength is, and not a time that could as well count from elsewhere.
     pub is_anchored: bool,
-    /// Nothing, or an entry a channel: its curves, if most cases had it at every point.
+    /// Nothing, or an entry a channel: its curves, if nine cases in ten had it at every point.
     pub curves: Vec<Option<Curves>>,
 }
 
@@ -50,7 +52,7 @@ impl Axis {
             let of_channel = |channel: usize| {
                 let whole = paths.iter().map(|path| path.channel(channel)).filter(|&series| axis.has(series, 1.0, 0.0));
                 let whole: Vec<&[f64]> = whole.map(|series| series.values).collect();
-                (2 * whole.len() > paths.len()).then(|| Curves::fit(&whole)).transpose()
+                (10 * whole.len() >= 9 * paths.len()).then(|| Curves::fit(&whole)).transpose()
             };
             axis.curves = (0..fullest.channel_count()).map(of_channel).collect::<Result<_, _>>()?;
         }
@@ -83,6 +85,16 @@ impl Axis {
                 (Times::Even { .. }, None) => is_at(0) && is_at(self.points - 1),
                 _ => (0..self.points).all(is_at),
             }
+    }
+
+    /// How many points lie past the ends of such a channel, or in its long gaps. Short gaps are easily bridged.
+    pub fn missing(&self, channel: Channel<'_>, factor: f64, offset: f64) -> usize {
+        let times = Vec::from_iter((0..self.points).map(|point| self.time(point)));
+        let before =
+            |at: usize| times.partition_point(|&time| time < offset + factor * channel.time(at) - self.slack());
+        let gaps = (1..channel.len()).map(|at| (before(at) - before(at - 1)).saturating_sub(1));
+        let ends = before(0) + (self.points - before(channel.len() - 1)).saturating_sub(1);
+        ends + gaps.filter(|&gap| gap > SHORT_GAP.max(self.points / 10)).sum::<usize>()
     }
 
     pub fn is_sound(&self, channels: usize) -> bool {

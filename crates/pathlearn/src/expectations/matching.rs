@@ -1,20 +1,16 @@
 //! Decides, case by case, how new times relate to those of training.
 
-use paths::{Extent, Path, Paths, PathsBuilder, Rows, Windowing};
+use paths::{Path, Paths, PathsBuilder, Rows, Windowing};
 
 use super::axis::Axis;
 use super::mismatch::Mismatch;
-use super::pace::{self, Bounds};
+use super::pace::{self, ALIKE, Bounds};
 use super::placing::Placing;
 use super::record::Expectations;
-use crate::{Error, Timing};
+use crate::{Cases, Error, Timing};
 
 /// The least share of an anchored axis that a case must cover.
 const LEAST_SHARE: f64 = 0.9;
-/// Durations within this factor of training's are like them.
-const ALIKE: f64 = 1.05;
-/// A case this many times as long as any training window is a recording that was not cut.
-const UNCUT: f64 = 1.5;
 
 impl Expectations {
     /// Brings cases with the model's channels to its times. `id` names a case in an error.
@@ -51,6 +47,19 @@ impl Expectations {
         }
     }
 
+    /// Fails if a prediction would refuse any of these cases for its times.
+    pub fn admit(&self, cases: Cases<'_>) -> Result<(), Error> {
+        cases.check()?;
+        for range in cases.chunks(0) {
+            for (path, case) in cases.paths.load(&Vec::from_iter(range.clone()))?.iter().zip(range) {
+                if let Some(cause) = self.mismatch(path, cases.timing, cases.windowing) {
+                    return Err(Error::Mismatch { case: cases.id(case), cause });
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Why a prediction would refuse this case, if it would. `windowing` says how the case was cut.
     pub fn mismatch(&self, path: Path<'_>, timing: Timing, windowing: Option<Windowing>) -> Option<Mismatch> {
         self.placing(path, timing, windowing).err()
@@ -72,7 +81,10 @@ impl Expectations {
         if !is_vouched_for && (has_stamps && self.has_stamps || timing.time_scale.is_some()) && path.length() > 1 {
             self.check_pace(path.duration(), path.length(), || pace::median_step(path), factor)?;
         }
-        self.check_window(path, factor, windowing)?;
+        self.check_window(path, timing, factor, windowing)?;
+        if !is_vouched_for && has_stamps {
+            self.check_rate(path, timing, factor)?;
+        }
         match axis.filter(|_| self.has_stamps).map(|axis| self.place_on(axis, path, has_stamps, factor)) {
             Some(Err(_)) if is_vouched_for => Ok(Placing::Scaled(factor)),
             placing => placing.unwrap_or(Ok(Placing::Scaled(factor))),
@@ -134,26 +146,10 @@ impl Expectations {
         // Two or three rows may be close together by chance.
         let is_fast = spacing < near.least && duration < near_duration.least && rows > 3;
         if is_slow || is_fast {
-            let factor = factor * self.time_scale * expected / spacing;
+            let factor = pace::likely_conversion(factor * self.time_scale * expected / spacing);
             return Err(Mismatch::Pace { spacing, duration, spacings, durations, factor });
         }
         Ok(())
-    }
-
-    fn check_window(&self, path: Path<'_>, factor: f64, given: Option<Windowing>) -> Result<(), Mismatch> {
-        let Some(expected) = self.windowing else { return Ok(()) };
-        let (duration, rows) = (factor * path.duration(), path.length());
-        let has_more_rows = !matches!(expected.window, Extent::Rows(window) if rows <= window);
-        match given.map(|given| given.window) {
-            // Another window may come to the same: in seconds for rows, or in the rows of a faster sensor.
-            Some(found) if found != expected.window && !self.durations.widened(ALIKE).contains(duration) => {
-                Err(Mismatch::Window { found, expected: expected.window })
-            }
-            None if has_more_rows && duration > UNCUT * self.durations.greatest => {
-                Err(Mismatch::Uncut { rows, expected })
-            }
-            _ => Ok(()),
-        }
     }
 
     fn place_on<'a>(
@@ -182,6 +178,11 @@ impl Expectations {
         if axis.is_anchored && end.min(axis.duration) - offset.max(0.0) < LEAST_SHARE * axis.duration - axis.slack() {
             let found = Bounds { least: axis.start + offset, greatest: axis.start + end };
             return Err(Mismatch::Axis { found, expected, least_share: LEAST_SHARE });
+        }
+        let completed = path.channels().zip(&axis.curves).filter(|&pair| needs_completing(pair));
+        let missing = completed.map(|(channel, _)| axis.missing(channel, factor, offset)).max().unwrap_or(0);
+        if missing > ((1.0 - LEAST_SHARE) * axis.points as f64).ceil() as usize {
+            return Err(Mismatch::Hole { missing, points: axis.points, axis: expected, least_share: LEAST_SHARE });
         }
         Ok(Placing::OnAxis { axis, factor, offset })
     }

@@ -24,6 +24,12 @@ pub enum Mismatch {
     )]
     Axis { found: Bounds, expected: Bounds, least_share: f64 },
     #[error(
+        "it has long gaps over {missing} of the {points} points of the training axis, from {axis}; give at least \
+         {:.0}% of that, fit on the points that new cases have, or pass `time_scale=1` to take it as it is",
+        100.0 * least_share
+    )]
+    Hole { missing: usize, points: usize, axis: Bounds, least_share: f64 },
+    #[error(
         "it has {found} points and no stamps, and the axis of training has {points}, from {axis}; give the place of \
          each point, as the names of its columns or as its times"
     )]
@@ -33,6 +39,12 @@ pub enum Mismatch {
         in_words(*found), in_words(*expected)
     )]
     Window { found: Extent, expected: Extent },
+    #[error(
+        "its rows are {} apart, and those of the training windows were {} apart, so it covers another time; give \
+         `window={rows}`, or the factor that converts its unit as `time_scale`",
+        brief(*spacing), brief(*expected)
+    )]
+    Rate { spacing: f64, expected: f64, rows: usize },
     #[error(
         "it has {rows} rows, and the model was trained on windows of {}; read it with `window={}` and `stride={}` \
          for a result a window, or take its timeline",

@@ -7,6 +7,7 @@ mod mismatch;
 mod pace;
 mod placing;
 mod record;
+mod windows;
 
 pub(crate) use axis::Axis;
 pub(crate) use curves::Curves;

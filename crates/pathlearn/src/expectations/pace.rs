@@ -7,6 +7,8 @@ use paths::{Channel, Path, Times};
 
 /// A spacing or a duration is nowhere near training's if it is this many times past all of those.
 const FAR: f64 = 3.0;
+/// Durations within this factor of training's are like them.
+pub(super) const ALIKE: f64 = 1.05;
 /// The most steps that are looked at to find the usual one.
 const STEPS: usize = 1024;
 
@@ -54,6 +56,15 @@ impl fmt::Display for Bounds {
 pub(crate) fn brief(number: f64) -> String {
     let rounded: f64 = format!("{number:.4e}").parse().unwrap_or(number);
     if rounded == 0.0 || (1e-6..1e12).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
+}
+
+/// The ratio of two units of time that is within a quarter of `factor`, if there is one, and otherwise `factor`.
+pub(super) fn likely_conversion(factor: f64) -> f64 {
+    const RATIOS: [f64; 11] = [7.0, 24.0, 60.0, 365.25, 1e3, 1440.0, 3600.0, 6e4, 86_400.0, 1e6, 1e9];
+    let distance = |ratio: &f64| (ratio / factor).ln().abs();
+    let ratios = RATIOS.into_iter().flat_map(|ratio| [ratio, ratio.recip()]);
+    let nearest = ratios.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    nearest.filter(|ratio| distance(ratio) < 1.25f64.ln()).unwrap_or(factor)
 }
 
 /// The steps between the first observations of the longest channel.

@@ -36,6 +36,12 @@ pub struct Expectations {
 }
 
 impl Expectations {
+    /// What a model that is fitted on these cases will expect, for checking other cases before a long fit.
+    pub fn of(cases: Cases<'_>) -> Result<Self, Error> {
+        cases.check()?;
+        Self::fit(cases.paths, cases)
+    }
+
     /// `store` holds those of `cases` that take part in the fit.
     pub(crate) fn fit(store: &dyn Store, cases: Cases<'_>) -> Result<Self, Error> {
         let sample = store.first_chunk(&Vec::from_iter(scattered(store.cases()).take(SAMPLE)))?;
@@ -66,6 +72,11 @@ impl Expectations {
     pub fn axis(&self) -> Option<Bounds> {
         let axis = self.axis.as_ref().filter(|_| self.has_stamps)?;
         Some(Bounds { least: axis.start, greatest: axis.start + axis.duration })
+    }
+
+    /// About the most rows in a training case.
+    pub(crate) fn usual_rows(&self) -> f64 {
+        1.0 + self.spacing.map_or(0.0, |spacing| self.durations.greatest / spacing)
     }
 
     pub(crate) fn check(&self, channels: usize) -> Result<(), Error> {
