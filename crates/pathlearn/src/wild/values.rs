@@ -12,6 +12,8 @@ use crate::Error;
 const LONE_VALUE: f64 = 2.0;
 /// Or if it jumps from its neighbours this many times as far as any other.
 const LONE_JUMP: f64 = 3.0;
+/// Fewer points than this make no curve to jump from.
+const CURVE_POINTS: usize = 16;
 /// Past this many times the range, not even its target bears it out.
 const BEYOND_BELIEF: f64 = 10.0;
 
@@ -81,15 +83,15 @@ impl Judge<'_> {
         let (most, paths) = (2.0 * next.value, self.store.load(&lone.cases)?);
         let is_one_spike = |values: &[f64]| {
             let jumps = values.windows(2).filter(|pair| (pair[1] - pair[0]).abs() > most);
-            jumps.count() <= 2 && Rule::Jump(most).caught(values).count() == 1
+            values.len() >= CURVE_POINTS && jumps.count() <= 2 && Rule::Jump(most).caught(values).count() == 1
         };
         let is_wild = paths.iter().all(|path| is_one_spike(path.channel(channel).values));
         Ok(is_wild.then(|| (Rule::Jump(most), lone.cases.clone())))
     }
 }
 
-/// Whether a value is of the sort that stands for a missing one: ±999, ±9999, −999.9 and so on, or netCDF's 9.97e36.
+/// Whether a value is of the sort that stands for a missing one: −99, ±999, −999.9 and so on, or netCDF's 9.97e36.
 fn is_fill_code(value: f64) -> bool {
     let is_nines = || (value.abs() as f32).to_string().chars().all(|digit| digit == '9' || digit == '.');
-    value.abs() >= 1e30 || value.abs() >= 999.0 && is_nines()
+    value.abs() >= 1e30 || (value <= -99.0 || value >= 999.0) && is_nines()
 }
