@@ -6,9 +6,10 @@ use super::cases::{Builder, Case, Names};
 use super::cell::same;
 use super::changes::Changes;
 use super::choice::Chooser;
+use super::notation::spelling_of;
 use super::pieces::{Piece, Run};
 use super::repeats::Repeats;
-use super::{Cell, Plan, Table};
+use super::{Plan, Table};
 use crate::error::quote;
 use crate::store::{About, Collector, Regroup, RowLabels};
 use crate::targets::Kind;
@@ -300,22 +301,4 @@ fn widen(floats: Vec<f64>, width: usize, channels: usize, code: Option<f64>) -> 
         widened.push(code.unwrap_or(row[width + 1]));
     }
     widened
-}
-
-/// How the table's first row writes its stamp.
-fn spelling_of(table: &Table<'_>, plan: &Plan) -> Spelling {
-    let first = (0..table.first.len()).find_map(|index| {
-        let mut cells = Vec::new();
-        table.first.row(index, &mut cells).ok()??;
-        let stamp = *plan.parse(&*table.first, index..index + 1).ok()?.stamps.first()?;
-        Some((Vec::from_iter(plan.time.iter().map(|&column| cells[column])), stamp))
-    });
-    match first {
-        Some((cells, stamp))
-            if cells.iter().any(Cell::is_date) || plan.notation.compact_dates || plan.notation.serial_days =>
-        {
-            Spelling::of_date(&Vec::from_iter(cells.iter().map(Cell::name)).join(" "), stamp, &plan.notation)
-        }
-        _ => Spelling::Number,
-    }
 }

@@ -3,8 +3,8 @@
 use jiff::civil::Time;
 
 use super::roles::Columns;
-use super::{Cell, Table};
-use crate::text::{Evidence, Notation, unit_in_name};
+use super::{Cell, Plan, Table};
+use crate::text::{Evidence, Notation, Spelling, unit_in_name};
 use crate::{Error, ReadOptions};
 
 impl Columns<'_> {
@@ -25,8 +25,12 @@ impl Columns<'_> {
         let name = self.names[column].to_lowercase();
         // Six digits could too easily be a count.
         let least = if ["dat", "month", "period"].iter().any(|word| name.contains(word)) { 6 } else { 8 };
-        let is_compact =
-            |cell: Cell<'_>| cell.name().len() >= least && Notation::is_date(&cell.name(), true) && !cell.is_date();
+        let is_date = |text: &str| text.len() >= least && Notation::is_date(text, true);
+        // A spreadsheet may have formatted the digits as a number, as in 20,240,131.
+        let is_compact = |cell: Cell<'_>| {
+            !cell.is_date()
+                && (is_date(&cell.name()) || cell.number().is_some_and(|number| is_date(&number.to_string())))
+        };
         unit_in_name(&name).is_none_or(|seconds| seconds >= 3600.0) && self.cells(column).all(is_compact)
     }
 
@@ -37,12 +41,18 @@ impl Columns<'_> {
         self.cells(column).all(|cell| is_clock(&cell.name()))
     }
 
-    /// Whether the column is called a date, and holds a spreadsheet's count of days from 1955 to 2119.
+    /// Whether the column holds a spreadsheet's count of days.
     fn has_serial_days(&self, column: usize) -> bool {
-        let is_called_date =
-            ["date", "datum", "fecha"].iter().any(|word| self.names[column].to_lowercase().contains(word));
-        let is_in_range = |cell: Cell<'_>| cell.number().is_some_and(|days| (20_000.0..80_000.0).contains(&days));
-        is_called_date && self.cells(column).all(|cell| is_in_range(cell) && !cell.is_date())
+        let name = self.names[column].to_lowercase();
+        let days = || self.cells(column).map(|cell| cell.number().filter(|_| !cell.is_date()).unwrap_or(f64::NAN));
+        if ["date", "datum", "fecha"].iter().any(|word| name.contains(word)) {
+            return days().all(|days| (20_000.0..80_000.0).contains(&days));
+        }
+        // Under any other name it takes recent days with long fractions that come to whole seconds, as 45352.3333333333.
+        let is_whole = |number: f64| (number - number.round()).abs() < 0.005;
+        days().all(|days| (40_000.0..51_000.0).contains(&days) && is_whole(days * 86_400.0))
+            && days().any(|days| !is_whole(days * 1e4))
+            && unit_in_name(&name).is_none()
     }
 
     /// How the given columns write their numbers and dates.
@@ -72,5 +82,23 @@ impl Columns<'_> {
         self.filled(column).take(100).any(|cell| cell.is_date())
             || self.has_compact_dates(column)
             || self.has_serial_days(column)
+    }
+}
+
+/// How the table's first row writes its stamp.
+pub(super) fn spelling_of(table: &Table<'_>, plan: &Plan) -> Spelling {
+    let first = (0..table.first.len()).find_map(|index| {
+        let mut cells = Vec::new();
+        table.first.row(index, &mut cells).ok()??;
+        let stamp = *plan.parse(&*table.first, index..index + 1).ok()?.stamps.first()?;
+        Some((Vec::from_iter(plan.time.iter().map(|&column| cells[column])), stamp))
+    });
+    match first {
+        Some((cells, stamp))
+            if cells.iter().any(Cell::is_date) || plan.notation.compact_dates || plan.notation.serial_days =>
+        {
+            Spelling::of_date(&Vec::from_iter(cells.iter().map(Cell::name)).join(" "), stamp, &plan.notation)
+        }
+        _ => Spelling::Number,
     }
 }

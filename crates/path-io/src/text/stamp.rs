@@ -76,7 +76,11 @@ impl Stamp {
 
     /// Reads a number, a date, a time of day, or a date with its time.
     pub(crate) fn parse(text: &str, notation: &Notation) -> Result<Self, Error> {
-        if notation.only_dates || notation.compact_dates || dates::resembles(text) {
+        if notation.compact_dates {
+            let of_number = |error| dates::parse(&notation.finite(text).ok_or(error)?.to_string(), notation);
+            return dates::parse(text, notation).or_else(of_number);
+        }
+        if notation.only_dates || dates::resembles(text) {
             return dates::parse(text, notation);
         }
         let number = match notation.number(text) {

@@ -63,7 +63,7 @@ fn counters_in_other_layouts() {
             "{},{},{}",
             at / 20,
             at % 20 / 2,
-            if at % 2 == 0 { format!("a,{}", noise(at)) } else { format!("qz,{}", at / 2) }
+            if at.is_multiple_of(2) { format!("a,{}", noise(at)) } else { format!("qz,{}", at / 2) }
         )
     };
     for (given, channels) in [("", "a"), ("channels=qz,a", "a qz")] {
