@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use pathlearn::path_io::escape;
-use pathlearn::{Bounds, Evaluation, Expectations, Model, Settings};
+use pathlearn::{Evaluation, Expectations, Model, Settings};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -139,7 +139,7 @@ pub(crate) fn model(model: &Model) -> Facts {
 
 /// How the training cases were made, without what is not known of them.
 fn expectations(expects: &Expectations) -> Facts {
-    let ends = |bounds: Bounds| json!({ "from": bounds.least, "to": bounds.greatest });
+    let (axis, durations) = (expects.axis(), expects.axis().is_none().then_some(expects.durations));
     let mut facts = Facts::default()
         .with("window", expects.windowing.map(|cut| cut.window.to_string()))
         .with("stride", expects.windowing.map(|cut| cut.stride.to_string()))
@@ -147,8 +147,10 @@ fn expectations(expects: &Expectations) -> Facts {
         .with("stamps", expects.has_stamps)
         .with("seconds_in_time_unit", expects.time_unit)
         .with("spacing", expects.spacing.filter(|_| expects.has_stamps))
-        .with("duration", expects.axis().is_none().then(|| ends(expects.durations)))
-        .with("axis", expects.axis().map(ends));
+        .with("duration_from", durations.map(|durations| durations.least))
+        .with("duration_to", durations.map(|durations| durations.greatest))
+        .with("axis_from", axis.map(|axis| axis.least))
+        .with("axis_to", axis.map(|axis| axis.greatest));
     facts.0.retain(|(_, value)| !value.is_null());
     facts
 }

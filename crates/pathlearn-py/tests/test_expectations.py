@@ -4,9 +4,8 @@ import pickle
 
 import numpy as np
 import pandas as pd
-import pytest
-
 import pathlearn as pl
+import pytest
 
 RNG = np.random.default_rng(0)
 Y = np.arange(30) % 2

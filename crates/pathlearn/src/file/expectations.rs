@@ -100,11 +100,11 @@ pub(super) fn get(archive: &Archive<'_>) -> Result<Option<Expectations>, Error> 
         spacing: stored.spacing,
         spacings: bounds(stored.spacings),
         durations: bounds(stored.durations),
-        axis: stored.axis.map(|stored| axis(archive, stored)).transpose()?,
+        axis: stored.axis.map(|stored| get_axis(archive, stored)).transpose()?,
     }))
 }
 
-fn axis(archive: &Archive<'_>, stored: StoredAxis) -> Result<Axis, Error> {
+fn get_axis(archive: &Archive<'_>, stored: StoredAxis) -> Result<Axis, Error> {
     let StoredAxis { start, duration, points, is_even, is_anchored, curves } = stored;
     let get_curves = |channel: usize, StoredCurves { unit, noise }| -> Result<Curves, Error> {
         let matrix = archive.matrix(&format!("axis.{channel}.curves"))?;
