@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pathlearn::path_io::{self, Dataset, Source};
-use pathlearn::{Cases, Cluster, Error, JobResult, Memory, Survey, fingerprints, run_job};
+use pathlearn::{Cases, Cluster, Error, JobResult, Memory, run_job};
 
 use super::*;
 
@@ -26,7 +26,7 @@ fn least() -> Settings {
 }
 
 /// A cluster of two partitions.
-struct Parts<'a>(&'a Paths<'a>);
+pub struct Parts<'a>(pub &'a Paths<'a>);
 
 impl Cluster for Parts<'_> {
     fn partitions(&self) -> Vec<Range<usize>> {
@@ -37,11 +37,7 @@ impl Cluster for Parts<'_> {
         let [first, second] =
             [0, 1].map(|at| run_job(&jobs[at], &self.0.select(self.partitions().remove(at))).unwrap());
         let sums = first.sums.iter().zip(second.sums).map(|(a, b)| a + b).collect();
-        Ok(JobResult { sums, errors: [first.errors, second.errors].concat() })
-    }
-
-    fn fingerprints(&self) -> Result<Vec<u64>, Error> {
-        fingerprints(self.0)
+        Ok(JobResult { sums, replies: [first.replies, second.replies].concat() })
     }
 
     fn survey(&self) -> Result<Survey, Error> {

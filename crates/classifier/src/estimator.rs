@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use faer::Mat;
 use fitting::lbfgs::Ending;
 use fitting::linalg::spectral_norm;
-use fitting::{Seed, case_weights, normal_matrix};
+use fitting::{Assessment, Blocks, Goal, Seed, Supervision, case_weights, normal_matrix};
 use linsde::Network;
 use paths::{Clock, Paths};
 use rayon::prelude::*;
@@ -55,6 +55,8 @@ pub struct Estimator {
     pub reservoir: bool,
     /// A factor on the weight of each class's cases.
     pub class_weights: Option<Vec<f64>>,
+    /// The cases that must be held out together. By default they are independent.
+    pub blocks: Option<Blocks>,
     /// The seed of the network and the folds.
     pub seed: Seed,
 }
@@ -68,10 +70,8 @@ pub struct Report {
     pub lambda: Option<f64>,
     /// The mean over the tasks of the empirical risk.
     pub risk: f64,
-    /// The weighted accuracy on held-out cases. They also chose the settings, so it is a little hopeful.
-    pub held_out_accuracy: f64,
-    /// The weighted log loss on those cases.
-    pub held_out_log_loss: f64,
+    /// What the held-out cases showed, if any were. They also chose the settings, so it is a little hopeful.
+    pub held_out: Option<Assessment>,
     /// How often the final searches evaluated a risk.
     pub evaluations: usize,
     /// How many of the final fits ran out of iterations.
@@ -90,6 +90,7 @@ impl Default for Estimator {
             bias_bound: None,
             reservoir: false,
             class_weights: None,
+            blocks: None,
             seed: Seed(0),
         }
     }
@@ -127,9 +128,11 @@ impl Estimator {
         network.scale_noise(self.noise_scale.unwrap_or(1.0))?;
         self.lambda.map_or(Ok(()), |lambda| Error::check_positive("lambda", lambda))?;
         let (erm, law) = (self.erm(paths.channel_count())?, network.law()?);
-        let paths = paths.select(kept);
+        let paths = paths.select(kept.iter().copied());
+        let (goal, blocks) = (Goal::Classes { labels: labels.clone(), classes }, self.blocks.as_ref());
+        let supervision = Supervision::new(goal, Some(&weights), blocks.map(|blocks| blocks.select(&kept)))?;
         let moments = Moments::new(&law, &paths)?;
-        let validation = Validation::new(&moments, &labels, &weights, classes, self.seed.child(2));
+        let validation = Validation::new(&moments, &supervision, self.seed.child(2));
         let all: Vec<usize> = (0..labels.len()).collect();
         let response = Response::new(&law, Whitening::new(law.covariance())?.noisy, &moments, &all, 1e-7)?;
         let mut sets: Vec<&[usize]> = validation.folds.iter().map(|fold| &fold.train[..]).collect();
@@ -140,7 +143,7 @@ impl Estimator {
             Job { erm, law, response, moments: &moments, labels: &labels, weights: &weights, positives, sets, designs };
         let (tasks, whole) = (job.positives.len(), validation.folds.len());
 
-        let pilot = |settings: Self| settings.pilot(&paths, &labels, classes, &weights);
+        let pilot = |settings: Self| settings.pilot(&paths, &supervision);
         let given = match self.noise_scale.filter(|&noise| noise > 0.0) {
             None => {
                 pilot(Self { method: Method::Erm, noise_scale: None, ..self.clone() })?.map(|report| report.noise_scale)
@@ -175,28 +178,26 @@ impl Estimator {
         let (fitted, outcomes): (Vec<Task>, Vec<_>) =
             (0..tasks).into_par_iter().map(fit_task).collect::<Result<_, Error>>()?;
         let held_out = lambda.as_ref().map_or(noise.held_out, |lambda| lambda.held_out.clone());
+        let calibration = held_out.calibration.clone().expect("the goal has classes");
         let report = Report {
             noise_scale,
             lambda: lambda.map(|lambda| lambda.value),
             risk: outcomes.iter().map(|outcome| outcome.0).sum::<f64>() / tasks as f64,
-            held_out_accuracy: held_out.accuracy,
-            held_out_log_loss: held_out.log_loss,
+            held_out: Some(held_out.renumbered(&kept)),
             evaluations: outcomes.iter().map(|outcome| outcome.1).sum(),
             unfinished: outcomes.iter().filter(|outcome| outcome.2 == Ending::IterationLimit).count(),
         };
-        let parts =
-            Parts { network: network.scale_noise(noise_scale)?, tasks: fitted, calibration: held_out.calibration };
+        let parts = Parts { network: network.scale_noise(noise_scale)?, tasks: fitted, calibration };
         Ok((Classifier::from_parts(parts)?, report))
     }
 
-    /// If the classes are many, the report of a fit on a few of them, evenly spaced. `weights` include the classes' own.
+    /// If the classes are many, the report of a fit on a few of them, evenly spaced.
     fn pilot(
         self,
         paths: &Paths<'_>,
-        labels: &[usize],
-        classes: usize,
-        weights: &[f64],
+        Supervision { goal, weights, blocks, .. }: &Supervision,
     ) -> Result<Option<Report>, Error> {
+        let (labels, classes) = (goal.strata(), goal.outputs());
         if classes <= 2 * PILOT_CLASSES {
             return Ok(None);
         }
@@ -204,7 +205,7 @@ impl Estimator {
         let cases: Vec<usize> = (0..labels.len()).filter(|&case| labels[case].is_multiple_of(stride)).collect();
         let (labels, weights): (Vec<_>, Vec<_>) =
             cases.iter().map(|&case| (labels[case] / stride, weights[case])).unzip();
-        let settings = Self { class_weights: None, ..self };
+        let settings = Self { class_weights: None, blocks: Some(blocks.select(&cases)), ..self };
         let (_, report) = settings.fit(&paths.select(cases), &labels, classes.div_ceil(stride), Some(&weights))?;
         // λ prices the sum of the slack, which grows with the cases.
         Ok(Some(Report { lambda: report.lambda.map(|lambda| lambda / stride as f64), ..report }))
@@ -223,6 +224,8 @@ impl Estimator {
             return Err(Error::Empty);
         }
         Error::check_count("labels", paths.len(), labels.len())?;
+        let in_blocks = self.blocks.as_ref().map_or(paths.len(), |blocks| blocks.of_cases().len());
+        Error::check_count("cases in blocks", paths.len(), in_blocks)?;
         if let Some(case) = labels.iter().position(|&label| label >= classes) {
             return Err(Error::Label { case, label: labels[case], classes });
         }

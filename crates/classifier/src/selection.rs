@@ -1,8 +1,8 @@
 //! Cross-validation of one setting along a ladder of values.
 
 use faer::MatRef;
-use fitting::folds::{self, Fold};
-use fitting::{Calibration, Seed, argmax};
+use fitting::folds::Fold;
+use fitting::{Assessment, HeldOut, Seed, Supervision};
 use rayon::prelude::*;
 
 use crate::model::by_class;
@@ -10,7 +10,7 @@ use crate::sample::Moments;
 use crate::{Error, Filter};
 
 const FOLDS: usize = 5;
-/// Folds are used until this many cases, and two for each class, have been held out.
+/// Folds of independent cases are used until this many cases, and two for each class, have been held out.
 const ENOUGH_CASES: usize = 1000;
 /// A fold trains on about this many cases at most, taken evenly from each class.
 const MOST_TRAINING: usize = 20_000;
@@ -19,9 +19,7 @@ const MOST_TRAINING: usize = 20_000;
 pub(crate) struct Validation<'a> {
     pub(crate) folds: Vec<Fold>,
     moments: &'a Moments,
-    labels: &'a [usize],
-    weights: &'a [f64],
-    classes: usize,
+    supervision: &'a Supervision,
 }
 
 /// How one value of the setting did on the held-out cases.
@@ -29,39 +27,24 @@ pub(crate) struct Trial<T> {
     pub(crate) value: f64,
     /// What was fitted, as (fold, task).
     pub(crate) fits: Vec<T>,
-    pub(crate) held_out: HeldOut,
-}
-
-/// The calibration of some held-out scores, and their weighted figures under it.
-#[derive(Clone)]
-pub(crate) struct HeldOut {
-    pub(crate) calibration: Calibration,
-    pub(crate) accuracy: f64,
-    pub(crate) log_loss: f64,
+    pub(crate) held_out: Assessment,
 }
 
 impl<'a> Validation<'a> {
-    /// The only member of a class is trained on in every fold, also in the one that scores it.
-    pub(crate) fn new(
-        moments: &'a Moments,
-        labels: &'a [usize],
-        weights: &'a [f64],
-        classes: usize,
-        seed: Seed,
-    ) -> Self {
-        let mut members = vec![0; classes];
-        labels.iter().for_each(|&label| members[label] += 1);
-        let mut folds = folds::stratified(labels, FOLDS, seed);
-        folds.truncate(ENOUGH_CASES.max(2 * classes).div_ceil(labels.len().div_ceil(FOLDS)));
+    pub(crate) fn new(moments: &'a Moments, supervision: &'a Supervision, seed: Seed) -> Self {
+        let (labels, classes) = (supervision.goal.strata(), supervision.goal.outputs());
+        let mut folds = supervision.folds(FOLDS, seed);
+        if supervision.blocks.is_independent() {
+            folds.truncate(ENOUGH_CASES.max(2 * classes).div_ceil(labels.len().div_ceil(FOLDS)));
+        }
         for fold in &mut folds {
             let (stride, mut seen) = (fold.train.len().div_ceil(MOST_TRAINING), vec![0usize; classes]);
             fold.train.retain(|&case| {
                 seen[labels[case]] += 1;
                 (seen[labels[case]] - 1).is_multiple_of(stride)
             });
-            fold.train.extend(fold.test.iter().filter(|&&case| members[labels[case]] == 1));
         }
-        Self { folds, moments, labels, weights, classes }
+        Self { folds, moments, supervision }
     }
 
     /// Tries `values` in order, and returns the one of least calibrated log loss. That can be flat and then fall, so
@@ -85,7 +68,7 @@ impl<'a> Validation<'a> {
                 .collect::<Result<_, _>>()?;
             before.clone_from(&fits);
             let trial = Trial { value, fits, held_out: self.assess(&filters, tasks)? };
-            if best.as_ref().is_none_or(|best| trial.held_out.log_loss < best.held_out.log_loss) {
+            if best.as_ref().is_none_or(|best| trial.held_out.loss < best.held_out.loss) {
                 best = Some(trial);
             }
             if !settled.contains(&false) {
@@ -95,22 +78,14 @@ impl<'a> Validation<'a> {
         best.ok_or(Error::Empty)
     }
 
-    fn assess(&self, filters: &[Filter], tasks: usize) -> Result<HeldOut, Error> {
-        let (mut scores, mut labels, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+    fn assess(&self, filters: &[Filter], tasks: usize) -> Result<Assessment, Error> {
+        let (mut scores, mut cases) = (Vec::new(), Vec::new());
         for (fold, filters) in self.folds.iter().zip(filters.chunks(tasks)) {
             let of_case = |&case: &usize| by_class(filters.iter().map(|f| f.score(self.moments.row(case))).collect());
             scores.par_extend(fold.test.par_iter().with_min_len(256).flat_map_iter(of_case));
-            labels.extend(fold.test.iter().map(|&case| self.labels[case]));
-            weights.extend(fold.test.iter().map(|&case| self.weights[case]));
+            cases.extend(&fold.test);
         }
-        let matrix = MatRef::from_row_major_slice(&scores, labels.len(), self.classes);
-        let calibration = Calibration::fit(matrix, &labels, &weights)?;
-        let (total, mut accuracy, mut log_loss) = (weights.iter().sum::<f64>(), 0.0, 0.0);
-        for ((row, &label), weight) in scores.chunks_exact_mut(self.classes).zip(&labels).zip(&weights) {
-            calibration.apply(row);
-            accuracy += weight * f64::from(argmax(row.iter().copied()) == label);
-            log_loss -= weight * row[label].max(f64::MIN_POSITIVE).ln();
-        }
-        Ok(HeldOut { calibration, accuracy: accuracy / total, log_loss: log_loss / total })
+        let scores = MatRef::from_row_major_slice(&scores, cases.len(), self.supervision.goal.outputs()).to_owned();
+        Ok(HeldOut::new(cases, scores).assess_folds(self.supervision)?)
     }
 }

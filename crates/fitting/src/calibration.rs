@@ -5,9 +5,16 @@ use pathlearn_runtime::{Output, softmax};
 
 use crate::Error;
 use crate::lbfgs::Lbfgs;
+use crate::linalg::dot;
 
-/// The precision of the Gaussian prior on each offset, in cases' worth of log-likelihood.
+/// The prior on each offset is a Student's t. Near 0 it has this precision, in cases' worth of log-likelihood.
 const OFFSET_PRECISION: f64 = 4.0;
+/// Its tails are heavy, because a rare class may need a very large offset.
+const OFFSET_FREEDOM: f64 = 4.0;
+/// With less evidence than this that anything was learnt, the probabilities are brought nearer to equal.
+const CONVINCING: f64 = 4.0;
+/// The log odds that a typical lead in score is given when nothing could be held out: 0.6 against 0.4.
+const CAUTIOUS_LOG_ODDS: f64 = 0.4;
 
 /// p = softmax(`slope` · scores + `offsets`), with one score a class. A binary margin z enters as (−z, z).
 #[derive(Clone, Debug, PartialEq)]
@@ -26,29 +33,51 @@ impl Calibration {
     /// Maximises the weighted likelihood of `labels` on scores (a row a case) from fits that did not see those cases.
     ///
     /// One case's worth of label mass is spread over all classes, so separable scores give a finite slope. The offsets
-    /// are shrunk to 0, so a class with one member, whose held-out score is always poor, keeps a usable probability.
+    /// are shrunk to 0. A class with no weight here plays no part, and keeps an offset of 0.
     pub fn fit(scores: MatRef<'_, f64>, labels: &[usize], weights: &[f64]) -> Result<Self, Error> {
-        let (cases, classes) = scores.shape();
-        let rows: Vec<f64> = (0..cases).flat_map(|case| scores.row(case).iter().copied()).collect();
-        let spread = (rows.iter().map(|score| score * score).sum::<f64>() / rows.len() as f64).sqrt().max(1e-100);
-        let (total, smoothing) = (weights.iter().sum::<f64>(), 1.0 / (cases as f64 + 1.0));
+        Self::fit_worth(scores, labels, weights, labels.len() as f64)
+    }
+
+    /// As [`Self::fit`], on rows that are worth so many independent `cases`.
+    pub(crate) fn fit_worth(
+        scores: MatRef<'_, f64>,
+        labels: &[usize],
+        weights: &[f64],
+        cases: f64,
+    ) -> Result<Self, Error> {
+        let (total, mut shares) = (weights.iter().sum::<f64>(), vec![0.0; scores.ncols()]);
+        labels.iter().zip(weights).for_each(|(&label, weight)| shares[label] += weight / total);
+        let present: Vec<usize> = (0..shares.len()).filter(|&class| shares[class] > 0.0).collect();
+        // Centred scores keep the slope and the offsets from standing in for each other, which would stall the search.
+        let mean = |&class: &usize| scores.col(class).iter().zip(weights).map(|(a, b)| a * b).sum::<f64>() / total;
+        let means: Vec<f64> = present.iter().map(mean).collect();
+        let centred = |row| present.iter().zip(&means).map(move |(&class, mean)| scores[(row, class)] - mean);
+        let rows: Vec<f64> = (0..labels.len()).flat_map(centred).collect();
+        let spread = (dot(&rows, &rows) / rows.len() as f64).sqrt().max(1e-6 * scores.norm_max()).max(1e-100);
+        let (classes, smoothing) = (present.len(), 1.0 / (cases + 1.0));
+        let overall = means.iter().sum::<f64>() / classes as f64;
+        let offset = |point: &[f64], at: usize| point[1 + at] - point[0].exp() / spread * (means[at] - overall);
         let mut logits = vec![0.0; classes];
-        // The point is (log slope, offsets), so the slope stays positive.
+        // The point is the log of the slope, which keeps it positive, and then the offsets of the centred scores.
         let mut loss = |point: &[f64], gradient: &mut [f64]| {
-            let (slope, offsets) = (point[0].exp() / spread, &point[1..]);
-            let precision = OFFSET_PRECISION / cases as f64;
-            let mut value = precision / 2.0 * crate::linalg::dot(offsets, offsets);
+            let (slope, shifts, mut value) = (point[0].exp() / spread, &point[1..], 0.0);
             gradient[0] = 0.0;
-            gradient[1..].iter_mut().zip(offsets).for_each(|(entry, offset)| *entry = precision * offset);
+            for at in 0..classes {
+                let offset = offset(point, at);
+                let growth = 1.0 + OFFSET_PRECISION * offset * offset / OFFSET_FREEDOM;
+                value += OFFSET_FREEDOM / 2.0 * growth.ln() / cases;
+                gradient[1 + at] = OFFSET_PRECISION * offset / growth / cases;
+                gradient[0] += gradient[1 + at] * (offset - shifts[at]);
+            }
             for ((row, &label), weight) in rows.chunks_exact(classes).zip(labels).zip(weights) {
                 let weight = weight / total;
-                logits.iter_mut().enumerate().for_each(|(class, logit)| *logit = slope * row[class] + offsets[class]);
+                logits.iter_mut().enumerate().for_each(|(at, logit)| *logit = slope * row[at] + shifts[at]);
                 value += weight * softmax(&mut logits);
-                for (class, probability) in logits.iter().enumerate() {
-                    let target = smoothing / classes as f64 + if class == label { 1.0 - smoothing } else { 0.0 };
-                    value -= weight * target * (slope * row[class] + offsets[class]);
-                    gradient[0] += weight * (probability - target) * slope * row[class];
-                    gradient[1 + class] += weight * (probability - target);
+                for (at, probability) in logits.iter().enumerate() {
+                    let target = smoothing / classes as f64 + if present[at] == label { 1.0 - smoothing } else { 0.0 };
+                    value -= weight * target * (slope * row[at] + shifts[at]);
+                    gradient[0] += weight * (probability - target) * slope * row[at];
+                    gradient[1 + at] += weight * (probability - target);
                 }
             }
             value
@@ -58,7 +87,23 @@ impl Calibration {
         if !found.value.is_finite() {
             return Err(Error::NotFinite { what: "a held-out score" });
         }
-        Self::new(found.point[0].exp() / spread, found.point[1..].to_vec())
+        // Twice the log likelihood ratio against equal odds. Luck alone gives up to about `CONVINCING`.
+        let evidence = 2.0 * cases * ((classes as f64).ln() - found.value);
+        let trust = (evidence / CONVINCING).clamp(0.25, 1.0);
+        let mut offsets = vec![0.0; shares.len()];
+        present.iter().enumerate().for_each(|(at, &class)| offsets[class] = trust * offset(&found.point, at));
+        Self::new(trust * found.point[0].exp() / spread, offsets)
+    }
+
+    /// For a model of which nothing could be held out, from its `scores` on its own training cases. It keeps the order
+    /// of the classes, and claims little.
+    pub(crate) fn cautious(scores: MatRef<'_, f64>) -> Result<Self, Error> {
+        let lead = |row: faer::RowRef<'_, f64>| row.max().unwrap_or(0.0) - row.min().unwrap_or(0.0);
+        let typical = crate::metrics::mean(scores.row_iter().map(lead));
+        Self::new(
+            if typical > 1e-9 { CAUTIOUS_LOG_ODDS / typical } else { CAUTIOUS_LOG_ODDS },
+            vec![0.0; scores.ncols()],
+        )
     }
 
     /// The factor on every score.
@@ -113,9 +158,15 @@ mod tests {
 
     #[test]
     fn separable_scores_stop_short_of_certainty() {
-        let scores = Mat::from_fn(4, 2, |case, class| if case % 2 == class { 1.0 } else { -1.0 });
+        let scores = Mat::from_fn(9, 2, |case, class| if case % 2 == class { 1.0 } else { -1.0 });
         let mut row = [1.0, -1.0];
-        Calibration::fit(scores.as_ref(), &[0, 1, 0, 1], &[1.0; 4]).unwrap().apply(&mut row);
-        assert!((row[0] - 0.9).abs() < 1e-3, "{row:?}");
+        Calibration::fit(
+            scores.as_ref(),
+            &[0, 1, 0, 1, 0, 1, 0, 1, 0],
+            &[1.25, 1.25, 1.25, 1.25, 1.0, 1.25, 0.75, 1.25, 0.75],
+        )
+        .unwrap()
+        .apply(&mut row);
+        assert!((row[0] - 0.95).abs() < 1e-3, "{row:?}");
     }
 }

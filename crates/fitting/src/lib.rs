@@ -8,21 +8,28 @@
 //! assert!(splits.iter().all(|fold| fold.train.len() == 2 && fold.test.len() == 2));
 //! ```
 
+mod blocks;
 mod calibration;
 mod error;
 pub mod folds;
 mod goal;
+mod held_out;
 pub mod interrupt;
 pub mod lbfgs;
 pub mod linalg;
 pub mod metrics;
 pub mod ridge;
 mod seed;
+mod shares;
+mod supervision;
 mod weights;
 
+pub use blocks::{Block, Blocks};
 pub use calibration::{Calibration, argmax};
 pub use error::Error;
-pub use goal::{Goal, Supervision};
+pub use goal::Goal;
+pub use held_out::{Assessment, HeldOut};
 pub use pathlearn_runtime::softmax;
 pub use seed::{Rng, Seed, normal, normal_matrix};
+pub use supervision::{Supervision, testable};
 pub use weights::case_weights;

@@ -1,7 +1,7 @@
 //! The default estimator, which needs no tuning.
 
 use faer::{Mat, MatRef};
-use fitting::{Calibration, Goal, case_weights};
+use fitting::{Calibration, Goal, Supervision, case_weights};
 use paths::Paths;
 
 use crate::error::{check_count, check_positive, check_size};
@@ -117,16 +117,21 @@ impl Estimator {
         if cases.len() < shares.len() {
             scores = Mat::from_fn(cases.len(), scores.ncols(), |i, k| scores[(cases[i], k)]);
         }
+        self.blocks
+            .iter()
+            .try_for_each(|blocks| check_count("cases in blocks", shares.len(), blocks.of_cases().len()))?;
+        let blocks = self.blocks.as_ref().map(|blocks| blocks.select(&cases));
         let search = Search {
             settings: self,
             scores,
             deviations: components.deviations(),
-            goal: goal.select(&cases),
-            weights: cases.iter().map(|&case| shares[case] * cases.len() as f64).collect(),
+            supervision: Supervision::new(goal.select(&cases), Some(&paths::pick(&shares, &cases)), blocks)?,
             unit: units.iter().map(|(_, spread)| spread / units.len() as f64).sum(),
         };
-        let Committee { members, calibration, report } = search.run()?;
-        Ok((merge(&members, &components, units)?, calibration, report))
+        let Committee { members, mut report } = search.run()?;
+        let (centres, spreads): (Vec<f64>, Vec<f64>) = units.iter().copied().unzip();
+        report.held_out = report.held_out.renumbered(&cases).in_units(&centres, &spreads);
+        Ok((merge(&members, &components, units)?, report.held_out.calibration.clone(), report))
     }
 }
 

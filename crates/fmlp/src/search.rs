@@ -2,8 +2,8 @@
 
 use faer::Mat;
 use fitting::folds::{self, Fold};
-use fitting::metrics::{quantile, surprise};
-use fitting::{Calibration, Goal, Seed};
+use fitting::metrics::quantile;
+use fitting::{Assessment, Goal, HeldOut, Seed, Supervision};
 use rayon::prelude::*;
 
 use crate::training::{Sample, Trained, design, fit_by_evidence, fit_with_penalty};
@@ -43,8 +43,8 @@ pub struct Report {
     pub trials: Vec<Trial>,
     /// The candidates that the final networks follow, in turn.
     pub chosen: Vec<Candidate>,
-    /// The loss of the chosen candidates' mean on held-out cases. It is a little optimistic, as those cases chose them.
-    pub held_out_loss: f64,
+    /// What the chosen candidates' mean showed on held-out cases. It is a little hopeful, as those cases chose them.
+    pub held_out: Assessment,
     /// How many folds each trial had.
     pub folds: usize,
     /// How many networks are averaged in the model.
@@ -61,8 +61,7 @@ pub(crate) struct Search<'a> {
     /// The principal component scores, a row a case, and each component's deviation.
     pub(crate) scores: Mat<f64>,
     pub(crate) deviations: &'a [f64],
-    pub(crate) goal: Goal,
-    pub(crate) weights: Vec<f64>,
+    pub(crate) supervision: Supervision,
     /// The targets' unit, in which losses are reported.
     pub(crate) unit: f64,
 }
@@ -70,27 +69,28 @@ pub(crate) struct Search<'a> {
 /// The final networks, each with the gains of its inputs.
 pub(crate) struct Committee {
     pub(crate) members: Vec<(Vec<f64>, Trained)>,
-    pub(crate) calibration: Option<Calibration>,
     pub(crate) report: Report,
 }
 
 /// The folds, and the trials so far with their outputs on the folds' test cases, in order.
 struct Progress {
     folds: Vec<Fold>,
-    goal: Goal,
-    weights: Vec<f64>,
+    tested: Vec<usize>,
     trials: Vec<(Trial, Mat<f64>)>,
 }
 
 impl Search<'_> {
     /// Tries a spread of candidates, then varies one setting at a time from the best so far.
     pub(crate) fn run(&self) -> Result<Committee, Error> {
-        let (mut progress, outputs) = (self.split(), self.goal.outputs());
+        let (mut progress, outputs) = (self.split(), self.supervision.goal.outputs());
         let (components, units) = ((2 * outputs).max(16), (2 * outputs).clamp(8, 32));
         let decayed =
             |whitened| [0.003, 0.1, 3.0].map(|at| Candidate { components, whitened, units, penalty: Some(at) });
         let mut opening = [decayed(false), decayed(true)].concat();
-        if matches!(self.goal, Goal::Values(_)) && outputs == 1 && (25..=SEARCH_CASES).contains(&self.weights.len()) {
+        if matches!(self.supervision.goal, Goal::Values(_))
+            && outputs == 1
+            && (25..=SEARCH_CASES).contains(&self.supervision.weights.len())
+        {
             let by_evidence = |(components, units)| Candidate { components, whitened: true, units, penalty: None };
             opening.extend([(16, 4), (20, 3), (24, 4)].map(by_evidence));
         }
@@ -105,27 +105,20 @@ impl Search<'_> {
         self.committee(progress)
     }
 
-    /// Five folds of a sample, of which fewer are used as it grows.
+    /// Five folds of a sample, of which fewer are used as it grows, unless the cases depend on one another.
     fn split(&self) -> Progress {
-        let (cases, seed) = (self.weights.len(), self.settings.seed.child(0));
-        let strata = match &self.goal {
-            Goal::Classes { labels, .. } => labels.clone(),
-            Goal::Values(_) => vec![0; cases],
-        };
-        let parts = cases.div_ceil(SEARCH_CASES.max(8 * self.goal.outputs()));
-        let sample = folds::stratified(&strata, parts, seed.child(0)).swap_remove(0).test;
-        let mut folds =
-            folds::stratified(&sample.iter().map(|&case| strata[case]).collect::<Vec<_>>(), 5, seed.child(1));
-        folds.truncate((5000 / sample.len()).max(1));
+        let (cases, seed) = (self.supervision.weights.len(), self.settings.seed.child(0));
+        let parts = cases.div_ceil(SEARCH_CASES.max(8 * self.supervision.goal.outputs()));
+        let sample = folds::stratified(&self.supervision.goal.strata(), parts, seed.child(0)).swap_remove(0).test;
+        let mut folds = self.supervision.select(&sample).folds(5, seed.child(1));
+        if self.supervision.blocks.is_independent() {
+            folds.truncate((5000 / sample.len()).max(1));
+        }
         for Fold { train, test } in &mut folds {
-            if train.is_empty() {
-                train.clone_from(test);
-            }
             train.iter_mut().chain(test).for_each(|case| *case = sample[*case]);
         }
-        let tested: Vec<usize> = folds.iter().flat_map(|fold| fold.test.iter().copied()).collect();
-        let weights = tested.iter().map(|&case| self.weights[case]).collect();
-        Progress { folds, goal: self.goal.select(&tested), weights, trials: Vec::new() }
+        let tested = folds.iter().flat_map(|fold| fold.test.iter().copied()).collect();
+        Progress { folds, tested, trials: Vec::new() }
     }
 
     /// Cross-validates the candidates that are new once the caller's settings overrule them, and returns the best so
@@ -154,8 +147,8 @@ impl Search<'_> {
             };
             let parts: Vec<Mat<f64>> = progress.folds.par_iter().with_max_len(1).enumerate().map(test_fold).collect();
             let rows: Vec<_> = parts.iter().flat_map(|part| part.row_iter()).collect();
-            let outputs = Mat::from_fn(rows.len(), self.goal.outputs(), |case, j| rows[case][j]);
-            Ok((Trial { candidate, loss: self.judge(progress, &outputs)?.0 }, outputs))
+            let outputs = Mat::from_fn(rows.len(), self.supervision.goal.outputs(), |case, j| rows[case][j]);
+            Ok((Trial { candidate, loss: self.unit * self.judge(progress, outputs.clone())?.loss }, outputs))
         };
         let trials =
             candidates.into_par_iter().with_max_len(1).map(cross_validate).collect::<Result<Vec<_>, Error>>()?;
@@ -166,16 +159,19 @@ impl Search<'_> {
 
     /// Trains on all cases, following as many of the best candidates as lowers the held-out loss of their mean.
     fn committee(&self, progress: Progress) -> Result<Committee, Error> {
-        let cases: Vec<usize> = (0..self.weights.len()).collect();
+        let cases: Vec<usize> = (0..self.supervision.weights.len()).collect();
         let networks = self.settings.networks.unwrap_or((40_000 / cases.len()).clamp(1, 8) * 2);
         let judge_mean = |count: usize| {
             let mean =
                 |case, j| progress.trials[..count].iter().map(|trial| trial.1[(case, j)]).sum::<f64>() / count as f64;
-            Ok((count, self.judge(&progress, &Mat::from_fn(progress.weights.len(), self.goal.outputs(), mean))?))
+            Ok((
+                count,
+                self.judge(&progress, Mat::from_fn(progress.tested.len(), self.supervision.goal.outputs(), mean))?,
+            ))
         };
         let means = (1..=progress.trials.len().min(networks).min(4)).into_par_iter().map(judge_mean);
-        let best = means.collect::<Result<Vec<_>, Error>>()?.into_iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0));
-        let (count, (held_out_loss, calibration)) = best.ok_or(Error::Empty)?;
+        let best = means.collect::<Result<Vec<_>, Error>>()?.into_iter().min_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
+        let (count, held_out) = best.ok_or(Error::Empty)?;
         let trials: Vec<Trial> = progress.trials.iter().map(|(trial, _)| *trial).collect();
         let chosen: Vec<Candidate> = trials[..count].iter().map(|trial| trial.candidate).collect();
         let member = |index: usize| {
@@ -189,17 +185,19 @@ impl Search<'_> {
         let (converged, stuck) =
             (members.iter().filter(|(_, member)| member.converged).count(), networks - members.len());
         let (folds, networks) = (progress.folds.len(), members.len());
-        let report = Report { trials, chosen, held_out_loss, folds, networks, converged, stuck };
-        Ok(Committee { members, calibration, report })
+        let report = Report { trials, chosen, held_out, folds, networks, converged, stuck };
+        Ok(Committee { members, report })
     }
 
     /// One network, with the gains of its inputs. `effort` multiplies the iterations that it may take.
     fn train(&self, candidate: Candidate, cases: &[usize], seed: Seed, effort: usize) -> (Vec<f64>, Trained) {
         let gain = |k: usize| self.deviations[if candidate.whitened { k } else { 0 }].recip();
         let gains: Vec<f64> = (0..candidate.components).map(gain).collect();
-        let (inputs, weights) =
-            (design(self.scores.as_ref(), cases, &gains), cases.iter().map(|&case| self.weights[case]).collect());
-        let sample = Sample { inputs, goal: self.goal.select(cases), weights };
+        let (inputs, weights) = (
+            design(self.scores.as_ref(), cases, &gains),
+            cases.iter().map(|&case| self.supervision.weights[case]).collect(),
+        );
+        let sample = Sample { inputs, goal: self.supervision.goal.select(cases), weights };
         let network = match (&sample.goal, candidate.penalty) {
             (Goal::Values(targets), None) => {
                 fit_by_evidence(&sample, targets.col_as_slice(0), candidate.units, 40 * effort, seed)
@@ -209,27 +207,7 @@ impl Search<'_> {
         (gains, network)
     }
 
-    /// The loss of held-out outputs, and for classes the calibration that gives it.
-    fn judge(&self, progress: &Progress, outputs: &Mat<f64>) -> Result<(f64, Option<Calibration>), Error> {
-        let weights = &progress.weights;
-        let mean = |loss: &dyn Fn(usize) -> f64| {
-            weights.iter().enumerate().map(|(case, weight)| weight * loss(case)).sum::<f64>()
-                / weights.iter().sum::<f64>()
-        };
-        match &progress.goal {
-            Goal::Values(targets) => {
-                let error = |case| (outputs.row(case) - targets.row(case)).squared_norm_l2() / targets.ncols() as f64;
-                Ok((self.unit * mean(&error).sqrt(), None))
-            }
-            Goal::Classes { labels, .. } => {
-                let calibration = Calibration::fit(outputs.as_ref(), labels, weights)?;
-                let loss = |case| {
-                    let mut row: Vec<f64> = outputs.row(case).iter().copied().collect();
-                    calibration.apply(&mut row);
-                    surprise(row[labels[case]])
-                };
-                Ok((mean(&loss), Some(calibration)))
-            }
-        }
+    fn judge(&self, progress: &Progress, outputs: Mat<f64>) -> Result<Assessment, Error> {
+        Ok(HeldOut::new(progress.tested.clone(), outputs).assess_folds(&self.supervision)?)
     }
 }

@@ -1,6 +1,6 @@
 //! What a caller can choose about the default estimator.
 
-use fitting::Seed;
+use fitting::{Blocks, Seed};
 use paths::Clock;
 
 use crate::Basis;
@@ -13,6 +13,8 @@ use crate::Basis;
 pub struct Estimator {
     /// The seed of the folds and the starting weights.
     pub seed: Seed,
+    /// The cases that must be held out together. By default they are independent.
+    pub blocks: Option<Blocks>,
     /// What places each case on [0, T].
     pub clock: Clock,
     /// The space in which the components are sought. By default, cubic splines about as many as a case has points.
@@ -31,6 +33,7 @@ impl Default for Estimator {
     fn default() -> Self {
         Self {
             seed: Seed(0),
+            blocks: None,
             clock: Clock::UNIT,
             basis: None,
             components: None,

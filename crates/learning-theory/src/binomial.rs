@@ -25,6 +25,15 @@ pub fn holdout_bound(errors: usize, cases: usize, confidence: f64) -> Result<f64
     Ok(last_below_one(k / n, |p| at_most_k(p) >= failure))
 }
 
+/// With this confidence, the mean error rate of a new group is at most the result, given the `rates` of some groups.
+///
+/// The groups must be independent draws, but the cases within one may depend on each other in any way. It inverts
+/// Hoeffding's bound exp(−G kl(mean ‖ p)), which holds for G independent numbers in [0, 1].
+pub fn group_bound(rates: &[f64], confidence: f64) -> Result<f64, Error> {
+    let (failure, groups) = (error::failure(confidence)?, error::at_least(1, rates.len())?);
+    kl_inverse(rates.iter().sum::<f64>() / groups, -failure.ln() / groups)
+}
+
 /// The largest p with kl(`risk` ‖ p) ≤ `budget`, for the divergence between two coins.
 pub fn kl_inverse(risk: f64, budget: f64) -> Result<f64, Error> {
     error::require(budget >= 0.0, "the budget", budget, "0 or more")?;

@@ -23,6 +23,30 @@ pub fn conformal_threshold(scores: &[f64], coverage: f64) -> Result<f64, Error> 
     })
 }
 
+/// As [`conformal_threshold`], for scores that come in groups. If the groups and a new one are exchangeable, a case of
+/// the new group scores at most this with a chance of at least `coverage`.
+///
+/// Each of the G groups has the weight 1/(G + 1), shared among its scores, and ∞ has the rest. This is the method of
+/// Lee, Barber and Willett, *Distribution-free inference with hierarchical data*.
+pub fn grouped_conformal_threshold(groups: &[Vec<f64>], coverage: f64) -> Result<f64, Error> {
+    let wanted = (error::at_least(1, groups.len())? + 1.0) * error::level("the coverage", coverage)?;
+    let weighted = |scores: &Vec<f64>| Vec::from_iter(scores.iter().map(|&score| (score, 1.0 / scores.len() as f64)));
+    let mut scores: Vec<(f64, f64)> = groups.iter().flat_map(weighted).collect();
+    if scores.iter().any(|(score, _)| score.is_nan()) {
+        return Err(fitting::Error::NotFinite { what: "a calibration score" }.into());
+    }
+    scores.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut passed = 0.0;
+    for (score, weight) in scores {
+        passed += weight;
+        // The margin is for the rounding in that sum.
+        if passed >= wanted * (1.0 - 1e-10) {
+            return Ok(score);
+        }
+    }
+    Ok(f64::INFINITY)
+}
+
 /// Sets of labels: the classes whose score is close enough to the best one. A set is never empty.
 ///
 /// Scores should be margins or logits. Probabilities saturate into ties, which only makes the sets larger.

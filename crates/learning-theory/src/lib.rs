@@ -18,8 +18,8 @@ mod pac_bayes;
 mod truncation;
 mod uniform;
 
-pub use binomial::{holdout_bound, kl_inverse};
-pub use conformal::{ConformalIntervals, ConformalSets, conformal_threshold};
+pub use binomial::{group_bound, holdout_bound, kl_inverse};
+pub use conformal::{ConformalIntervals, ConformalSets, conformal_threshold, grouped_conformal_threshold};
 pub use error::Error;
 pub use pac_bayes::{Certificate, PacBayes, Prior};
 pub use truncation::{HilbertForm, Truncation};

@@ -7,8 +7,8 @@
 
 use classifier::{Classifier, Erm, Estimator, Fit, Method, Parts, Penalty, Readout, Report, Sample, Task, normal};
 use faer::Mat;
+use fitting::Calibration;
 use fitting::lbfgs::Ending;
-use fitting::{Calibration, metrics};
 use linsde::Law;
 use paths::Paths;
 use rayon::prelude::*;
@@ -215,8 +215,8 @@ impl PacBayes {
 
     /// The same for the network that `estimator` draws, at noise scale 1 unless it gives one. `labels` are 0 and 1.
     ///
-    /// The classifier predicts the sign of the certified margin. No case is held out, so its probabilities and the
-    /// report's held-out figures come from the training cases.
+    /// The classifier predicts the sign of the certified margin. No case is held out, so its probabilities come from
+    /// the training cases.
     pub fn fit(
         &self,
         estimator: &Estimator,
@@ -227,6 +227,7 @@ impl PacBayes {
             (labels.iter().any(|&label| label > 1), "is for two classes"),
             (estimator.method != Method::Erm || estimator.lambda.is_some(), "is not for the SVM"),
             (estimator.class_weights.is_some(), "takes no class weights"),
+            (estimator.blocks.as_ref().is_some_and(|blocks| !blocks.is_independent()), "is for independent cases"),
         ];
         if let Some((_, reason)) = unsupported.into_iter().find(|check| check.0) {
             return Err(Error::Unsupported { reason });
@@ -250,8 +251,7 @@ impl PacBayes {
             noise_scale,
             lambda: None,
             risk: fit.risk,
-            held_out_accuracy: metrics::accuracy(labels, &metrics::best_classes(scores.as_ref())),
-            held_out_log_loss: metrics::log_loss(labels, classifier.predict(paths)?.as_ref()),
+            held_out: None,
             evaluations: fit.evaluations,
             unfinished: usize::from(fit.ending == Ending::IterationLimit),
         };

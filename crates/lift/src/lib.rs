@@ -17,7 +17,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod assessment;
 mod case;
 mod draw;
 mod error;
@@ -28,6 +27,7 @@ mod listen;
 mod model;
 mod pass;
 mod recipe;
+mod sampling;
 mod sound;
 #[cfg(test)]
 mod sound_tests;

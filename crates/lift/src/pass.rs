@@ -18,31 +18,35 @@ pub struct Pass {
     pub kept: Vec<usize>,
     /// The goal and weight of each case.
     pub supervision: Supervision,
+    /// Cases that are held out together are summed apart from the others. This is the part that each case is added to.
+    pub part_of: Vec<usize>,
+    /// The number of parts.
+    pub parts: usize,
 }
 
 /// What the pass gathers.
 #[derive(Clone, Debug)]
 pub struct Totals {
-    /// Those of disjoint cases add up.
-    pub sums: Sums,
+    /// Those of each part. The sums of disjoint cases add up.
+    pub sums: Vec<Sums>,
     /// The pilot's squared error on each case.
     pub errors: Vec<f64>,
 }
 
 impl Pass {
-    /// The totals of no cases.
-    pub fn nothing(&self) -> Totals {
-        Totals { sums: Sums::new(self.kept.len(), self.supervision.goal.outputs()), errors: Vec::new() }
-    }
-
     /// Goes over the cases, a chunk at a time.
     pub fn run(&self, store: &dyn Store) -> Result<Totals, Error> {
-        let mut totals = self.nothing();
-        for chunk in store.chunks(&Vec::from_iter(0..store.cases()), ChunkSize::FIT) {
-            let supervision = self.supervision.select(chunk);
-            let (mut rows, errors) = self.reduce(&store.load(chunk)?, &supervision)?;
-            totals.sums.add(&mut rows, &supervision)?;
-            totals.errors.extend(errors);
+        let mut totals = Totals { sums: Vec::new(), errors: vec![0.0; store.cases()] };
+        for part in 0..self.parts {
+            let cases: Vec<usize> = (0..store.cases()).filter(|&case| self.part_of[case] == part).collect();
+            let mut sums = Sums::new(self.kept.len(), self.supervision.goal.outputs());
+            for chunk in store.chunks(&cases, ChunkSize::FIT) {
+                let supervision = self.supervision.select(chunk);
+                let (mut rows, errors) = self.reduce(&store.load(chunk)?, &supervision)?;
+                sums.add(&mut rows, &supervision)?;
+                chunk.iter().zip(errors).for_each(|(&case, error)| totals.errors[case] = error);
+            }
+            totals.sums.push(sums);
         }
         Ok(totals)
     }

@@ -16,8 +16,10 @@ use crate::run::{exception, run};
 
 pub type Vector<'py, T = f64> = Bound<'py, PyArray1<T>>;
 pub type Names = Option<Vec<String>>;
-/// Ids, channels and groups.
-type Naming = (Names, Names, Names);
+/// The fields of each [`Cut`], in their order.
+pub type Cuts = Option<Vec<(usize, usize, usize, usize)>>;
+/// Ids, channels, groups and cuts.
+pub type Naming = (Names, Names, Names, Cuts);
 
 #[pyclass(frozen, module = "pathlearn._core")]
 pub struct Data(pub Source, pub Origin);
@@ -233,11 +235,17 @@ pub fn borrow_columns<'a>(columns: &'a [(String, ColumnInput<'_>)]) -> PyResult<
     Ok(borrowed)
 }
 
-pub fn named(source: Source, (ids, channels, groups): Naming, origin: Origin) -> PyResult<Data> {
+pub fn named(source: Source, (ids, channels, groups, cuts): Naming, origin: Origin) -> PyResult<Data> {
     check_count("ids", source.len(), ids.as_ref().map(Vec::len))?;
     check_count("groups", source.len(), groups.as_ref().map(Vec::len))?;
     Channels::new(source.channel_count(), channels.as_deref()).map_err(exception)?;
-    Ok(Data(Source { ids, channels, groups, time_unit: origin.time_unit, ..source }, origin))
+    check_count("cuts", source.len(), cuts.as_ref().map(Vec::len))?;
+    Ok(Data(Source { ids, channels, groups, cuts: to_cuts(cuts), time_unit: origin.time_unit, ..source }, origin))
+}
+
+pub fn to_cuts(cuts: Cuts) -> Option<Vec<Cut>> {
+    let cut = |(recording, first_row, rows, stretch)| Cut { recording, first_row, rows, stretch };
+    cuts.map(|cuts| cuts.into_iter().map(cut).collect())
 }
 
 fn check_count(what: &'static str, expected: usize, found: Option<usize>) -> PyResult<()> {

@@ -5,7 +5,7 @@ use pathlearn::path_io::SourceBuilder;
 use pathlearn::paths::Store;
 use pyo3::prelude::*;
 
-use crate::data::{Data, Names, named, parse_memory};
+use crate::data::{Cuts, Data, Names, named, parse_memory};
 use crate::input::Input;
 use crate::origin::Origin;
 use crate::run::exception;
@@ -43,9 +43,9 @@ impl Gatherer {
         })
     }
 
-    fn finish(&mut self, ids: Names) -> PyResult<Data> {
+    fn finish(&mut self, ids: Names, groups: Names, cuts: Cuts) -> PyResult<Data> {
         let source = std::mem::replace(&mut self.builder, SourceBuilder::new(0)).finish().map_err(exception)?;
         let channels = self.channels.take().and_then(|channels| channels.names().map(Vec::from));
-        named(source, (ids, channels, None), self.origin.take().unwrap_or_default())
+        named(source, (ids, channels, groups, cuts), self.origin.take().unwrap_or_default())
     }
 }

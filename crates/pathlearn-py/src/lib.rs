@@ -26,7 +26,7 @@ mod native {
         gather::Gatherer,
         model::{Conformal, Model},
         network::Network,
-        remote::{fingerprints, fit_remote, run_job, survey},
+        remote::{fit_remote, run_job},
         run::interrupted,
         stream::Stream,
         transform::{Lift, signature},

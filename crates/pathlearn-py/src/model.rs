@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::{Value, json};
 
-use crate::data::{Data, Vector, options, parse_memory};
+use crate::data::{Data, Names, Vector, options, parse_memory};
 use crate::input::Input;
 use crate::origin::Origin;
 use crate::run::{exception, run};
@@ -43,6 +43,7 @@ pub struct Request<'py> {
     truth: Truth<'py>,
     label_type: Option<String>,
     weights: Option<PyReadonlyArray1<'py, f64>>,
+    groups: Names,
     settings: HashMap<String, String>,
     memory: Option<String>,
     pub threads: usize,
@@ -53,13 +54,15 @@ pub struct Job {
     target: Target,
     label_type: Option<String>,
     weights: Option<Vec<f64>>,
+    groups: Names,
     settings: Settings,
     memory: Memory,
 }
 
 impl Job {
     pub fn fit(self, cases: Cases<'_>, cluster: Option<&dyn Cluster>) -> Result<Model, Error> {
-        let (cases, weights) = (Cases { max_memory: Some(self.memory), ..cases }, self.weights.as_deref());
+        let groups = self.groups.as_deref().or(cases.groups);
+        let (cases, weights) = (Cases { groups, max_memory: Some(self.memory), ..cases }, self.weights.as_deref());
         let model = match cluster {
             Some(cluster) => pathlearn::Model::fit_on(cluster, cases, &self.target, weights, &self.settings)?,
             None => pathlearn::Model::fit(cases, &self.target, weights, &self.settings)?,
@@ -84,6 +87,7 @@ impl Request<'_> {
             target,
             label_type: self.label_type,
             weights,
+            groups: self.groups,
             settings,
             memory: parse_memory(self.memory.as_deref())?,
         })
@@ -173,15 +177,24 @@ impl Model {
         &self,
         cases: Input<'_>,
         truth: Truth<'_>,
+        groups: Names,
         confidence: f64,
         tolerance: Option<f64>,
         threads: usize,
     ) -> PyResult<String> {
-        Ok(json!(self.hold_out(cases, truth, threads)?.certify(confidence, tolerance).map_err(exception)?).to_string())
+        Ok(json!(self.hold_out(cases, truth, groups, threads)?.certify(confidence, tolerance).map_err(exception)?)
+            .to_string())
     }
 
-    fn conformal(&self, cases: Input<'_>, truth: Truth<'_>, coverage: f64, threads: usize) -> PyResult<Conformal> {
-        Ok(Conformal(self.hold_out(cases, truth, threads)?.conformal(coverage).map_err(exception)?))
+    fn conformal(
+        &self,
+        cases: Input<'_>,
+        truth: Truth<'_>,
+        groups: Names,
+        coverage: f64,
+        threads: usize,
+    ) -> PyResult<Conformal> {
+        Ok(Conformal(self.hold_out(cases, truth, groups, threads)?.conformal(coverage).map_err(exception)?))
     }
 
     fn explain(&self, cases: Input<'_>, case: usize, label: Option<&str>, threads: usize) -> PyResult<String> {
@@ -201,9 +214,11 @@ impl Model {
 }
 
 impl Model {
-    fn hold_out(&self, cases: Input<'_>, truth: Truth<'_>, threads: usize) -> PyResult<HeldOut> {
+    fn hold_out(&self, cases: Input<'_>, truth: Truth<'_>, groups: Names, threads: usize) -> PyResult<HeldOut> {
         let target = truth.target();
-        cases.pass(threads, |cases| self.0.hold_out(cases, &target))
+        cases.pass(threads, |cases| {
+            self.0.hold_out(Cases { groups: groups.as_deref().or(cases.groups), ..cases }, &target)
+        })
     }
 }
 

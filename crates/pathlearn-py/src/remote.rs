@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pathlearn::paths::{self, Paths, Store};
-use pathlearn::{Cases, Cluster, Error, JobResult, Survey};
+use pathlearn::{Cases, Cluster, Error, JobResult};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::data::{Data, Names, Vector};
+use crate::data::{Cuts, Data, Names, Vector, to_cuts};
 use crate::input::Input;
 use crate::model::{Model, Request};
 use crate::origin::Origin;
@@ -24,9 +24,9 @@ pub struct Partitions {
     sizes: Vec<usize>,
     ids: Vec<String>,
     channels: (usize, Names),
-    fingerprints: Vec<u64>,
-    /// The survey of each partition, and the origin of all, as JSON.
-    surveys: Vec<String>,
+    groups: Names,
+    cuts: Cuts,
+    /// As JSON.
     origin: String,
     load: Py<PyAny>,
     run: Py<PyAny>,
@@ -75,19 +75,9 @@ impl Cluster for Remote {
         Ok(self.call(|py| {
             let jobs = Vec::from_iter(jobs.into_iter().map(|job| PyBytes::new(py, &job)));
             let result = self.partitions.run.call1(py, (jobs,))?;
-            let (sums, errors): (PyReadonlyArray1<'_, f64>, PyReadonlyArray1<'_, f64>) = result.extract(py)?;
-            Ok(JobResult { sums: sums.as_array().to_vec(), errors: errors.as_array().to_vec() })
+            let (sums, replies): (PyReadonlyArray1<'_, f64>, Vec<Vec<u8>>) = result.extract(py)?;
+            Ok(JobResult { sums: sums.as_array().to_vec(), replies })
         })?)
-    }
-
-    fn fingerprints(&self) -> Result<Vec<u64>, Error> {
-        Ok(self.partitions.fingerprints.clone())
-    }
-
-    fn survey(&self) -> Result<Survey, Error> {
-        let add =
-            |so_far: Survey, text: &String| Ok(so_far.merge(serde_json::from_str(text).map_err(std::io::Error::from)?));
-        self.partitions.surveys.iter().try_fold(Survey::default(), add)
     }
 }
 
@@ -96,24 +86,16 @@ pub fn fit_remote(py: Python<'_>, partitions: Partitions, request: Request<'_>) 
     let (threads, job) = (request.threads, request.job()?);
     let origin = Origin::from_json(&partitions.origin)?;
     let mut remote = Remote { partitions, failure: OnceLock::new() };
-    let Partitions { ids, channels: (_, names), .. } = &remote.partitions;
-    let cases = Cases { ids: Some(ids), channels: names.as_deref(), ..origin.describe(Cases::new(&remote)) };
+    let Partitions { ids, channels: (_, names), groups, cuts, .. } = &remote.partitions;
+    let (channels, groups, cuts) = (names.as_deref(), groups.as_deref(), to_cuts(cuts.clone()));
+    let cases =
+        Cases { ids: Some(ids), channels, groups, cuts: cuts.as_deref(), ..origin.describe(Cases::new(&remote)) };
     let outcome = run(py, threads, || Ok(job.fit(cases, Some(&remote))))?;
     outcome.map_err(|error| remote.failure.take().unwrap_or_else(|| exception(error)))
 }
 
 #[pyfunction]
-pub fn run_job<'py>(py: Python<'py>, job: &[u8], cases: Input<'_>) -> PyResult<(Vector<'py>, Vector<'py>)> {
-    let JobResult { sums, errors } = cases.fit(1, |cases| pathlearn::run_job(job, cases.paths))?;
-    Ok((sums.into_pyarray(py), errors.into_pyarray(py)))
-}
-
-#[pyfunction]
-pub fn survey(cases: Input<'_>) -> PyResult<String> {
-    cases.pass(1, |cases| Ok(serde_json::json!(Survey::of(cases.paths)?).to_string()))
-}
-
-#[pyfunction]
-pub fn fingerprints(cases: Input<'_>) -> PyResult<Vec<u64>> {
-    cases.pass(1, |cases| pathlearn::fingerprints(cases.paths))
+pub fn run_job<'py>(py: Python<'py>, job: &[u8], cases: Input<'_>) -> PyResult<(Vector<'py>, Vec<Vec<u8>>)> {
+    let JobResult { sums, replies } = cases.fit(1, |cases| pathlearn::run_job(job, cases.paths))?;
+    Ok((sums.into_pyarray(py), replies))
 }

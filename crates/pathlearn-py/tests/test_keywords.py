@@ -1,7 +1,6 @@
 import numpy as np
-import pytest
-
 import pathlearn as pl
+import pytest
 
 FRAME = {"site": ["a", "a"], "unit": [1, 1], 7: [0.0, 2.0], "x": [5.0, 4.0], "kind": ["p", "p"]}
 

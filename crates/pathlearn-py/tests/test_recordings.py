@@ -1,6 +1,5 @@
-import pytest
-
 import pathlearn
+import pytest
 
 
 @pytest.fixture

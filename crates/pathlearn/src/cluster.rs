@@ -1,15 +1,18 @@
-//! A large fit's pass over its cases, done on the machines where they lie.
+//! The work that a fit does on every case, here or on the machines where the cases lie.
 
 use std::ops::Range;
 
-use fitting::{Goal, Supervision};
+use fitting::ridge::Sums;
+use fitting::{Blocks, Goal, Supervision};
 use lift::{Pass, Totals};
 use paths::Store;
+use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::file::archive::Archive;
 use crate::file::lifted;
-use crate::wild::{Screen, Screened};
-use crate::{Error, Survey};
+use crate::marks::{self, Mark};
+use crate::wild::{Screen, Screened, Survey};
 
 /// Machines that each hold some consecutive cases.
 pub trait Cluster {
@@ -17,71 +20,144 @@ pub trait Cluster {
     fn partitions(&self) -> Vec<Range<usize>>;
 
     /// Has [`run_job`] called on each partition with its own of `jobs`. Returns the results as one: their sums added
-    /// entry by entry, and their errors end to end.
+    /// entry by entry, and their replies in order.
     fn run(&self, jobs: Vec<Vec<u8>>) -> Result<JobResult, Error>;
-
-    /// The [`fingerprints`](crate::fingerprints) of all cases, in order.
-    fn fingerprints(&self) -> Result<Vec<u64>, Error>;
-
-    /// The partitions' surveys, merged in order.
-    fn survey(&self) -> Result<Survey, Error>;
 }
 
-/// What a partition sends back.
+/// What partitions send back.
 #[derive(Clone, Debug, Default)]
 pub struct JobResult {
-    /// Sums over its cases. Every partition has as many.
+    /// Sums over their cases. Every partition has as many.
     pub sums: Vec<f64>,
-    /// The pilot's squared error on each of its cases.
-    pub errors: Vec<f64>,
+    /// All else, from each partition.
+    pub replies: Vec<Vec<u8>>,
 }
 
-pub(crate) fn run(cluster: &dyn Cluster, pass: &Pass, screen: &Screen) -> Result<Totals, Error> {
-    let jobs = cluster.partitions().into_iter().map(|cases| job(pass, screen, cases)).collect::<Result<_, _>>()?;
-    let JobResult { sums, errors } = cluster.run(jobs)?;
-    Error::check_count("cases in the pass", pass.supervision.goal.cases(), errors.len())?;
-    let mut totals = Totals { errors, ..pass.nothing() };
-    totals.sums.merge(&sums)?;
-    Ok(totals)
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Job {
+    Survey,
+    Marks,
+    Passages,
+    Pass,
 }
 
-/// The pass for some cases, as bytes.
-fn job(pass: &Pass, screen: &Screen, cases: Range<usize>) -> Result<Vec<u8>, Error> {
-    let known = pass.supervision.goal.cases();
-    if cases.end > known {
-        return Err(Error::Count { what: "cases at most", expected: known, found: cases.end });
+/// The training cases, and whoever can work on all of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Workers<'a> {
+    pub store: &'a dyn Store,
+    pub cluster: Option<&'a dyn Cluster>,
+}
+
+impl Workers<'_> {
+    pub fn survey(self) -> Result<Survey, Error> {
+        let Some(cluster) = self.cluster else { return Survey::of(self.store) };
+        let add = |so_far: Survey, reply: &Vec<u8>| Ok(so_far.merge(Archive::from_bytes(reply)?.value("survey")?));
+        ask(cluster, Job::Survey, |_, _| ())?.replies.iter().try_fold(Survey::default(), add)
     }
-    let (Supervision { goal, weights, .. }, mut archive) =
-        (pass.supervision.select(&Vec::from_iter(cases)), Archive::default());
-    lifted::put_model(&mut archive, &pass.pilot);
-    archive.put_indices("kept", pass.kept.iter().copied());
-    archive.put_value("screen", screen);
-    archive.put("weights", &weights);
-    archive.put_value("classifies", matches!(goal, Goal::Classes { .. }));
-    match goal {
-        Goal::Classes { labels, .. } => archive.put_indices("labels", labels),
-        Goal::Values(values) => archive.put_matrix("values", values.as_ref()),
+
+    pub fn marks(self) -> Result<Vec<Mark>, Error> {
+        let Some(cluster) = self.cluster else { return marks::marks(self.store) };
+        let mut marks = Vec::new();
+        for reply in ask(cluster, Job::Marks, |_, _| ())?.replies {
+            let reply = Archive::from_bytes(&reply)?;
+            let (fingerprints, flat) = (reply.get::<u64>("fingerprints")?, reply.get::<u8>("flat")?);
+            let places = reply.indices("rows")?.into_iter().zip(reply.indices("starts_at")?);
+            for ((fingerprint, flat), (rows, start)) in fingerprints.into_iter().zip(flat).zip(places) {
+                // No window starts at row 0 of the one before it, so that stands for none.
+                marks.push(Mark { fingerprint, is_flat: flat > 0, rows, starts_at: (start > 0).then_some(start) });
+            }
+        }
+        Error::check_count("cases in the partitions", self.store.cases(), marks.len())?;
+        marks::join(&mut marks, &Vec::from_iter(cluster.partitions().iter().map(|cases| cases.start)), self.store)?;
+        Ok(marks)
     }
-    archive.into_bytes()
+
+    pub fn passages(self) -> Result<Vec<u64>, Error> {
+        let Some(cluster) = self.cluster else { return marks::passages(self.store) };
+        let mut hashes = Vec::new();
+        for reply in ask(cluster, Job::Passages, |_, _| ())?.replies {
+            hashes.extend(Archive::from_bytes(&reply)?.get::<u64>("passages")?);
+        }
+        Ok(marks::least_passages(hashes))
+    }
+
+    pub fn run(self, pass: &Pass, screen: &Screen) -> Result<Totals, Error> {
+        let Some(cluster) = self.cluster else { return Ok(pass.run(&Screened { given: self.store, screen })?) };
+        let JobResult { sums, replies } = ask(cluster, Job::Pass, |job, cases| put_pass(job, pass, screen, cases))?;
+        let (mut sums, mut errors) = (&sums[..], Vec::new());
+        for reply in replies {
+            errors.extend(Archive::from_bytes(&reply)?.get::<f64>("errors")?);
+        }
+        Error::check_count("cases in the partitions", self.store.cases(), errors.len())?;
+        let part = |_| Sums::from_values(pass.kept.len(), pass.supervision.goal.outputs(), &mut sums);
+        Ok(Totals { sums: (0..pass.parts).map(part).collect::<Result<_, _>>()?, errors })
+    }
+}
+
+/// Runs a job on every partition. `describe` adds what it needs to know of that partition's cases.
+fn ask(cluster: &dyn Cluster, job: Job, describe: impl Fn(&mut Archive<'_>, Range<usize>)) -> Result<JobResult, Error> {
+    let of_partition = |cases| {
+        let mut archive = Archive::default();
+        archive.put_value("job", job);
+        describe(&mut archive, cases);
+        archive.into_bytes()
+    };
+    cluster.run(cluster.partitions().into_iter().map(of_partition).collect::<Result<_, _>>()?)
 }
 
 /// Does one of the jobs that [`Cluster::run`] was given, on the cases of its partition.
 pub fn run_job(job: &[u8], cases: &dyn Store) -> Result<JobResult, Error> {
-    let archive = Archive::from_bytes(job)?;
-    let (pilot, kept, weights) = (lifted::model(&archive)?, archive.indices("kept")?, archive.get::<f64>("weights")?);
-    let goal = match archive.value("classifies")? {
-        true => Goal::Classes { labels: archive.indices("labels")?, classes: pilot.view().outputs() },
-        false => Goal::Values(archive.matrix("values")?),
+    let (job, mut reply, mut sums) = (Archive::from_bytes(job)?, Archive::default(), Vec::new());
+    match job.value("job")? {
+        Job::Survey => reply.put_value("survey", Survey::of(cases)?),
+        Job::Marks => {
+            let marks = marks::marks(cases)?;
+            reply.put("fingerprints", &Vec::from_iter(marks.iter().map(|mark| mark.fingerprint)));
+            reply.put("flat", &Vec::from_iter(marks.iter().map(|mark| u8::from(mark.is_flat))));
+            reply.put_indices("rows", marks.iter().map(|mark| mark.rows));
+            reply.put_indices("starts_at", marks.iter().map(|mark| mark.starts_at.unwrap_or(0)));
+        }
+        Job::Passages => reply.put("passages", &marks::passages(cases)?),
+        Job::Pass => {
+            let screen: Screen = job.value("screen")?;
+            screen.check(cases.channels())?;
+            let totals = pass(&job, cases.cases())?.run(&Screened { given: cases, screen: &screen })?;
+            reply.put("errors", &totals.errors);
+            sums = totals.sums.into_iter().flat_map(Sums::into_values).collect();
+        }
+    }
+    Ok(JobResult { sums, replies: vec![reply.into_bytes()?] })
+}
+
+fn put_pass(job: &mut Archive<'_>, pass: &Pass, screen: &Screen, cases: Range<usize>) {
+    job.put_value("screen", screen);
+    lifted::put_model(job, &pass.pilot);
+    job.put_indices("kept", pass.kept.iter().copied());
+    job.put("weights", &pass.supervision.weights[cases.clone()]);
+    job.put_indices("part_of", pass.part_of[cases.clone()].iter().copied());
+    job.put_value("parts", pass.parts);
+    job.put_value("classifies", matches!(pass.supervision.goal, Goal::Classes { .. }));
+    match pass.supervision.goal.select(&Vec::from_iter(cases)) {
+        Goal::Classes { labels, .. } => job.put_indices("labels", labels),
+        Goal::Values(values) => job.put_matrix("values", values.as_ref()),
+    }
+}
+
+fn pass(job: &Archive<'_>, cases: usize) -> Result<Pass, Error> {
+    let (pilot, kept) = (lifted::model(job)?, job.indices("kept")?);
+    let (weights, part_of) = (job.get::<f64>("weights")?, job.indices("part_of")?);
+    let goal = match job.value("classifies")? {
+        true => Goal::Classes { labels: job.indices("labels")?, classes: pilot.view().outputs() },
+        false => Goal::Values(job.matrix("values")?),
     };
-    Error::check_count("cases", goal.cases(), cases.cases())?;
-    Error::check_count("case weights", goal.cases(), weights.len())?;
+    [goal.cases(), weights.len(), part_of.len()]
+        .into_iter()
+        .try_for_each(|known| Error::check_count("cases", known, cases))?;
     Error::check_count("outputs", goal.outputs(), pilot.view().outputs())?;
     if kept.is_empty() || kept.iter().any(|&column| column >= pilot.view().lift.width()) {
         return Err(Error::damaged("it keeps features that do not exist"));
     }
-    let screen: Screen = archive.value("screen")?;
-    screen.check(cases.channels())?;
-    let supervision = Supervision { goal, validation_weights: weights.clone(), weights };
-    let Totals { sums, errors } = Pass { pilot, kept, supervision }.run(&Screened { given: cases, screen: &screen })?;
-    Ok(JobResult { sums: sums.into_values(), errors })
+    let supervision =
+        Supervision { goal, validation_weights: weights.clone(), weights, blocks: Blocks::independent(cases) };
+    Ok(Pass { pilot, kept, supervision, part_of, parts: job.value("parts")? })
 }

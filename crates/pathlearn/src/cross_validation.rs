@@ -1,18 +1,23 @@
 //! Cross-validation. Each fold is a whole fit of its own: scaling, tuning and calibration included.
 
-use fitting::{Seed, folds};
+use fitting::Seed;
+use fitting::folds::Fold;
 use paths::{Subset, pick};
 use rayon::prelude::*;
 
+use crate::dependence::{Dependence, Division, STRETCHES};
 use crate::training::Training;
-use crate::{Cases, Error, Evaluation, Model, Predictions, Settings, Target};
+use crate::{Cases, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Unit, marks};
 
 /// How to divide the cases. The settings' seed shuffles them.
+///
+/// No fold divides a group, a recording, or a case from its copies. A single recording is cut into stretches, and
+/// windows that overlap a fold's own are not trained on. Classes are dealt as evenly as all that allows.
 #[derive(Clone, Copy, Debug)]
 pub struct Split<'a> {
-    /// The number of folds. There are fewer if there are fewer cases or groups.
+    /// The number of folds. There are fewer if there are fewer things to hold out.
     pub folds: usize,
-    /// Each case's group, which no fold divides. Without groups, classes are dealt evenly among the folds.
+    /// Each case's group, in place of any that the cases have.
     pub groups: Option<&'a [String]>,
 }
 
@@ -25,9 +30,12 @@ pub struct CrossValidation {
     pub pooled: Evaluation,
     /// Each fold's cases alone.
     pub folds: Vec<Evaluation>,
+    /// What no fold divided.
+    pub unit: Unit,
 }
 
-/// Fits and tests the folds in parallel. `progress` is called with the number of folds each time that one ends.
+/// Fits and tests the folds, in parallel where memory allows. `progress` is called with the number of folds each time
+/// that one ends.
 pub fn cross_validate<'a>(
     cases: impl Into<Cases<'a>>,
     target: &Target,
@@ -36,62 +44,61 @@ pub fn cross_validate<'a>(
     progress: impl Fn(usize) + Sync,
 ) -> Result<CrossValidation, Error> {
     let cases = cases.into();
+    let cases = Cases { groups: split.groups.or(cases.groups), ..cases };
     cases.check()?;
-    Training::new(cases.len(), target, None, settings)?;
-    let folds =
-        Split { groups: split.groups.or(cases.groups), ..split }.deal(cases.len(), target, Seed(settings.seed))?;
-    let evaluate = |predictions: &Predictions, target: &Target| {
-        let mut evaluation = Evaluation::new(target.classes());
-        evaluation.add(predictions.as_ref(), target).map(|()| evaluation)
-    };
-    let test = |fold: &folds::Fold| {
-        let train = Subset { whole: cases.paths, cases: &fold.train };
-        let model = Model::fit(
-            Cases { max_memory: cases.max_memory, ..Cases::new(&train) },
-            &target.select(&fold.train),
-            None,
-            settings,
-        )?
-        .without_expectations();
-        let (tested, ids) =
-            (Subset { whole: cases.paths, cases: &fold.test }, fold.test.iter().map(|&case| cases.id(case)));
-        let predictions = model.predict(Cases { ids: Some(&ids.collect::<Vec<_>>()), ..Cases::new(&tested) })?;
-        progress(folds.len());
-        Ok((evaluate(&predictions, &target.select(&fold.test))?, predictions))
-    };
-    let results: Vec<Result<_, Error>> = folds.par_iter().with_max_len(1).map(test).collect();
-
-    let mut predictions = Predictions::blank(cases.len(), target.classes().map_or(1, <[_]>::len));
-    let mut evaluations = Vec::new();
-    for (at, (fold, result)) in folds.iter().zip(results).enumerate() {
-        let (evaluation, rows) = result.map_err(|cause| Error::Fold { fold: at + 1, cause: Box::new(cause) })?;
-        predictions.fill(fold.test.iter().copied(), &rows);
-        evaluations.push(evaluation);
+    if split.folds < 2 {
+        return Err(Error::setting("folds", split.folds, "use 2 or more"));
     }
-    Ok(CrossValidation { pooled: evaluate(&predictions, target)?, predictions, folds: evaluations })
+    settings.check_for(target.task())?;
+    // Classes are numbered as they appear, so that their spelling does not move a case.
+    let Training { cases: all, goal, .. } = Training::new(cases.len(), target, None, &Settings::default())?;
+    let dependence = Dependence::new(cases, &all, &marks::marks(cases.paths)?, &goal.strata());
+    let Division { blocks, unit, obstacle } = dependence.divide(&goal, split.folds.min(2 * STRETCHES));
+    if let Some(reason) = obstacle {
+        return Err(Error::NothingToHoldOut { reason });
+    }
+    let folds = blocks.folds(&goal.strata(), split.folds, Seed(settings.seed));
+    let cases = Cases { cuts: dependence.cuts.as_deref(), ..cases };
+
+    let test = |at: usize, max_memory| {
+        let predictions = test_fold(Cases { max_memory, ..cases }, &folds[at], target, settings);
+        predictions.inspect(|_| progress(folds.len())).map_err(|cause| match cause {
+            Error::Memory { .. } => cause,
+            _ => Error::Fold { fold: at + 1, cause: Box::new(cause) },
+        })
+    };
+    // The largest fit goes first, so that a refusal for want of memory names a size that is enough for all.
+    let mut order: Vec<usize> = (0..folds.len()).collect();
+    order.sort_by_key(|&at| std::cmp::Reverse(folds[at].train.len()));
+    let mut predictions = Predictions::blank(cases.len(), target.classes().map_or(1, <[_]>::len));
+    for together in order.chunks(rayon::current_num_threads()) {
+        let share = cases.max_memory.map(|memory| Memory(memory.0 / together.len()));
+        let results: Vec<_> = together.par_iter().with_max_len(1).map(|&at| test(at, share)).collect();
+        for (&at, result) in together.iter().zip(results) {
+            let part = if matches!(result, Err(Error::Memory { .. })) { test(at, cases.max_memory) } else { result };
+            predictions.fill(folds[at].test.iter().copied(), &part?);
+        }
+    }
+
+    let evaluate = |cases: &[usize]| {
+        let mut evaluation = Evaluation::new(target.classes());
+        evaluation.add(predictions.select(cases).as_ref(), &target.select(cases)).map(|()| evaluation)
+    };
+    let (pooled, folds) = (evaluate(&all)?, folds.iter().map(|fold| evaluate(&fold.test)).collect::<Result<_, _>>()?);
+    Ok(CrossValidation { predictions, pooled, folds, unit })
 }
 
-impl Split<'_> {
-    fn deal(&self, cases: usize, target: &Target, seed: Seed) -> Result<Vec<folds::Fold>, Error> {
-        if self.folds < 2 {
-            return Err(Error::Setting { name: "folds", value: self.folds.to_string(), remedy: "use 2 or more" });
-        }
-        let labels = match target {
-            Target::Classes { names, indices } => {
-                // Classes are dealt in order of appearance, so that their spelling does not move a case.
-                let mut first = vec![0; names.len()];
-                indices.iter().enumerate().rev().for_each(|(case, &class)| first[class] = case);
-                pick(&first, indices)
-            }
-            Target::Values(_) => vec![0; cases],
-        };
-        let (folds, what) = match self.groups.map(Target::from_labels) {
-            Some(Target::Classes { indices, .. }) => {
-                Error::check_count("groups", cases, indices.len())?;
-                (folds::grouped(&indices, &labels, self.folds, seed), "groups")
-            }
-            _ => (folds::stratified(&labels, self.folds, seed), "cases"),
-        };
-        if folds.len() > 1 { Ok(folds) } else { Err(Error::OneFold { what }) }
-    }
+/// Fits a fold's training cases, and predicts the others.
+fn test_fold(cases: Cases<'_>, fold: &Fold, target: &Target, settings: &Settings) -> Result<Predictions, Error> {
+    let model = with_part(cases, &fold.train, |part| Model::fit(part, &target.select(&fold.train), None, settings))?;
+    // All cases come from one source, so none is refused for how it was sampled.
+    with_part(cases, &fold.test, |part| model.without_expectations().predict(part))
+}
+
+/// Gives `work` some of the cases, with all that is known of them.
+fn with_part<T>(cases: Cases<'_>, taken: &[usize], work: impl FnOnce(Cases<'_>) -> T) -> T {
+    let ids: Vec<String> = taken.iter().map(|&case| cases.id(case)).collect();
+    let (groups, cuts) = (cases.groups.map(|groups| pick(groups, taken)), cases.cuts.map(|cuts| pick(cuts, taken)));
+    let paths = Subset { whole: cases.paths, cases: taken };
+    work(Cases { paths: &paths, ids: Some(&ids), groups: groups.as_deref(), cuts: cuts.as_deref(), ..cases })
 }

@@ -68,15 +68,30 @@ pub enum Error {
     )]
     Seen { count: usize, case: String },
     #[error(
-        "a coverage of {coverage} needs at least {needed} calibration cases, and few with unknown labels; give more, or lower it"
+        "case {case:?} shares rows with a recording that the model was trained on, which would void the guarantee; \
+         use recordings that the fit never saw"
     )]
-    FewCases { coverage: f64, needed: usize },
+    SeenRows { case: String },
     #[error(
-        "cross-validation needs at least two {what}, and there is one; add more, or cut a single recording without `stride`"
+        "the model was trained on the group {group:?}, which would void the guarantee; use groups that the fit never \
+         saw, or rename this one if it is another of the same name"
     )]
-    OneFold { what: &'static str },
-    #[error("overlapping windows are not independent cases; leave out `stride`")]
-    Overlapping,
+    SeenGroup { group: String },
+    #[error(
+        "the model was trained on groups of cases, so a guarantee must count groups too; give each case's group, as for \
+         the fit"
+    )]
+    NoGroups,
+    #[error(
+        "these cases are all from one {unit}, so they are not independent evidence; give several, with `group` if it applies"
+    )]
+    OneSource { unit: &'static str },
+    #[error(
+        "a coverage of {coverage} needs at least {needed} calibration {unit}s, and few with unknown labels; give more, or lower it"
+    )]
+    FewCases { coverage: f64, needed: usize, unit: String },
+    #[error("nothing can be held out honestly, as {reason}")]
+    NothingToHoldOut { reason: String },
     #[error("fold {fold}: {cause}")]
     Fold { fold: usize, cause: Box<Error> },
     #[error("the model was not trained on windows of recordings; give their length as `window`")]

@@ -1,17 +1,21 @@
 //! Fitting a [`Model`] of any kind.
 
+use fitting::Supervision;
 use paths::{Store, Subset};
 
-use crate::cluster::{self, Cluster};
+use crate::cluster::{Cluster, Workers};
+use crate::dependence::{Dependence, Division, STRETCHES, Unit};
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
+use crate::seen::Seen;
 use crate::training::Training;
 use crate::wild::{self, Screened};
-use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Survey, Target, fingerprints};
+use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Target};
 
 impl Model {
     /// Fits the kind of model that `settings` names. Cases of weight 0 take no part.
     ///
+    /// Every choice, the calibration and the report hold out whole groups, recordings or copies.
     /// The lifted model holds only a few thousand cases at a time, so they may lie on disk. The others load them all.
     pub fn fit<'a>(
         cases: impl Into<Cases<'a>>,
@@ -42,21 +46,41 @@ fn fit(
     cluster: Option<&dyn Cluster>,
 ) -> Result<Model, Error> {
     cases.check()?;
-    let Training { cases: taking_part, supervision, classes } = Training::new(cases.len(), target, weights, settings)?;
+    let Training { cases: taking_part, goal, weights, classes } =
+        Training::new(cases.len(), target, weights, settings)?;
     let given: &dyn Store = &Subset { whole: cases.paths, cases: &taking_part };
     // A cluster works on whole partitions. If some cases take no part, the others are fetched instead.
-    let cluster = cluster.filter(|_| taking_part.len() == cases.len());
-    let survey = cluster.map_or_else(|| Survey::of(given), Cluster::survey)?;
-    let (screen, wild) = wild::find(&survey, given, cases, target, &taking_part)?;
+    let workers = Workers { store: given, cluster: cluster.filter(|_| taking_part.len() == cases.len()) };
+    let (screen, wild) = wild::find(&workers.survey()?, given, cases, target, &taking_part)?;
     let store: &dyn Store = &Screened { given, screen: &screen };
     let channels = Channels::new(store.channels(), cases.channels)?;
     let mean_curves = MeanCurves::fit(store)?;
     let expectations = Some(Expectations::fit(store, cases)?);
-    let run = |pass: &lift::Pass| {
-        cluster.map_or_else(|| Ok(pass.run(store)?), |cluster| cluster::run(cluster, pass, &screen))
+
+    let marks = workers.marks()?;
+    let dependence = Dependence::new(cases, &taking_part, &marks, &goal.strata());
+    let Division { blocks, unit, obstacle } = dependence.divide(&goal, STRETCHES);
+    if settings.pac_bayes.is_some() && (unit != Unit::Case || cases.groups.is_some() || !blocks.is_independent()) {
+        let remedy = "its bound is for independent cases, and these are grouped, windows of recordings, or copies";
+        return Err(Error::setting("pac_bayes", "used here", remedy));
+    }
+    let passages = if dependence.cuts.is_some() { workers.passages()? } else { Vec::new() };
+    let seen = Seen::new(&marks, passages, dependence.groups.as_deref());
+
+    let supervision = Supervision::new(goal, Some(&weights), Some(blocks))?;
+    let (fitted, findings) = Fitted::fit(
+        store,
+        &supervision,
+        settings,
+        |bytes| cases.check_memory(bytes),
+        |pass| workers.run(pass, &screen),
+    )?;
+    let findings = match obstacle {
+        Some(reason) => findings.without_held_out(reason),
+        None => findings
+            .with_held_out("held_out_unit", |_| unit)
+            .with_held_out("held_out_units", |_| supervision.blocks.count()),
     };
-    let (fitted, findings) = Fitted::fit(store, &supervision, settings, |bytes| cases.check_memory(bytes), run)?;
-    let seen = cluster.map_or_else(|| fingerprints(given), Cluster::fingerprints)?.into_iter().collect();
     let report = Report { wild, ..findings.report(&taking_part, |case| cases.id(case)) };
     Model {
         settings: settings.clone(),

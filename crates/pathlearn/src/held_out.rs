@@ -1,21 +1,28 @@
 //! Guarantees from cases that the fit never saw: a bound on the error rate, and conformal sets and intervals.
 //!
-//! Both assume that these cases and new ones are independent draws from one source, and that these played no part in
-//! choosing the model.
+//! Both count independent draws: cases, or groups or recordings of them. These and new ones must come from one source,
+//! and these must have played no part in choosing the model.
 
-use learning_theory::{ConformalIntervals, ConformalSets};
-use paths::Cut;
+use fitting::{Blocks, Goal};
+use learning_theory::{ConformalIntervals, ConformalSets, conformal_threshold, grouped_conformal_threshold};
+use paths::pick;
 use serde::Serialize;
 
+use crate::dependence::{Dependence, STRETCHES};
 use crate::evaluation::log_probability;
-use crate::fingerprint::fingerprints;
-use crate::{Cases, Error, Evaluation, Model, Target, ValueResults};
+use crate::{Cases, Error, Evaluation, Mat, Model, Target, Unit, ValueResults, marks};
 
-/// A model's results on cases that it was not trained on. No training case can get in.
+/// A model's results on cases that it was not trained on. No training case, row or group can get in.
 #[derive(Clone, Debug)]
-pub struct HeldOut(Evaluation);
+pub struct HeldOut {
+    evaluation: Evaluation,
+    /// The cases of each group or recording, or each case with its copies.
+    blocks: Blocks,
+    unit: Unit,
+}
 
-/// With probability `confidence` over the held-out cases, the model errs on at most `holdout_bound` of new ones.
+/// With probability `confidence` over the held-out data, the model errs on at most `holdout_bound` of new cases.
+/// Where the `unit` is a group or a recording, that is the mean over new ones of the share of errors in each.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Certificate {
     /// The number of held-out cases.
@@ -24,33 +31,38 @@ pub struct Certificate {
     pub errors: usize,
     /// Their share.
     pub error_rate: f64,
+    /// What the bound counts as an independent draw.
+    pub unit: Unit,
+    /// How many of those there were. Copies of a case count as one.
+    pub units: usize,
     /// The probability with which the bound holds.
     pub confidence: f64,
-    /// The Clopper–Pearson upper limit of the error rate.
+    /// The upper limit of the error rate.
     pub holdout_bound: f64,
 }
 
-/// Label sets or intervals that hold a new case's truth with a given probability, on average over cases.
+/// Label sets or intervals that hold a new case's truth with a given probability, on average over cases, or
+/// over groups or recordings if it was calibrated on those.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Conformal {
     threshold: f64,
 }
 
 impl Model {
-    /// The model's results on `cases`. It is an error if it was trained on any of them.
+    /// The model's results on `cases`. It is an error if training had any of them, their rows or their groups.
     pub fn hold_out<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<HeldOut, Error> {
         let cases = cases.into();
-        let overlap = |pair: &[Cut]| {
-            pair[0].recording == pair[1].recording && pair[0].first_row.abs_diff(pair[1].first_row) < pair[0].rows
-        };
-        if cases.cuts.is_some_and(|cuts| cuts.windows(2).any(overlap)) {
-            return Err(Error::Overlapping);
-        }
-        let fingerprints = fingerprints(&self.channels.align(cases)?)?;
-        let seen: Vec<usize> = (0..cases.len()).filter(|&case| self.seen.contains(fingerprints[case])).collect();
-        match seen.first() {
-            Some(&first) => Err(Error::Seen { count: seen.len(), case: cases.id(first) }),
-            None => self.evaluate(cases, target).map(HeldOut),
+        target.check(cases.len())?;
+        let (store, all) = (self.channels.align(cases)?, Vec::from_iter(0..cases.len()));
+        // The targets play no part in what counts as a draw.
+        let goal = Goal::Values(Mat::zeros(cases.len(), 1));
+        let dependence = Dependence::new(cases, &all, &marks::marks(&store)?, &goal.strata());
+        self.seen.check(cases, &store, &dependence)?;
+        let division = dependence.divide(&goal, STRETCHES);
+        match division.unit {
+            unit if cases.groups.is_some() && unit != Unit::Group => Err(Error::OneSource { unit: "group" }),
+            Unit::Stretch => Err(Error::OneSource { unit: "recording" }),
+            unit => Ok(HeldOut { evaluation: self.evaluate(cases, target)?, blocks: division.blocks, unit }),
         }
     }
 }
@@ -58,48 +70,80 @@ impl Model {
 impl HeldOut {
     /// The results.
     pub fn evaluation(&self) -> &Evaluation {
-        &self.0
+        &self.evaluation
     }
 
     /// Bounds the error rate. A regressor errs where it misses by more than `tolerance`, which a classifier does not take.
     pub fn certify(&self, confidence: f64, tolerance: Option<f64>) -> Result<Certificate, Error> {
-        self.check("confidence", confidence)?;
+        check_probability("confidence", confidence)?;
         let refuse = |remedy| {
             let value = tolerance.map_or("left out".into(), |tolerance| tolerance.to_string());
             Err(Error::Setting { name: "tolerance", value, remedy })
         };
-        let errors = match (&self.0, tolerance) {
-            (Evaluation::Classes(results), None) => results.right().filter(|right| !right).count(),
+        let wrong: Vec<f64> = match (&self.evaluation, tolerance) {
+            (Evaluation::Classes(results), None) => results.right().map(|right| f64::from(!right)).collect(),
             (Evaluation::Classes(_), Some(_)) => return refuse("it is for regressors"),
             (Evaluation::Values(results), Some(tolerance @ 0.0..)) => {
-                misses(results).filter(|&miss| miss > tolerance).count()
+                misses(results).map(|miss| f64::from(miss > tolerance)).collect()
             }
             (Evaluation::Values(_), _) => return refuse("say how far a prediction may miss before it is an error"),
         };
-        let cases = self.0.cases();
-        let holdout_bound = learning_theory::holdout_bound(errors, cases, confidence)?;
-        Ok(Certificate { cases, errors, error_rate: errors as f64 / cases as f64, confidence, holdout_bound })
+        let count = |wrong: &[f64]| wrong.iter().sum::<f64>() as usize;
+        let holdout_bound = if self.unit == Unit::Case {
+            self.safer(&wrong, |wrong| learning_theory::holdout_bound(count(wrong), wrong.len(), confidence))?
+        } else {
+            let rates: Vec<f64> = self.by_block(&wrong).into_iter().map(fitting::metrics::mean).collect();
+            learning_theory::group_bound(&rates, confidence)?
+        };
+        let (cases, errors, unit, units) = (wrong.len(), count(&wrong), self.unit, self.blocks.count());
+        Ok(Certificate {
+            cases,
+            errors,
+            error_rate: errors as f64 / cases as f64,
+            unit,
+            units,
+            confidence,
+            holdout_bound,
+        })
     }
 
     /// Split conformal prediction. A class scores by its log odds against its strongest rival, and a value by its miss.
     pub fn conformal(&self, coverage: f64) -> Result<Conformal, Error> {
-        self.check("coverage", coverage)?;
-        let scores: Vec<f64> = match &self.0 {
+        check_probability("coverage", coverage)?;
+        let scores: Vec<f64> = match &self.evaluation {
             Evaluation::Classes(results) => results.deficits().collect(),
             Evaluation::Values(results) => misses(results).collect(),
         };
-        let threshold = learning_theory::conformal_threshold(&scores, coverage)?;
-        let needed = (coverage / (1.0 - coverage) - 1e-9).ceil() as usize;
-        if threshold < f64::INFINITY { Ok(Conformal { threshold }) } else { Err(Error::FewCases { coverage, needed }) }
+        let threshold = if self.unit == Unit::Case {
+            self.safer(&scores, |scores| conformal_threshold(scores, coverage))?
+        } else {
+            grouped_conformal_threshold(&self.by_block(&scores), coverage)?
+        };
+        if threshold == f64::INFINITY {
+            let needed = (coverage / (1.0 - coverage) - 1e-9).ceil() as usize;
+            return Err(Error::FewCases { coverage, needed, unit: self.unit.to_string() });
+        }
+        Ok(Conformal { threshold })
     }
 
-    fn check(&self, name: &'static str, level: f64) -> Result<(), Error> {
-        match level {
-            _ if self.0.cases() == 0 => Err(Error::NoCases),
-            _ if level > 0.0 && level < 1.0 => Ok(()),
-            _ => Err(Error::Setting { name, value: level.to_string(), remedy: "use a number between 0 and 1" }),
-        }
+    fn by_block(&self, of_case: &[f64]) -> Vec<Vec<f64>> {
+        self.blocks.list().iter().map(|block| pick(of_case, &block.cases)).collect()
     }
+
+    /// Equal cases may be one draw that was copied, or several that agree by chance. The higher of the two limits is
+    /// right either way.
+    fn safer(
+        &self,
+        of_case: &[f64],
+        limit: impl Fn(&[f64]) -> Result<f64, learning_theory::Error>,
+    ) -> Result<f64, Error> {
+        let once: Vec<f64> = self.by_block(of_case).iter().map(|copies| copies[0]).collect();
+        Ok(limit(of_case)?.max(limit(&once)?))
+    }
+}
+
+fn check_probability(name: &'static str, value: f64) -> Result<(), Error> {
+    if value > 0.0 && value < 1.0 { Ok(()) } else { Err(Error::setting(name, value, "use a number between 0 and 1")) }
 }
 
 fn misses(results: &ValueResults) -> impl Iterator<Item = f64> {

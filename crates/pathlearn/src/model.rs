@@ -3,9 +3,9 @@
 use paths::Windowing;
 
 use crate::classes::Classes;
-use crate::fingerprint::Fingerprints;
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
+use crate::seen::Seen;
 use crate::{Channels, Error, Expectations, Report, Settings, Task};
 
 /// A fitted classifier or regressor. It never changes, and works on rayon's current pool of threads.
@@ -20,7 +20,7 @@ pub struct Model {
     pub(crate) classes: Option<Classes>,
     pub(crate) fitted: Fitted,
     pub(crate) report: Report,
-    pub(crate) seen: Fingerprints,
+    pub(crate) seen: Seen,
     pub(crate) mean_curves: MeanCurves,
 }
 

@@ -30,6 +30,11 @@ impl Predictions {
         }
     }
 
+    /// The answers for the given cases.
+    pub fn select(&self, cases: &[usize]) -> Self {
+        Self::new(Mat::from_fn(cases.len(), self.outputs.ncols(), |at, output| self.outputs[(cases[at], output)]))
+    }
+
     /// The answer for one case.
     pub fn of(&self, case: usize) -> Vec<f64> {
         self.outputs.row(case).iter().copied().collect()

@@ -1,5 +1,6 @@
 //! How a fit went.
 
+use fitting::Assessment;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -32,21 +33,44 @@ pub struct Suspect {
 /// What one kind's fit has to say. Its cases are those that took part.
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub figures: Map<String, Value>,
-    pub suspects: Vec<usize>,
+    figures: Map<String, Value>,
+    /// What the held-out cases showed, and the figures that rest on it.
+    pub held_out: Option<Assessment>,
+    held_out_figures: Map<String, Value>,
 }
 
 impl Findings {
+    pub fn new(held_out: Option<Assessment>) -> Self {
+        Self { held_out, ..Self::default() }
+    }
+
     /// Adds a figure, unless it is `None` or not finite.
     pub fn with(mut self, name: &str, figure: impl Serialize) -> Self {
-        let figure = serde_json::json!(figure);
-        self.figures.extend((!figure.is_null()).then(|| (name.into(), figure)));
+        add(&mut self.figures, name, figure);
         self
     }
 
-    /// The report, given the caller's positions of the `cases` that took part.
-    pub fn report(self, cases: &[usize], id: impl Fn(usize) -> String) -> Report {
-        let suspects = self.suspects.iter().map(|&at| cases[at]).map(|case| Suspect { case, id: id(case) });
-        Report { cases: cases.len(), suspects: suspects.collect(), figures: self.figures, wild: Vec::new() }
+    /// As [`Self::with`], for a figure of the held-out cases.
+    pub fn with_held_out<T: Serialize>(mut self, name: &str, figure: impl FnOnce(&Assessment) -> T) -> Self {
+        add(&mut self.held_out_figures, name, self.held_out.as_ref().map(figure));
+        self
     }
+
+    /// Drops all that rests on held-out cases, and says why.
+    pub fn without_held_out(self, reason: String) -> Self {
+        Self { figures: self.figures, ..Self::default() }.with("nothing_held_out", reason)
+    }
+
+    /// The report, given the caller's positions of the `cases` that took part.
+    pub fn report(mut self, cases: &[usize], id: impl Fn(usize) -> String) -> Report {
+        let suspects = self.held_out.map_or(Vec::new(), |held_out| held_out.renumbered(cases).suspects);
+        let suspects = suspects.into_iter().map(|case| Suspect { case, id: id(case) }).collect();
+        self.figures.append(&mut self.held_out_figures);
+        Report { cases: cases.len(), suspects, figures: self.figures, wild: Vec::new() }
+    }
+}
+
+fn add(figures: &mut Map<String, Value>, name: &str, figure: impl Serialize) {
+    let figure = serde_json::json!(figure);
+    figures.extend((!figure.is_null()).then(|| (name.into(), figure)));
 }

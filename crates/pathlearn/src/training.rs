@@ -1,7 +1,7 @@
 //! Turns a caller's target and weights into what every kind of model trains on. It needs no paths.
 
 use faer::Mat;
-use fitting::{Goal, Supervision};
+use fitting::Goal;
 use paths::pick;
 
 use crate::classes::Classes;
@@ -12,8 +12,10 @@ use crate::{Error, Settings, Target};
 pub(crate) struct Training {
     /// The cases that take part: those with a positive weight.
     pub cases: Vec<usize>,
-    /// Their goal, in which every class has a case, and their own weights times their classes'.
-    pub supervision: Supervision,
+    /// Every class in it has a case.
+    pub goal: Goal,
+    /// Their own weights times their classes'.
+    pub weights: Vec<f64>,
     pub classes: Option<Classes>,
 }
 
@@ -41,7 +43,7 @@ impl Training {
                 )
             }
         };
-        Ok(Self { supervision: Supervision::new(goal, Some(&pick(&weights, &cases)))?, cases, classes })
+        Ok(Self { goal, weights: pick(&weights, &cases), cases, classes })
     }
 }
 

@@ -54,7 +54,7 @@ pub fn run(_: &Bench) -> Result<()> {
         report("lifting", cases * lift.parts().first.banks.iter().map(of_bank).sum::<usize>(), seconds);
 
         let (rows, size) = (2048, 3072);
-        let targets = Supervision::new(Goal::Values(Mat::zeros(rows, 1)), None)?;
+        let targets = Supervision::new(Goal::Values(Mat::zeros(rows, 1)), None, None)?;
         let (mut sums, mut features) = (Sums::new(size, 1), vec![1.0; rows * size]);
         report(
             "the Gram matrix of the features",

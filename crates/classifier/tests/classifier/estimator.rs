@@ -26,7 +26,10 @@ fn every_kind_learns_two_and_five_classes() {
         let labels = cycle(100, classes);
         let (model, report) = estimator.fit(&cases(&labels, 4, 0.5, 1), &labels, classes, None).unwrap();
         let predicted = best_classes(model.predict(&cases(&labels, 4, 0.5, 2)).unwrap().as_ref());
-        assert!(accuracy(&labels, &predicted) > 0.93 && report.held_out_accuracy > 0.93, "{estimator:?} {report:?}");
+        assert!(
+            accuracy(&labels, &predicted) > 0.93 && report.held_out.as_ref().unwrap().accuracy > Some(0.93),
+            "{estimator:?} {report:?}"
+        );
     }
 }
 
@@ -50,7 +53,7 @@ fn a_weak_signal_is_found_under_a_loud_level() {
     });
     let paths = Paths::regular(Vec::from_iter(values), 1, 4).unwrap();
     let (_, report) = Estimator::default().fit(&paths, &labels, 3, None).unwrap();
-    assert!(report.held_out_accuracy > 0.97, "{report:?}");
+    assert!(report.held_out.as_ref().unwrap().accuracy > Some(0.97), "{report:?}");
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use faer::{Mat, MatMut, MatRef};
 use rayon::prelude::*;
 
-use super::dual::{self, Dual};
-use super::evidence::{self, Weighed};
+use super::dual::Dual;
 use super::gram::{self, Packed};
+use super::weighing::Weighing;
 use super::{FeatureSet, Readout, Solution, Standardiser, penalty};
 use crate::{Error, Supervision};
 
@@ -23,20 +23,28 @@ pub fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision)
     let weighed = cases.min(WEIGHED);
     let first = MatRef::from_row_major_slice(&features[..weighed * width], weighed, width);
     let gram_of = |set: &FeatureSet| gram_matrix(first.subcols(set.columns.start, set.columns.len()));
-    let grams: Vec<_> = sets.par_iter().with_max_len(1).map(gram_of).collect();
-    let Weighed { gains: shared, mut gram, power } = evidence::weigh(&{ grams }, sets, &supervision.first(weighed))?;
+    let weighing =
+        Weighing::new(sets.par_iter().with_max_len(1).map(gram_of).collect(), sets, supervision.first(weighed))?;
+    let (of_set, start) = (weighing.gains(&Vec::from_iter(0..weighed))?, weighing.power - 1);
     let gains: Vec<f64> =
-        sets.iter().zip(&shared).flat_map(|(set, &gain)| set.columns.clone().map(move |_| gain)).collect();
+        sets.iter().zip(&of_set).flat_map(|(set, &gain)| set.columns.clone().map(move |_| gain)).collect();
     let mut factors: Vec<f32> = gains.iter().map(|&gain| gain as f32).collect();
-    if weighed < cases {
+    let weighing = (weighed == cases).then_some(weighing);
+    let gram = weighing.as_ref().map(|weighing| weighing.grams.combine(&of_set)).unwrap_or_else(|| {
         factors.iter_mut().for_each(|factor| *factor = factor.sqrt());
         features.par_chunks_mut(width).for_each(|row| scale(row, &factors));
-        gram = gram_matrix(MatRef::from_row_major_slice(features, cases, width));
-    }
+        gram_matrix(MatRef::from_row_major_slice(features, cases, width))
+    });
     let solve = |penalty| {
-        dual::solve(&gram, penalty, supervision).map(|(dual, _)| (supervision.validation_error(&dual.held_out), dual))
+        let dual = Dual::solve(&gram, penalty, supervision)?;
+        let held_out = dual.held_out(supervision)?;
+        Ok((supervision.validation_error(&held_out), (dual.multipliers, dual.intercepts, held_out)))
     };
-    let (power, Dual { multipliers, intercepts, held_out }) = penalty::search(power - 1, cases, solve)?;
+    let (power, (multipliers, intercepts, mut held_out)) = penalty::search(start, cases, solve)?;
+    // With more cases than were weighed, the few gains have too little hold on each to flatter it.
+    if let Some(weighing) = weighing.filter(|weighing| weighing.uses_goal) {
+        held_out = weighing.held_out(penalty::penalty(power))?;
+    }
 
     let features = MatRef::from_row_major_slice(features, cases, width);
     let multipliers = Mat::from_fn(cases, outputs, |case, output| multipliers[(case, output)] as f32);
@@ -55,7 +63,7 @@ pub fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision)
 pub fn fit_bytes(cases: usize, sets: &[FeatureSet], outputs: usize) -> usize {
     let (width, weighed) = (sets.last().map_or(0, |set| set.columns.end), cases.min(WEIGHED));
     let systems = |size: usize| (2 + 16 * if size <= penalty::SMALL { 2 } else { 1 }) * size * size;
-    let weighing = (2 * sets.len() + 8) * weighed * weighed + systems(weighed);
+    let weighing = (3 * sets.len() + 8) * weighed * weighed + systems(weighed);
     4 * width * (cases + outputs + 8) + weighing.max(systems(cases)) + 80 * cases * outputs
 }
 

@@ -1,17 +1,25 @@
-//! Ridge solved in features, from sums over blocks of cases: O(cases · features² + features³).
+//! Ridge solved in features, from sums over chunks of cases: O(cases · features² + features³).
 
-use faer::{Accum, Mat, MatMut, MatRef};
+use faer::{Mat, MatMut};
 use rayon::prelude::*;
 
-use super::gram::{self, Packed};
-use super::{FeatureSet, Readout, Solution, cases, penalty};
-use crate::linalg::{add_scaled, dot, into_cholesky, product, product_into, solve_cholesky, solve_lower};
+use super::sums::{STEPS, Sums, System};
+use super::{FeatureSet, Readout, Solution, cases, gram, penalty};
+use crate::linalg::{dot, into_cholesky, product, solve_cholesky, solve_lower};
 use crate::{Error, Supervision};
 
-/// Standardised features are rounded to whole multiples of 1/`STEPS`, at most 255 of them. Then `DEPTH` products add up
-/// exactly in single precision, and unweighted sums are the same bits however the cases are divided.
-const STEPS: f32 = 32.0;
-const DEPTH: usize = 256;
+/// The cases whose centred features are held at once.
+const STRIP: usize = 192;
+
+/// How the features to keep are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Those that the pilot leans on most.
+    MostUsed,
+    /// An even spread of each set, by its share. Where cases depend on one another, the pilot has seen every block,
+    /// and what it leans on would flatter them all.
+    EvenSpread,
+}
 
 /// What a pilot fit on a sample fixes before the pass over all cases: the standardisation, and which features to keep.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,40 +27,30 @@ pub struct Design {
     pilot: Readout,
     kept: Vec<usize>,
     gains: Vec<f64>,
-    /// Where the search for the penalty starts.
+    /// That of the pilot's penalty.
     power: i32,
     held_out: Mat<f64>,
 }
 
-/// Sums over cases of w z zᵀ, w z (y, 1)ᵀ and w (y, 1), for the kept features z. Sums of disjoint cases can be merged.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sums {
-    gram: Packed<f64>,
-    /// The last row holds the sums of w (y, 1).
-    cross: Mat<f64>,
-}
-
 impl Design {
-    /// Fits a sample as [`fit`](super::fit) does, and keeps the `size` features that this pilot leans on most.
+    /// Fits a sample as [`fit`](super::fit) does, and keeps at most `size` features.
     pub fn fit(
         features: &mut [f32],
         sets: &[FeatureSet],
         supervision: &Supervision,
         size: usize,
+        keep: Keep,
     ) -> Result<Self, Error> {
         let Solution { readout, gains, penalty, held_out } = cases::fit(features, sets, supervision)?;
-        let mut uses = vec![0.0; gains.len()];
-        for row in readout.coefficients.chunks(gains.len()) {
-            uses.iter_mut().zip(row).for_each(|(used, &coefficient)| *used += f64::from(coefficient).powi(2));
-        }
-        uses.iter_mut().zip(&gains).for_each(|(used, gain)| *used /= gain.max(1e-100));
-        let mut kept: Vec<usize> = (0..gains.len()).collect();
-        kept.sort_by(|&a, &b| uses[b].total_cmp(&uses[a]));
-        kept.truncate(size.max(1));
-        kept.sort_unstable();
-        let total: f64 = kept.iter().map(|&column| gains[column]).sum();
-        let gains = kept.iter().map(|&column| (gains[column] / total).max(1e-100)).collect();
-        Ok(Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32 - 1, held_out })
+        let (kept, gains): (Vec<usize>, Vec<f64>) = match keep {
+            Keep::MostUsed => {
+                most_used(&readout, &gains, size).into_iter().map(|column| (column, gains[column])).unzip()
+            }
+            Keep::EvenSpread => even_spread(&readout, &gains, size).into_iter().unzip(),
+        };
+        let total: f64 = gains.iter().sum();
+        let gains = gains.iter().map(|gain| (gain / total).max(1e-100)).collect();
+        Ok(Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32, held_out })
     }
 
     /// The readout fitted on the sample. Its standardisation is final.
@@ -60,7 +58,7 @@ impl Design {
         &self.pilot
     }
 
-    /// The pilot's leave-one-out outputs for its own cases.
+    /// The pilot's held-out outputs for its own cases.
     pub fn held_out(&self) -> &Mat<f64> {
         &self.held_out
     }
@@ -70,116 +68,133 @@ impl Design {
         &self.kept
     }
 
-    /// Solves for the readout. The penalty is chosen on a sample of the summed cases, given as for [`Sums::add`].
-    pub fn solve(&self, sums: Sums, rows: &[f32], supervision: &Supervision) -> Result<Solution, Error> {
-        let (size, outputs) = (self.kept.len(), supervision.goal.outputs());
-        let cases = supervision.cases_in(rows, size)?;
-        Error::check_count("summed features", size, sums.gram.size)?;
-        Error::check_count("summed outputs", outputs + 1, sums.cross.ncols())?;
-        let Sums { mut gram, cross } = sums;
-        let total = cross[(size, outputs)];
-        let means: Vec<f64> = cross.col_as_slice(outputs)[..size].iter().map(|sum| sum / total).collect();
-        for (at, mean) in means.iter().enumerate() {
-            let column = gram.column(at);
-            add_scaled(&mut gram.values[column], -total * mean, &means[at..]);
-        }
-        let sides = Mat::from_fn(size, outputs, |at, output| cross[(at, output)] - means[at] * cross[(size, output)]);
+    /// Solves for the readout. The penalty is chosen by leaving out, one at a time, a sample of the summed cases, which
+    /// is given as for [`Sums::add`].
+    pub fn solve(&self, sums: Sums, rows: &[f32], sample: &Supervision) -> Result<Solution, Error> {
+        let (cases, system) = (sample.cases_in(rows, self.kept.len())?, System::from(sums));
         let solve = |penalty: f64| {
-            let factor = into_cholesky(gram.shifted(|at| penalty * f64::from(STEPS * STEPS) / self.gains[at]))?;
-            let mut coefficients = sides.clone();
-            solve_cholesky(factor.as_ref(), coefficients.as_mut());
+            let (factor, coefficients) = self.factorise(&system, penalty)?;
             // A case's leave-one-out residual is its residual over 1 − w (|L⁻¹z|² + 1/Σw), for centred z.
             let leave_out = |(first, mut held_out): (usize, MatMut<'_, f64>)| {
-                let centre = |at: usize, case: usize| f64::from(rows[(first + case) * size + at]) - means[at];
-                let mut centred = Mat::from_fn(size, held_out.nrows(), centre);
+                let mut centred = self.centred(&system, rows, &Vec::from_iter(first..first + held_out.nrows()));
                 let fitted = product(centred.transpose(), coefficients.as_ref());
                 solve_lower(factor.as_ref(), centred.as_mut());
                 for case in 0..held_out.nrows() {
                     let column = centred.col_as_slice(case);
-                    let leverage = supervision.weights[first + case] * (dot(column, column) + 1.0 / total);
-                    for output in 0..outputs {
-                        let target = supervision.goal.value(first + case, output);
-                        let residual = target - fitted[(case, output)] - cross[(size, output)] / total;
+                    let leverage = sample.weights[first + case] * (dot(column, column) + 1.0 / system.total);
+                    for (output, mean) in system.goal_means.iter().enumerate() {
+                        let target = sample.goal.value(first + case, output);
+                        let residual = target - fitted[(case, output)] - mean;
                         held_out[(case, output)] = target - residual / (1.0 - leverage).max(1e-9);
                     }
                 }
             };
-            let mut held_out = Mat::zeros(cases, outputs);
-            gram::strips(held_out.as_mut(), 192).into_par_iter().for_each(leave_out);
-            Ok((supervision.validation_error(&held_out), (coefficients, held_out)))
+            let mut held_out = Mat::zeros(cases, sample.goal.outputs());
+            gram::strips(held_out.as_mut(), STRIP).into_par_iter().for_each(leave_out);
+            Ok((sample.validation_error(&held_out), (coefficients, held_out)))
         };
-        let (power, (solved, held_out)) = penalty::search(self.power, size, solve)?;
-        let width = self.pilot.standardiser.centres.len();
+        let (power, (coefficients, held_out)) = penalty::search(self.power - 1, self.kept.len(), solve)?;
+        Ok(self.solution(&system, &coefficients, power, held_out))
+    }
+
+    /// As [`Self::solve`], leaving out whole folds. `sums` has those of each fold, and may end with those of the cases
+    /// that no fold trains on. `tested` has the sample's rows in each fold.
+    pub fn solve_by_folds(
+        &self,
+        mut sums: Vec<Sums>,
+        tested: &[Vec<usize>],
+        rows: &[f32],
+        sample: &Supervision,
+    ) -> Result<Solution, Error> {
+        let (cases, outputs) = (sample.cases_in(rows, self.kept.len())?, sample.goal.outputs());
+        let (mut whole, in_no_fold) = (Sums::new(self.kept.len(), outputs), sums.split_off(tested.len()));
+        sums.iter().for_each(|fold| whole.add_scaled(1.0, fold));
+        sums.iter_mut().for_each(|fold| fold.complement(&whole));
+        in_no_fold.into_iter().for_each(|rest| whole.add_scaled(1.0, &rest));
+        let systems: Vec<(System, &Vec<usize>)> = sums.into_iter().map(System::from).zip(tested).collect();
+        let solve = |penalty: f64| {
+            let mut held_out = Mat::from_fn(cases, outputs, |case, output| sample.goal.value(case, output));
+            // Two at a time, since each factor takes twice the memory of its sums.
+            for pair in systems.chunks(2).filter(|_| sample.can_hold_out()) {
+                let solved: Vec<_> =
+                    pair.par_iter().map(|(system, _)| Ok(self.factorise(system, penalty)?.1)).collect();
+                for ((system, tested), coefficients) in pair.iter().zip(solved) {
+                    let coefficients: Mat<f64> = coefficients?;
+                    for strip in tested.chunks(STRIP) {
+                        let fitted = product(self.centred(system, rows, strip).transpose(), coefficients.as_ref());
+                        for (output, mean) in system.goal_means.iter().enumerate() {
+                            strip
+                                .iter()
+                                .enumerate()
+                                .for_each(|(at, &case)| held_out[(case, output)] = mean + fitted[(at, output)]);
+                        }
+                    }
+                }
+            }
+            Ok((sample.validation_error(&held_out), held_out))
+        };
+        let (power, held_out) = penalty::search(self.power, usize::MAX, solve)?;
+        drop(systems);
+        let whole = System::from(whole);
+        Ok(self.solution(&whole, &self.factorise(&whole, penalty::penalty(power))?.1, power, held_out))
+    }
+
+    /// The Cholesky factor of the penalised system, and its solution.
+    fn factorise(&self, system: &System, penalty: f64) -> Result<(Mat<f64>, Mat<f64>), Error> {
+        Error::check_count("summed features", self.kept.len(), system.gram.size)?;
+        let factor = into_cholesky(system.gram.shifted(|at| penalty * f64::from(STEPS * STEPS) / self.gains[at]))?;
+        let mut coefficients = system.sides.clone();
+        solve_cholesky(factor.as_ref(), coefficients.as_mut());
+        Ok((factor, coefficients))
+    }
+
+    /// A column for each of some `cases` among `rows`.
+    fn centred(&self, system: &System, rows: &[f32], cases: &[usize]) -> Mat<f64> {
+        let size = self.kept.len();
+        Mat::from_fn(size, cases.len(), |at, case| f64::from(rows[cases[case] * size + at]) - system.feature_means[at])
+    }
+
+    fn solution(&self, system: &System, solved: &Mat<f64>, power: i32, held_out: Mat<f64>) -> Solution {
+        let (width, outputs) = (self.pilot.standardiser.centres.len(), solved.ncols());
         let (mut coefficients, mut gains) = (vec![0.0; outputs * width], vec![0.0; width]);
         for (at, &column) in self.kept.iter().enumerate() {
             gains[column] = self.gains[at];
             (0..outputs).for_each(|output| coefficients[output * width + column] = solved[(at, output)] as f32 * STEPS);
         }
-        let intercept = |output| cross[(size, output)] / total - dot(&means, solved.col_as_slice(output));
+        let intercept =
+            |output: usize| system.goal_means[output] - dot(&system.feature_means, solved.col_as_slice(output));
         let intercepts = (0..outputs).map(intercept).collect();
         let readout = Readout { standardiser: self.pilot.standardiser.clone(), coefficients, intercepts };
-        Ok(Solution { readout, penalty: penalty::penalty(power), gains, held_out })
+        Solution { readout, penalty: penalty::penalty(power), gains, held_out }
     }
 }
 
-impl Sums {
-    /// The sums over no cases, for `size` kept features.
-    pub fn new(size: usize, outputs: usize) -> Self {
-        Self { gram: Packed::zeros(size), cross: Mat::zeros(size + 1, outputs + 1) }
+/// The columns with the largest part in the pilot's penalty.
+fn most_used(pilot: &Readout, gains: &[f64], size: usize) -> Vec<usize> {
+    let mut uses = vec![0.0; gains.len()];
+    for row in pilot.coefficients.chunks(gains.len()) {
+        uses.iter_mut().zip(row).for_each(|(used, &coefficient)| *used += f64::from(coefficient).powi(2));
     }
-
-    /// Adds cases, given by their `rows` from [`reduce`], which are overwritten.
-    pub fn add(&mut self, rows: &mut [f32], supervision: &Supervision) -> Result<(), Error> {
-        let (size, outputs) = (self.gram.size, supervision.goal.outputs());
-        let (cases, Supervision { goal, weights, .. }) = (supervision.cases_in(rows, size.max(1))?, supervision);
-        Error::check_count("summed outputs", outputs + 1, self.cross.ncols())?;
-        let sides = Mat::from_fn(cases, outputs + 1, |case, at| {
-            weights[case] * if at < outputs { goal.value(case, at) } else { 1.0 }
-        });
-        gram::strips(self.cross.as_mut(), DEPTH).into_par_iter().for_each(|(first, mut cross)| {
-            // The entry past the last feature stays 1.
-            let mut features = Mat::ones(cross.nrows(), DEPTH.min(cases));
-            for (start, rows) in (0..).step_by(DEPTH).zip(rows.chunks(DEPTH * size)) {
-                for (case, row) in rows.chunks(size).enumerate() {
-                    features
-                        .col_as_slice_mut(case)
-                        .iter_mut()
-                        .zip(&row[first..])
-                        .for_each(|(wide, &value)| *wide = f64::from(value));
-                }
-                let count = rows.len() / size;
-                product_into(cross.as_mut(), Accum::Add, features.subcols(0, count), sides.subrows(start, count), 1.0);
-            }
-        });
-        for (row, weight) in rows.chunks_mut(size).zip(weights).filter(|(_, weight)| **weight != 1.0) {
-            row.iter_mut().for_each(|value| *value *= weight.sqrt() as f32);
-        }
-        self.gram.add_gram(MatRef::from_column_major_slice(rows, size, cases), DEPTH);
-        Ok(())
-    }
-
-    /// The sums as plain numbers. Adding two such lists merges their cases.
-    pub fn into_values(self) -> Vec<f64> {
-        let mut values = self.gram.values;
-        values.extend((0..self.cross.ncols()).flat_map(|column| self.cross.col_as_slice(column)));
-        values
-    }
-
-    /// Adds the sums of other cases, as [`Self::into_values`] gave them.
-    pub fn merge(&mut self, values: &[f64]) -> Result<(), Error> {
-        let (gram, (rows, columns)) = (self.gram.values.len(), self.cross.shape());
-        Error::check_count("summed values", gram + rows * columns, values.len())?;
-        add_scaled(&mut self.gram.values, 1.0, &values[..gram]);
-        for (column, values) in values[gram..].chunks(rows).enumerate() {
-            add_scaled(self.cross.col_as_slice_mut(column), 1.0, values);
-        }
-        Ok(())
-    }
+    uses.iter_mut().zip(gains).for_each(|(used, gain)| *used /= gain.max(1e-100));
+    let mut kept: Vec<usize> = (0..gains.len()).collect();
+    kept.sort_by(|&a, &b| uses[b].total_cmp(&uses[a]));
+    kept.truncate(size.max(1));
+    kept.sort_unstable();
+    kept
 }
 
-/// Writes one case's `kept` features in the form that [`Sums`] take, from its standardised `row`.
-pub fn reduce(kept: &[usize], row: &[f32], out: &mut [f32]) {
-    // Adding and removing 1.5 · 2²³ rounds to the nearest whole number.
-    const ROUNDER: f32 = 12_582_912.0;
-    out.iter_mut().zip(kept).for_each(|(out, &column)| *out = (row[column] * STEPS + ROUNDER) - ROUNDER);
+/// Columns at equal steps of their running gain. Each has the gain of those that it stands for.
+fn even_spread(pilot: &Readout, gains: &[f64], size: usize) -> Vec<(usize, f64)> {
+    let varying = || (0..gains.len()).filter(|&column| pilot.standardiser.scales[column] > 0.0);
+    let step =
+        if varying().count() > size { varying().map(|column| gains[column]).sum::<f64>() / size as f64 } else { 0.0 };
+    let (mut kept, mut passed) = (Vec::new(), 0.0);
+    for column in varying() {
+        passed += gains[column].min(step);
+        if passed >= step {
+            kept.push((column, gains[column].max(step)));
+            passed -= step;
+        }
+    }
+    if kept.is_empty() { vec![(0, 1.0)] } else { kept }
 }

@@ -33,6 +33,16 @@ impl<T: Copy + Default + Into<f64>> Packed<T> {
         Self { size, values: (0..size).flat_map(|at| &self.values[self.column(at)][..size - at]).copied().collect() }
     }
 
+    /// The given rows and columns, which ascend.
+    pub(super) fn select(&self, indices: &[usize]) -> Self {
+        let mut values = Vec::with_capacity(indices.len() * (indices.len() + 1) / 2);
+        for (at, &column) in indices.iter().enumerate() {
+            let entries = &self.values[self.column(column)];
+            values.extend(indices[at..].iter().map(|row| entries[row - column]));
+        }
+        Self { size: indices.len(), values }
+    }
+
     /// The lower triangle, with `shift` of each index added to the diagonal.
     pub(super) fn shifted(&self, shift: impl Fn(usize) -> f64) -> Mat<f64> {
         let mut matrix = Mat::zeros(self.size, self.size);

@@ -1,21 +1,25 @@
 //! The ridge readout on many single-precision features, stored as one row a case.
 //!
 //! It minimises Σᵢ wᵢ |yᵢ − b − Σⱼ zᵢⱼ cⱼ|² + λ Σⱼ |cⱼ|² / gⱼ over standardised features z. The penalty λ has the least
-//! leave-one-out error, in closed form, and the gains g are shared within each [`FeatureSet`] of features.
-//! [`fit`] solves in cases; [`Design`] and [`Sums`] solve in features, a block of cases at a time.
+//! error with each block of cases held out, in closed form, and the gains g are shared within each [`FeatureSet`] of features.
+//! [`fit`] solves in cases; [`Design`] and [`Sums`] solve in features, a chunk of cases at a time.
 
 mod cases;
 mod dual;
 mod evidence;
 mod features;
 mod gram;
+mod grams;
 mod penalty;
 mod readout;
 mod standard;
+mod sums;
 #[cfg(test)]
 mod tests;
+mod weighing;
 
 pub use cases::{fit, fit_bytes};
-pub use features::{Design, Sums, reduce};
+pub use features::{Design, Keep};
 pub use readout::{Readout, Solution};
 pub use standard::{FeatureSet, Standardiser};
+pub use sums::{Sums, reduce};

@@ -1,5 +1,7 @@
 //! The search for the penalty.
 
+use rayon::prelude::*;
+
 use crate::Error;
 
 /// Penalties are 4 to a power within these, which span near-interpolation to a nearly constant readout.
@@ -33,4 +35,16 @@ pub(super) fn search<T: Send>(
         }
     }
     Ok((power, best.1))
+}
+
+/// The power of least `error` among all. Where cases depend on one another, the error can be flat over many low
+/// penalties before it falls, and a walk would stop there.
+pub(super) fn scan(error: impl Fn(f64) -> Result<f64, Error> + Sync) -> i32 {
+    let errors: Vec<f64> = POWERS.into_par_iter().map(|power| error(penalty(power)).unwrap_or(f64::INFINITY)).collect();
+    let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
+    if least == 0.0 {
+        return START;
+    }
+    // Of those that are as good, the highest leaves a later walk on a slope.
+    POWERS.zip(errors).filter(|(_, error)| *error <= 1.002 * least).map(|(power, _)| power).last().unwrap_or(START)
 }

@@ -30,6 +30,6 @@ pub struct Solution {
     pub penalty: f64,
     /// The gain of each feature.
     pub gains: Vec<f64>,
-    /// For each given case, the outputs of the ridge solution without that case.
+    /// For each given case, the outputs of the ridge solution without that case's block.
     pub held_out: faer::Mat<f64>,
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::linalg::{product, solve};
-use crate::{Goal, Seed, Supervision, normal};
+use crate::{Blocks, Goal, Seed, Supervision, normal};
 
 const WIDTH: usize = 37;
 
@@ -21,17 +21,19 @@ fn problem(cases: usize, weighted: bool) -> (Vec<f32>, Supervision) {
     let values =
         Mat::from_fn(cases, 2, |case, output| f64::from(features[case * WIDTH + output]) + 0.5 * normal(&mut rng));
     let weights: Vec<f64> = (0..cases).map(|_| if weighted { rng.random_range(0.2..1.8) } else { 1.0 }).collect();
-    (features, Supervision::new(Goal::Values(values), Some(&weights)).unwrap())
+    (features, Supervision::new(Goal::Values(values), Some(&weights), None).unwrap())
 }
 
-/// The outputs for `case` of the ridge solution on standardised `rows`, with that case left out or not.
+/// The outputs for `case` of the ridge solution on standardised `rows`, with that case's block left out or not.
 fn direct(solution: &Solution, rows: &[f32], targets: &Supervision, case: usize, left_out: bool) -> Mat<f64> {
     let cases = targets.weights.len();
     let entry = |at: usize, column: usize| {
         solution.gains.get(column).map_or(1.0, |gain| gain.sqrt() * f64::from(rows[at * WIDTH + column]))
     };
     let design = Mat::from_fn(cases, WIDTH + 1, entry);
-    let weight = |at: usize| if left_out && at == case { 0.0 } else { targets.weights[at] };
+    let block = &targets.blocks.list()[targets.blocks.of_cases()[case]];
+    let is_out = |at: usize| left_out && (block.cases.contains(&at) || block.bordering.contains(&at));
+    let weight = |at: usize| if is_out(at) { 0.0 } else { targets.weights[at] };
     let weighted = Mat::from_fn(WIDTH + 1, cases, |column, at| design[(at, column)] * weight(at));
     let values = Mat::from_fn(cases, 2, |at, output| targets.goal.value(at, output));
     let mut system = product(weighted.as_ref(), design.as_ref());
@@ -53,11 +55,21 @@ fn assert_agrees(solution: &Solution, features: &[f32], targets: &Supervision, t
     }
 }
 
+/// Three blocks of every third case, where cases 1 and 2 border the block of case 0.
+fn in_blocks(targets: Supervision) -> Supervision {
+    let blocks = Blocks::by_key((0..targets.goal.cases()).map(|case| case % 3)).with_borders([(1, 0), (2, 0)]);
+    Supervision { blocks, ..targets }
+}
+
 #[test]
-fn the_solution_in_cases_and_its_leave_one_out_outputs_are_exact() {
-    for (cases, weighted) in [(20, false), (60, true), (1101, true)] {
+fn the_solution_in_cases_and_its_held_out_outputs_are_exact() {
+    // With one set of features there are no gains to choose, which held-out outputs would choose again.
+    let one_set = [FeatureSet { columns: 0..WIDTH, weight: 1.0 }];
+    for (cases, weighted, sets) in [(20, false, &one_set[..]), (60, true, &one_set), (1101, true, &sets())] {
         let (features, targets) = problem(cases, weighted);
-        assert_agrees(&fit(&mut features.clone(), &sets(), &targets).unwrap(), &features, &targets, 1e-3);
+        for targets in [targets.clone(), in_blocks(targets)] {
+            assert_agrees(&fit(&mut features.clone(), sets, &targets).unwrap(), &features, &targets, 1e-3);
+        }
     }
 }
 
@@ -80,19 +92,45 @@ fn reduced(design: &Design, features: &[f32]) -> Vec<f32> {
 fn the_solution_in_features_agrees_but_for_the_rounding_of_features() {
     for (size, weighted) in [(WIDTH, false), (12, true)] {
         let (features, targets) = problem(600, weighted);
-        let design = Design::fit(&mut features[..100 * WIDTH].to_vec(), &sets(), &targets.first(100), size).unwrap();
+        let design =
+            Design::fit(&mut features[..100 * WIDTH].to_vec(), &sets(), &targets.first(100), size, Keep::MostUsed)
+                .unwrap();
         assert_eq!(design.kept()[..2], [0, 1]);
         let (rows, mut sums) = (reduced(&design, &features), Sums::new(size, 2));
         sums.add(&mut rows.clone(), &targets).unwrap();
         let solution = design.solve(sums, &rows[..250 * size], &targets.first(250)).unwrap();
-        // The solver saw each standardised feature rounded to 1/32, so the direct solution is given the same.
-        let standardiser = &solution.readout.standardiser;
-        let round = |(at, value): (usize, &f32)| {
-            let (centre, scale) = (standardiser.centres[at % WIDTH], standardiser.scales[at % WIDTH]);
-            centre + ((value - centre) * scale * 32.0).round_ties_even() / 32.0 / scale
-        };
-        assert_agrees(&solution, &features.iter().enumerate().map(round).collect::<Vec<_>>(), &targets, 1e-4);
+        assert_agrees(&solution, &rounded(&solution, &features), &targets, 1e-4);
     }
+}
+
+/// The solver saw each standardised feature rounded to 1/32, so the direct solution is given the same.
+fn rounded(solution: &Solution, features: &[f32]) -> Vec<f32> {
+    let Standardiser { centres, scales } = &solution.readout.standardiser;
+    let round = |(at, value): (usize, &f32)| {
+        let (centre, scale) = (centres[at % WIDTH], scales[at % WIDTH]);
+        centre + ((value - centre) * scale * 32.0).round_ties_even() / 32.0 / scale
+    };
+    features.iter().enumerate().map(round).collect()
+}
+
+#[test]
+fn so_does_the_solution_by_folds() {
+    let (features, targets) = problem(300, true);
+    // Case 1 is in no fold's training, which is as if it bordered every block.
+    let blocks = Blocks::by_key((0..300).map(|case| case % 3)).with_borders([(1, 0), (1, 2)]);
+    let targets = Supervision { blocks, ..targets };
+    let design = Design::fit(&mut features.clone(), &sets(), &targets, 20, Keep::EvenSpread).unwrap();
+    let (rows, size) = (reduced(&design, &features), design.kept().len());
+    assert!((10..=20).contains(&size), "{size}");
+    let tested: Vec<Vec<usize>> = targets.blocks.list().into_iter().map(|block| block.cases).collect();
+    let sums = |cases: &[usize]| {
+        let (mut sums, own) = (Sums::new(size, 2), cases.iter().flat_map(|&case| &rows[case * size..][..size]));
+        sums.add(&mut Vec::from_iter(own.copied()), &targets.select(cases)).unwrap();
+        sums
+    };
+    let parts = [&tested[0][..], &tested[1][1..], &tested[2], &[1]].map(sums);
+    let solution = design.solve_by_folds(parts.into(), &tested, &rows, &targets).unwrap();
+    assert_agrees(&solution, &rounded(&solution, &features), &targets, 1e-4);
 }
 
 #[test]
@@ -102,13 +140,13 @@ fn sums_of_features_are_the_same_bits_however_the_cases_are_divided() {
     let rows: Vec<f32> = (0..size * cases).map(|_| f32::from(rng.random_range(250i16..=255))).collect();
     let sums = |range: std::ops::Range<usize>| {
         let values = Mat::from_fn(range.len(), 1, |at, _| ((range.start + at) % 2) as f64);
-        let targets = Supervision::new(Goal::Values(values), None).unwrap();
+        let targets = Supervision::new(Goal::Values(values), None, None).unwrap();
         let mut sums = Sums::new(size, 1);
         sums.add(&mut rows[range.start * size..range.end * size].to_vec(), &targets).unwrap();
         sums
     };
     let mut merged = sums(0..123);
-    merged.merge(&sums(123..cases).into_values()).unwrap();
+    merged.add_scaled(1.0, &Sums::from_values(size, 1, &mut &sums(123..cases).into_values()[..]).unwrap());
     assert!(merged == sums(0..cases));
     let corner: f64 = rows.chunks(size).map(|row| f64::from(row[0] * row[size - 1])).sum();
     assert_eq!(merged.into_values()[size - 1], corner);

@@ -28,7 +28,6 @@ impl Labelled {
             let budget = self.collector.budget / 2;
             let recordings = self.into_recordings(options)?;
             if !matches!(&labels, Some((_, Labels::Cases(table))) if table.groups.is_some()) {
-                // Windows without a group take their recording for one, which would hide that the column is missing.
                 check_groups(&recordings.data, options)?;
             }
             self = Self { collector: recordings.cut(budget)?, labels };

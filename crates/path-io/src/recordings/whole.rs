@@ -154,7 +154,6 @@ impl Recordings {
     pub(super) fn origin(&self, number: usize) -> Origin {
         let id = (self.data.ids.is_some() || self.len() > 1).then(|| self.data.id(number).into_owned());
         let group = self.data.groups.as_ref().map(|groups| groups[number].clone());
-        let group = group.or(id.clone().filter(|_| self.len() > 1));
         let recording = &self.recorded.list[number];
         let about = About { place: recording.place, id, label: None, group };
         Origin { number, about, stamp: recording.origin, channels: self.channel_count() }

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pathlearn::Model;
+use pathlearn::{Model, Unit};
 
 use crate::console::Console;
 use crate::data::{Matching, Reading};
@@ -11,7 +11,7 @@ use crate::summary::{Facts, brief, print_json};
 /// Bound a model's error rate on new cases, from cases that its fit never saw
 #[derive(clap::Args)]
 #[command(after_help = "\
-Cases that the model was trained on are refused.
+Cases, rows and groups that the model was trained on are refused. Groups and recordings count as one draw each.
 
 Examples:
   pathlearn certify walks.safetensors held_out.csv --confidence 0.99
@@ -49,13 +49,18 @@ impl Certify {
         Facts::default().with_fields(certificate).print()?;
         let error =
             self.tolerance.map_or("misclassifies".into(), |tolerance| format!("misses by more than {tolerance} on"));
+        let (confidence, bound) = (self.confidence, brief((certificate.holdout_bound * 1e4).ceil() / 1e4));
+        let unit = certificate.unit;
+        let of_what = if unit == Unit::Case {
+            "new cases".into()
+        } else {
+            format!("a new {unit}'s cases, on average over {unit}s")
+        };
         Ok(writeln!(
             std::io::stdout(),
-            "\nWith confidence {}, the model {error} a share of at most {} of new cases.\n\
-             This assumes that these cases and new ones are independent draws from one source, and that these played \
-             no part in choosing the model.",
-            self.confidence,
-            brief((certificate.holdout_bound * 1e4).ceil() / 1e4),
+            "\nWith confidence {confidence}, the model {error} a share of at most {bound} of {of_what}.\n\
+             This assumes that these {unit}s and new ones are independent draws from one source, and that these played \
+             no part in choosing the model."
         )?)
     }
 }

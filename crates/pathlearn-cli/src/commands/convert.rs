@@ -42,8 +42,10 @@ impl Convert {
             Some(Target::Values(values)) => data.targets = Targets::Numbers(values),
             None => {}
         }
-        if data.groups.is_some() {
-            console.warn("the cases' groups are not written, so `cv` on the output cannot keep them apart");
+        if data.groups.is_some() || data.cuts.is_some() {
+            console.warn(
+                "the cases' groups and recordings are not written, so a fit on the output may not keep them apart",
+            );
         }
         let _progress = console.progress("writing", None);
         Ok(path_io::write(&self.output, &data)?)

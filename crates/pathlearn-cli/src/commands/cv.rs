@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pathlearn::{CrossValidation, Evaluation, Split, Target, cross_validate};
+use pathlearn::{CrossValidation, Evaluation, Split, Target, Unit, cross_validate};
 
 use crate::console::Console;
 use crate::data::{Reading, check_output, count};
@@ -10,7 +10,7 @@ use crate::predictions::{Table, output};
 use crate::summary::{self, Facts, number, print_json, print_section};
 use crate::training::Training;
 
-/// Estimate performance by cross-validation, stratified or grouped by a column
+/// Estimate performance by cross-validation, keeping groups, recordings and copies whole
 #[derive(clap::Args)]
 #[command(after_help = "\
 Each fold is a whole fit of its own: nothing is scaled, tuned or calibrated across folds.
@@ -47,23 +47,23 @@ impl Cv {
         let settings = self.training.settings()?;
         let data = self.reading.for_task(self.training.task()).open(&self.data, console)?;
         let (cases, target) = (data.cases(), data.training_target(self.training.task())?);
-        let split = Split { folds: self.folds as usize, groups: cases.groups };
+        let split = Split { folds: self.folds as usize, groups: None };
 
         let progress = console.progress("fitting folds", Some(split.folds));
         let advance = |folds: usize| {
             progress.set_length(folds as u64);
             progress.inc(1);
         };
-        let CrossValidation { predictions, pooled, folds } =
+        let CrossValidation { predictions, pooled, folds, unit } =
             data.named(cross_validate(cases, &target, &settings, split, advance))?;
         drop(progress);
-        let (dealt, unit) = match (split.groups, &target) {
-            (Some(_), _) => ("grouped", "groups"),
-            (None, Target::Classes { .. }) => ("stratified", "cases"),
-            (None, Target::Values(_)) => ("shuffled", "cases"),
+        let dealt = match (unit, &target) {
+            (Unit::Case, Target::Classes { .. }) => "stratified",
+            (Unit::Case, Target::Values(_)) => "shuffled",
+            _ => "grouped",
         };
         if folds.len() < split.folds {
-            console.warn(format_args!("there are {unit} for only {}", count(folds.len(), "fold")));
+            console.warn(format_args!("with each {unit} kept whole, there are only {}", count(folds.len(), "fold")));
         }
 
         self.plot.iter().try_for_each(|plot| figures::evaluation(&pooled).save(plot))?;
@@ -77,7 +77,11 @@ impl Cv {
                 Ok(table.flush()?)
             })?;
         }
-        Ok(self.print(Facts::default().with("model", settings.kind).with("split", dealt), &pooled, &folds)?)
+        Ok(self.print(
+            Facts::default().with("model", settings.kind).with("split", dealt).with("held_out_unit", unit),
+            &pooled,
+            &folds,
+        )?)
     }
 
     fn print(&self, facts: Facts, pooled: &Evaluation, folds: &[Evaluation]) -> std::io::Result<()> {

@@ -61,11 +61,6 @@ impl Fit {
             None => {}
         }
 
-        if self.reading.options.window.is_some() || self.reading.options.group.is_some() {
-            console.warn(
-                "the fit's own held-out figures treat the cases as independent; `pathlearn cv` keeps groups apart",
-            );
-        }
         let facts = summary::model(&model);
         Ok(match evaluation {
             Some(evaluation) if self.json => print_json(&facts.with("test", evaluation)),

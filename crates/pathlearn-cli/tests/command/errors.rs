@@ -80,7 +80,7 @@ fn what_would_mislead_is_refused() {
     assert_eq!(folder.run("predict model bare.tsv --no-labels"), folder.run("predict model train.tsv"));
     folder.refuses("explain model train.tsv -o why.png", 2, &["SVG"]);
     folder.run("fit train.csv --window 10 -o windows");
-    folder.refuses("certify windows test.csv --window 10 --stride 1", 1, &["overlapping windows", "--stride"]);
+    assert_eq!(folder.json("certify windows test.csv --window 10 --stride 1")["unit"], "recording");
     folder.write("labels.txt", "a\nb\n");
     folder.refuses("fit bare.tsv --labels labels.txt --test bare.tsv", 1, &["--test-labels"]);
 }

@@ -89,8 +89,15 @@ fn cross_validation_is_stratified_or_grouped() {
     // With a group a class, no fold's class is among its training cases.
     let subject = |cells: &mut Vec<String>| cells.push(cells[4].replace("label", "subject"));
     folder.write("grouped.csv", with_cells(&walks(1, 30), subject));
-    let grouped = folder.json("cv grouped.csv --model rnn --group subject");
-    assert_eq!((&grouped["accuracy"], grouped["folds"].as_array().unwrap().len()), (&json!(0.0), 3));
+    folder.refuses(
+        "cv grouped.csv --model rnn --group subject",
+        1,
+        &["nothing can be held out", "group of each class"],
+    );
+    let report = folder.json("fit grouped.csv --group subject");
+    assert!(report["leave_one_out_accuracy"].is_null() && report["nothing_held_out"].is_string(), "{report}");
+    let windows = folder.json("cv train.csv --window 8 --stride 2 --effort 0.1");
+    assert_eq!((&windows["split"], &windows["held_out_unit"]), (&json!("grouped"), &json!("recording")));
 }
 
 #[test]

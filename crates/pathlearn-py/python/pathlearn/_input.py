@@ -13,6 +13,7 @@ from sklearn.utils import Tags, check_array
 
 from . import _convert, _core, _functional
 from ._convert import Array
+from ._dependence import join_cuts, join_groups
 from ._pairing import by_id, ids_of
 from ._paths import Paths, read
 
@@ -150,6 +151,8 @@ def gather(
     gatherer = _core.Gatherer(_convert.size(max_memory))
     ids: list[str] = []
     named = False
+    groups: list[_core._Names] = []
+    cuts: list[_core._Cuts] = []
     targets: list[Array | None] = []
     for chunk in chunks:
         X, y = chunk if isinstance(chunk, tuple) else (chunk, None)
@@ -162,7 +165,9 @@ def gather(
         ids += own or [str(len(ids) + case) for case in range(len(cases))]
         named |= own is not None
         targets.append(y)
+        if len(cases):
+            groups.append(cases.groups() if isinstance(cases, _core.Data) else None)
+            cuts.append(cases.cuts() if isinstance(cases, _core.Data) else None)
     known = [y for y in targets if y is not None]
-    return gatherer.finish(ids if named else None), np.concatenate(known) if known and len(known) == len(
-        targets
-    ) else None
+    data = gatherer.finish(ids if named else None, join_groups(groups), join_cuts(cuts))
+    return data, np.concatenate(known) if known and len(known) == len(targets) else None

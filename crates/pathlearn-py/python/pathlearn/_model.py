@@ -18,6 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from . import _convert, _core
 from ._convert import Array
+from ._dependence import group_names
 from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of, refuse_missing
 from ._paths import Paths, _noted
@@ -35,10 +36,12 @@ class PathModel(PathEstimator):
     _kind: ClassVar[str]
     _own: ClassVar[tuple[str, ...]] = ("class_weight", "random_state", "n_jobs", "max_memory", "channels_last")
     _reads_axes = True
+    # A fit that is not told the groups tunes itself on leaked cases, so it asks for them by default.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
     random_state: Any
     max_memory: str | None
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit the model.
 
         Parameters
@@ -51,12 +54,15 @@ class PathModel(PathEstimator):
             cases is paired by id.
         sample_weight
             A weight from 0 up for each case.
+        groups
+            The group of each case, such as its subject, in place of any that X has. The fit's choices, calibration and
+            report hold out whole groups.
         """
         self.__dict__.pop("_channels", None)
         cases, found = self._training_cases(X)
-        request = self._request(
-            found if y is None else by_id(y, ids_of(cases)), by_id(sample_weight, ids_of(cases), "sample_weight")
-        )
+        ids = ids_of(cases)
+        y, sample_weight = found if y is None else by_id(y, ids), by_id(sample_weight, ids, "sample_weight")
+        request = self._request(y, sample_weight, group_names(groups, ids))
         return self._adopt(_warned(_core.Model.fit(cases, request)))
 
     def read(
@@ -75,12 +81,15 @@ class PathModel(PathEstimator):
         self._check_fitted()
         self._model.save(path)
 
-    def certify(self, X: Any, y: Any, *, confidence: float = 0.95, tolerance: float | None = None) -> Certificate:
+    def certify(
+        self, X: Any, y: Any, *, groups: Any = None, confidence: float = 0.95, tolerance: float | None = None
+    ) -> Certificate:
         """Bound the error rate on new cases, from cases that played no part in fitting or choosing the model.
 
-        A regressor errs where it misses by more than `tolerance`. Training cases are recognised, and refused.
+        A regressor errs where it misses by more than `tolerance`. Training cases and groups are refused. With groups,
+        the bound is on the mean over new groups of the share of errors in each.
         """
-        found = self._fitted().certify(*self._labelled(X, y), confidence, tolerance, self._threads())
+        found = self._fitted().certify(*self._labelled(X, y, groups), confidence, tolerance, self._threads())
         return Certificate(**json.loads(found))
 
     def explain(self, X: Any, case: int = 0, *, label: object = None) -> Explanation:
@@ -176,9 +185,9 @@ class PathModel(PathEstimator):
     def _reader(self, with_labels: bool) -> _Reader:
         return lambda path: self._read(path, with_labels)
 
-    def _labelled(self, X: Any, y: Any) -> tuple[_core._Input, _core._Truth]:
+    def _labelled(self, X: Any, y: Any, groups: Any) -> tuple[_core._Input, _core._Truth, _core._Names]:
         cases = self._cases(X, with_labels=True)
-        return cases, self._truth(by_id(y, ids_of(cases)))
+        return cases, self._truth(by_id(y, ids_of(cases))), group_names(groups, ids_of(cases))
 
     def _paired(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, Any, Any]:
         """The arguments of `score`, in one order."""
@@ -195,7 +204,7 @@ class PathModel(PathEstimator):
         cases = self._cases(X)
         return self._model.predict(cases, self._threads()).reshape(len(cases), -1)
 
-    def _request(self, y: Any, sample_weight: Any) -> SimpleNamespace:
+    def _request(self, y: Any, sample_weight: Any, groups: _core._Names) -> SimpleNamespace:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         settings = {name: getattr(self, name) for name in _parameters(type(self).__init__) if name not in self._own}
@@ -212,6 +221,7 @@ class PathModel(PathEstimator):
             truth=truth,
             label_type=label_type,
             weights=weights,
+            groups=groups,
             settings=as_json,
             memory=_convert.size(self.max_memory),
             threads=self._threads(),
@@ -266,9 +276,9 @@ class Classifier(ClassifierMixin, PathModel):
         """The accuracy on these cases."""
         return float(super().score(*self._paired(X, y, sample_weight)))
 
-    def conformal(self, X: Any, y: Any, *, coverage: float = 0.9) -> ConformalSets:
+    def conformal(self, X: Any, y: Any, *, groups: Any = None, coverage: float = 0.9) -> ConformalSets:
         """Calibrate label sets that hold the truth with probability `coverage`, on cases that the fit never saw."""
-        return ConformalSets(self._fitted().conformal(*self._labelled(X, y), coverage, self._threads()), self)
+        return ConformalSets(self._fitted().conformal(*self._labelled(X, y, groups), coverage, self._threads()), self)
 
     def _decide(self, outputs: Array) -> Array:
         labels: Array = self._labels[outputs.argmax(axis=1)]
@@ -315,9 +325,9 @@ class Regressor(RegressorMixin, PathModel):
         """R² on these cases."""
         return float(super().score(*self._paired(X, y, sample_weight)))
 
-    def conformal(self, X: Any, y: Any, *, coverage: float = 0.9) -> ConformalIntervals:
+    def conformal(self, X: Any, y: Any, *, groups: Any = None, coverage: float = 0.9) -> ConformalIntervals:
         """Calibrate intervals that hold the truth with probability `coverage`, on cases that the fit never saw."""
-        found = self._fitted().conformal(*self._labelled(X, y), coverage, self._threads())
+        found = self._fitted().conformal(*self._labelled(X, y, groups), coverage, self._threads())
         return ConformalIntervals(found, self)
 
     def _decide(self, outputs: Array) -> Array:

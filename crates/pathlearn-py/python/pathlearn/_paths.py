@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _convert, _core
 from ._convert import Array
+from ._dependence import group_names
 
 
 class Paths:
@@ -33,6 +34,7 @@ class Paths:
         *,
         ids: Iterable[object] | None = None,
         channels: Iterable[str] | None = None,
+        groups: Any = None,
         channels_last: bool = False,
         time_scale: float | None = None,
         allow_missing: bool = False,
@@ -48,6 +50,8 @@ class Paths:
             Numbers or dates: one grid for all cases, or one for each. By default 0, 1, 2, ...
         ids, channels
             The name of each case, and of each channel.
+        groups
+            The group of each case, such as its subject.
         channels_last
             Whether a case is (time, channels).
         time_scale, allow_missing
@@ -74,7 +78,9 @@ class Paths:
         lengths = [[len(channel) for channel in case] for case in cases]
         names = [None if given is None else _convert.spell(given) for given in (ids, channels)]
         origin = _convert.origin(time_scale, allow_missing, **facts)
-        return cls(_core.Data.from_series(flat, lengths, times, (names[0], names[1], None), origin))
+        return cls(
+            _core.Data.from_series(flat, lengths, times, (names[0], names[1], group_names(groups), None), origin)
+        )
 
     @classmethod
     def from_long(
@@ -107,8 +113,11 @@ class Paths:
 
     @property
     def groups(self) -> list[str] | None:
-        """The group of each case, for grouped cross-validation."""
-        return self._data.groups()
+        """The group of each case, or for windows of several recordings, the recording. A fit keeps each group whole."""
+        groups, cuts = self._data.groups(), self._data.cuts() or []
+        if groups is None and len({cut[0] for cut in cuts}) > 1:
+            return [name.rpartition("/")[0] or str(cut[0]) for name, cut in zip(self.ids, cuts, strict=True)]
+        return groups
 
     @property
     def layout(self) -> str:
@@ -148,7 +157,7 @@ class Paths:
 
     def __reduce__(self) -> tuple[Any, ...]:
         count, names = self._data.channels()
-        naming = (self._data.ids(), names, self.groups)
+        naming = (self._data.ids(), names, self._data.groups(), self._data.cuts())
         return _unpickle, (self._data.pack(), count, naming, self._data.targets(), self._data.origin())
 
 

@@ -14,13 +14,19 @@ from ._convert import Array
 
 @dataclass(frozen=True)
 class Certificate:
-    """With probability `confidence` over the held-out cases, the model errs on at most `holdout_bound` of new ones."""
+    """With probability `confidence` over the held-out data, the model errs on at most `holdout_bound` of new cases.
+
+    The bound counts so many `units` as independent draws. Where the `unit` is "group" or "recording", it is on the mean
+    over new ones of the share of errors in each.
+    """
 
     cases: int
     errors: int
     error_rate: float
     confidence: float
     holdout_bound: float
+    unit: str
+    units: int
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from sklearn.base import clone
 
 from . import _core
 from ._convert import Array
+from ._dependence import group_names, join_cuts, join_groups
 from ._input import gather
 from ._model import PathModel, _warned
 from ._pairing import by_id, ids_of
@@ -33,7 +34,14 @@ M = TypeVar("M", bound=PathModel)
 
 
 def fit(
-    estimator: M, partitions: Any, y: Any = None, *, sample_weight: Any = None, client: Any = None, **options: object
+    estimator: M,
+    partitions: Any,
+    y: Any = None,
+    *,
+    sample_weight: Any = None,
+    groups: Any = None,
+    client: Any = None,
+    **options: object,
 ) -> M:
     """Fit a clone of `estimator`, and return it.
 
@@ -41,8 +49,8 @@ def fit(
     ----------
     partitions
         A list of partitions, each of which fits in a worker's memory, or a Dask array.
-    y, sample_weight
-        One for each case of all partitions, in order. `y` is needed only if the partitions lack it.
+    y, sample_weight, groups
+        One for each case of all partitions, in order. `y` and `groups` are needed only if the partitions lack them.
     client
         The `distributed.Client`; by default, the current one.
     **options
@@ -50,8 +58,9 @@ def fit(
     """
     model: M = clone(estimator)
     cluster = _Cluster(client or distributed.get_client(), partitions, model.channels_last, options)
-    y = cluster.targets if y is None else np.asarray(by_id(y, cluster.given_ids))
-    request = model._request(y, by_id(sample_weight, cluster.given_ids, "sample_weight"))
+    ids = cluster.given_ids
+    y = cluster.targets if y is None else np.asarray(by_id(y, ids))
+    request = model._request(y, by_id(sample_weight, ids, "sample_weight"), group_names(groups, ids))
     return model._adopt(_warned(_core.fit_remote(cluster, request)))
 
 
@@ -86,11 +95,10 @@ class _Cluster:
         first = filled[0][1]
         self.client, (self.channels, self.origin) = client, first
         self.parts = [part if own == first else client.submit(_align, part, first, pure=False) for part, own in filled]
-        sizes, ids, prints, self.surveys, targets = zip(
-            *client.gather(client.map(_survey, self.parts, pure=False)), strict=True
-        )
+        surveys = client.gather(client.map(_survey, self.parts, pure=False))
+        sizes, ids, groups, cuts, targets = zip(*surveys, strict=True)
         self.edges = np.cumsum([0, *map(len, sizes)]).tolist()
-        self.sizes, self.fingerprints = (np.concatenate(lists).tolist() for lists in (sizes, prints))
+        self.sizes, self.groups, self.cuts = np.concatenate(sizes).tolist(), join_groups(groups), join_cuts(cuts)
         self.ids = [
             name
             for own, start, end in zip(ids, self.edges, self.edges[1:], strict=False)
@@ -109,13 +117,13 @@ class _Cluster:
         data, _ = gather(self._wait(pieces), False, None)
         return data.select(np.argsort(np.argsort(homes, kind="stable")).tolist())
 
-    def run(self, jobs: list[bytes]) -> tuple[Array, Array]:
+    def run(self, jobs: list[bytes]) -> tuple[Array, list[bytes]]:
         """Run a job on each partition, and add the results in a fixed tree."""
         level = [self.client.submit(_run, job, part, pure=False) for job, part in zip(jobs, self.parts, strict=True)]
         while len(level) > 1:
             level = [self.client.submit(_merge, *level[at : at + 2], pure=False) for at in range(0, len(level), 2)]
-        sums, errors = self._wait(level)[0]
-        return np.require(sums, requirements=["C", "A"]), np.require(errors, requirements=["C", "A"])
+        sums, replies = self._wait(level)[0]
+        return np.require(sums, requirements=["C", "A"]), replies
 
     def _wait(self, futures: list[Any]) -> Any:
         """Gather results on one of the fit's threads, which Ctrl-C does not reach by itself."""
@@ -176,25 +184,19 @@ def _align(part: _Part, form: _Form) -> _Part:
     return Paths(part[0]._data.aligned(*form[0], form[1])), part[1]
 
 
-def _survey(part: _Part) -> tuple[Array, _core._Names, Array, str, Array | None]:
+def _survey(part: _Part) -> tuple[Array, _core._Names, _core._Names, _core._Cuts, Array | None]:
     data = part[0]._data
-    return (
-        np.array(data.sizes()),
-        data.ids(),
-        np.array(_core.fingerprints(data), np.uint64),
-        _core.survey(data),
-        part[1],
-    )
+    return np.array(data.sizes()), data.ids(), data.groups(), data.cuts(), part[1]
 
 
 def _pick(part: _Part, cases: Array) -> Paths:
     return part[0][cases]
 
 
-def _run(job: bytes, part: _Part) -> tuple[Array, Array]:
+def _run(job: bytes, part: _Part) -> tuple[Array, list[bytes]]:
     return _core.run_job(job, part[0]._data)
 
 
-def _merge(*results: tuple[Array, Array]) -> tuple[Array, Array]:
-    sums, errors = zip(*results, strict=True)
-    return sum(sums[1:], sums[0]), np.concatenate(errors)
+def _merge(*results: tuple[Array, list[bytes]]) -> tuple[Array, list[bytes]]:
+    sums, replies = zip(*results, strict=True)
+    return sum(sums[1:], sums[0]), [reply for own in replies for reply in own]

@@ -17,6 +17,7 @@ use lift::Lift;
 
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
+use crate::seen::{Hashes, Seen};
 use crate::{Error, Kind, Model};
 
 /// A lift alone, stored as in a model file.
@@ -54,7 +55,10 @@ impl Model {
         archive.put_value("classes", &self.classes);
         self.change_cost.iter().for_each(|cost| archive.put_value("change_cost", cost));
         archive.put_value("report", &self.report);
-        archive.put("fingerprints", self.seen.as_slice());
+        archive.put("seen.cases", self.seen.cases.as_slice());
+        archive.put("seen.exact_cases", self.seen.exact_cases.as_slice());
+        archive.put("seen.passages", self.seen.passages.as_slice());
+        archive.put("seen.groups", self.seen.groups.as_slice());
         archive.put_matrix("mean_curves", self.mean_curves.0.as_ref());
         match &self.fitted {
             Fitted::Lifted(model) => lifted::put_model(&mut archive, model),
@@ -73,6 +77,7 @@ impl Model {
                 Kind::Rnn | Kind::Svm => Fitted::Linear(papers::linear(archive)?.into()),
                 Kind::Fmlp => Fitted::Functional(papers::functional(archive)?.into()),
             };
+            let hashes = |name| archive.get::<u64>(name).map(Hashes::from_iter);
             let model = Self {
                 settings,
                 fitted,
@@ -81,7 +86,12 @@ impl Model {
                 expectations: expectations::get(archive)?,
                 classes: archive.value("classes")?,
                 report: archive.value("report")?,
-                seen: archive.get("fingerprints")?.into_iter().collect(),
+                seen: Seen {
+                    cases: hashes("seen.cases")?,
+                    exact_cases: hashes("seen.exact_cases")?,
+                    passages: hashes("seen.passages")?,
+                    groups: hashes("seen.groups")?,
+                },
                 mean_curves: MeanCurves(archive.matrix("mean_curves")?),
             };
             model.checked()

@@ -8,6 +8,11 @@ use super::papers::StoredTask;
 use crate::Error;
 
 pub(super) fn upgrade(archive: &mut Archive<'_>) -> Result<(), Error> {
+    // A lift alone has no fingerprints.
+    if let Ok(fingerprints) = archive.get::<u64>("fingerprints") {
+        archive.put("seen.exact_cases", &fingerprints);
+        ["seen.cases", "seen.passages", "seen.groups"].into_iter().for_each(|name| archive.put::<u64>(name, &[]));
+    }
     if let Some(tasks) = archive.value::<Option<Vec<(f64, f64, f64)>>>("rnn.tasks")? {
         let named = |(bias, intercept, deviation)| StoredTask { bias, intercept, deviation };
         archive.put_value("rnn.tasks", Vec::from_iter(tasks.into_iter().map(named)));

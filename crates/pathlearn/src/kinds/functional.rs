@@ -19,6 +19,7 @@ impl Functional {
         let estimator = Estimator {
             seed: Seed(settings.seed),
             clock: units::clock(1.0, paths, settings)?,
+            blocks: Some(supervision.blocks.clone()),
             basis: settings.parsed_basis()?,
             components: settings.components,
             units: settings.units,
@@ -34,7 +35,7 @@ impl Functional {
             Goal::Values(values) => ("held_out_rmse", estimator.regress(&scaled, values.as_ref(), weights)?),
         };
         let (basis, best) = (&model.parts().basis, report.chosen.first());
-        let findings = Findings::default()
+        let findings = Findings::new(Some(report.held_out.clone()))
             .with("basis", format!("{}:{}", basis.space(), basis.dimension()))
             .with("components", best.map(|best| best.components))
             .with("units", best.map(|best| best.units))
@@ -42,7 +43,7 @@ impl Functional {
             .with("networks", report.networks)
             .with("networks_converged", report.converged)
             .with("networks_left_out", report.stuck)
-            .with(figure, report.held_out_loss);
+            .with_held_out(figure, |held_out| held_out.loss);
         Ok((Self { scaling, model }, findings))
     }
 }

@@ -32,16 +32,17 @@ impl Linear {
             bias_bound: settings.bias_bound,
             reservoir: settings.reservoir,
             seed: Seed(settings.seed),
+            blocks: Some(supervision.blocks.clone()),
             ..defaults
         };
         let scaling = units::scaling(paths, settings)?;
-        let (scaled, weights, findings) = (scaling.apply(paths)?, &supervision.weights, Findings::default());
+        let (scaled, weights) = (scaling.apply(paths)?, &supervision.weights);
         let (model, report, findings) = match settings.pac_bayes {
             None => {
                 let (model, report) = estimator.fit(&scaled, labels, *classes, Some(weights))?;
-                let findings = findings
-                    .with("held_out_accuracy", report.held_out_accuracy)
-                    .with("held_out_log_loss", report.held_out_log_loss);
+                let findings = Findings::new(report.held_out.clone())
+                    .with_held_out("held_out_accuracy", |held_out| held_out.accuracy)
+                    .with_held_out("held_out_log_loss", |held_out| held_out.loss);
                 (model, report, findings)
             }
             Some(_) if *classes != 2 || weights.iter().any(|&weight| weight != weights[0]) => {
@@ -51,7 +52,7 @@ impl Linear {
             Some(confidence) => {
                 let (model, report, certificate) =
                     PacBayes { confidence, ..<_>::default() }.fit(&estimator, &scaled, labels)?;
-                let findings = findings
+                let findings = Findings::default()
                     .with("pac_bayes_bound", certificate.bound)
                     .with("pac_bayes_noiseless_bound", certificate.noiseless_bound);
                 (model, report, findings)

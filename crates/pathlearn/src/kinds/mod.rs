@@ -87,9 +87,11 @@ impl Fitted {
 
 fn lifted_findings(report: lift::Report, goal: &Goal) -> Findings {
     let figure = if matches!(goal, Goal::Classes { .. }) { "leave_one_out_accuracy" } else { "leave_one_out_rmse" };
-    Findings { suspects: report.suspects, ..Findings::default() }
+    Findings::new(Some(report.assessment))
         .with("features", report.features)
         .with("penalty", report.penalty)
-        .with(figure, report.leave_one_out)
-        .with("leave_one_out_cases", (report.checked < goal.cases()).then_some(report.checked))
+        .with_held_out(figure, |held_out| held_out.accuracy.unwrap_or(held_out.loss))
+        .with_held_out("leave_one_out_cases", |held_out| {
+            Some(held_out.predictions.cases.len()).filter(|&sampled| sampled < goal.cases())
+        })
 }

@@ -9,6 +9,6 @@ mod values;
 mod verdict;
 
 pub(crate) use screen::{Screen, Screened};
-pub use survey::Survey;
+pub(crate) use survey::Survey;
 pub use verdict::Wild;
 pub(crate) use verdict::find;

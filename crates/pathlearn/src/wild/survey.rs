@@ -12,7 +12,7 @@ const NAMED: usize = 20;
 
 /// The extremes of some cases. Those of consecutive parts can be merged, with the result of surveying the whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Survey {
+pub(crate) struct Survey {
     pub(super) cases: usize,
     /// For each channel: the cases' highest values, their lowest with the sign changed, and their largest jumps.
     pub(super) channels: Vec<[Ranking; 3]>,

@@ -1,0 +1,121 @@
+//! The sums over cases from which the ridge is solved in features.
+
+use faer::{Accum, Mat, MatRef};
+use rayon::prelude::*;
+
+use super::gram::{self, Packed};
+use crate::linalg::{add_scaled, product_into};
+use crate::{Error, Supervision};
+
+/// Standardised features are rounded to whole multiples of 1/`STEPS`, at most 255 of them. Then `DEPTH` products add up
+/// exactly in single precision, and unweighted sums are the same bits however the cases are divided.
+pub(super) const STEPS: f32 = 32.0;
+const DEPTH: usize = 256;
+
+/// Sums over cases of w z zᵀ, w z (y, 1)ᵀ and w (y, 1), for the kept features z. Sums of disjoint cases can be merged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sums {
+    gram: Packed<f64>,
+    /// The last row holds the sums of w (y, 1).
+    cross: Mat<f64>,
+}
+
+impl Sums {
+    /// The sums over no cases, for `size` kept features.
+    pub fn new(size: usize, outputs: usize) -> Self {
+        Self { gram: Packed::zeros(size), cross: Mat::zeros(size + 1, outputs + 1) }
+    }
+
+    /// Adds cases, given by their `rows` from [`reduce`], which are overwritten.
+    pub fn add(&mut self, rows: &mut [f32], supervision: &Supervision) -> Result<(), Error> {
+        let (size, outputs) = (self.gram.size, supervision.goal.outputs());
+        let (cases, Supervision { goal, weights, .. }) = (supervision.cases_in(rows, size.max(1))?, supervision);
+        Error::check_count("summed outputs", outputs + 1, self.cross.ncols())?;
+        let sides = Mat::from_fn(cases, outputs + 1, |case, at| {
+            weights[case] * if at < outputs { goal.value(case, at) } else { 1.0 }
+        });
+        gram::strips(self.cross.as_mut(), DEPTH).into_par_iter().for_each(|(first, mut cross)| {
+            // The entry past the last feature stays 1.
+            let mut features = Mat::ones(cross.nrows(), DEPTH.min(cases));
+            for (start, rows) in (0..).step_by(DEPTH).zip(rows.chunks(DEPTH * size)) {
+                for (case, row) in rows.chunks(size).enumerate() {
+                    features
+                        .col_as_slice_mut(case)
+                        .iter_mut()
+                        .zip(&row[first..])
+                        .for_each(|(wide, &value)| *wide = f64::from(value));
+                }
+                let count = rows.len() / size;
+                product_into(cross.as_mut(), Accum::Add, features.subcols(0, count), sides.subrows(start, count), 1.0);
+            }
+        });
+        for (row, weight) in rows.chunks_mut(size).zip(weights).filter(|(_, weight)| **weight != 1.0) {
+            row.iter_mut().for_each(|value| *value *= weight.sqrt() as f32);
+        }
+        self.gram.add_gram(MatRef::from_column_major_slice(rows, size, cases), DEPTH);
+        Ok(())
+    }
+
+    /// Adds those of other cases, times `factor`.
+    pub(super) fn add_scaled(&mut self, factor: f64, other: &Self) {
+        add_scaled(&mut self.gram.values, factor, &other.gram.values);
+        (0..self.cross.ncols())
+            .for_each(|at| add_scaled(self.cross.col_as_slice_mut(at), factor, other.cross.col_as_slice(at)));
+    }
+
+    /// Turns the sums of some cases into those of the others in `whole`.
+    pub(super) fn complement(&mut self, whole: &Self) {
+        self.gram.values.iter_mut().zip(&whole.gram.values).for_each(|(own, whole)| *own = whole - *own);
+        self.cross = &whole.cross - &self.cross;
+    }
+
+    /// The sums as plain numbers. Adding two such lists merges their cases.
+    pub fn into_values(self) -> Vec<f64> {
+        let mut values = self.gram.values;
+        values.extend((0..self.cross.ncols()).flat_map(|column| self.cross.col_as_slice(column)));
+        values
+    }
+
+    /// Takes off the front of `values` the sums that [`Self::into_values`] gave.
+    pub fn from_values(size: usize, outputs: usize, values: &mut &[f64]) -> Result<Self, Error> {
+        let (expected, found) = (size * (size + 1) / 2 + (size + 1) * (outputs + 1), values.len());
+        let own = values.split_off(..expected).ok_or(Error::Count { what: "summed values", expected, found })?;
+        let (gram, cross) = own.split_at(size * (size + 1) / 2);
+        let cross = MatRef::from_column_major_slice(cross, size + 1, outputs + 1).to_owned();
+        Ok(Self { gram: Packed { size, values: gram.to_vec() }, cross })
+    }
+}
+
+/// The normal equations of centred features and goals.
+pub(super) struct System {
+    pub(super) gram: Packed<f64>,
+    /// Σ w z yᵀ.
+    pub(super) sides: Mat<f64>,
+    pub(super) feature_means: Vec<f64>,
+    pub(super) goal_means: Vec<f64>,
+    /// Σ w.
+    pub(super) total: f64,
+}
+
+impl From<Sums> for System {
+    fn from(Sums { mut gram, cross }: Sums) -> Self {
+        let (size, outputs) = (gram.size, cross.ncols() - 1);
+        let total = cross[(size, outputs)].max(1e-300);
+        let feature_means: Vec<f64> = cross.col_as_slice(outputs)[..size].iter().map(|sum| sum / total).collect();
+        for (at, mean) in feature_means.iter().enumerate() {
+            let column = gram.column(at);
+            add_scaled(&mut gram.values[column], -total * mean, &feature_means[at..]);
+        }
+        let sides =
+            Mat::from_fn(size, outputs, |at, output| cross[(at, output)] - feature_means[at] * cross[(size, output)]);
+        let goal_means = (0..outputs).map(|output| cross[(size, output)] / total).collect();
+        Self { gram, sides, feature_means, goal_means, total }
+    }
+}
+
+/// Writes one case's `kept` features in the form that [`Sums`] take, from its standardised `row`.
+pub fn reduce(kept: &[usize], row: &[f32], out: &mut [f32]) {
+    // Adding and removing 1.5 · 2²³ rounds to the nearest whole number.
+    const ROUNDER: f32 = 12_582_912.0;
+    out.iter_mut().zip(kept).for_each(|(out, &column)| *out = (row[column] * STEPS + ROUNDER) - ROUNDER);
+}
