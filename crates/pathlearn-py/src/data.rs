@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pathlearn::path_io::{self, Column, Dataset, ReadOptions, Source, Targets};
+use pathlearn::paths::Cut;
 use pathlearn::paths::PathsBuilder;
 use pathlearn::{Cases, Channels, Error, Memory};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
