@@ -50,6 +50,15 @@ def calibrated(job: Any) -> dict[str, object]:
     return {"probabilities": probabilities}
 
 
+def predicting(job: Any) -> dict[str, object]:
+    """The seconds that a fitted classifier takes to predict one of the test cases."""
+    train, test = arrays(job)
+    model = MiniRocketClassifier(random_state=0, n_jobs=THREADS).fit(train, np.array(job["labels"][0]))
+    start = time.perf_counter()
+    model.predict(test)
+    return {"seconds_a_case": (time.perf_counter() - start) / len(test)}
+
+
 def memory(job: Any) -> dict[str, object]:
     """The bytes resident before a fit and prediction, and the most during them. Linux only."""
 
@@ -70,7 +79,7 @@ def main() -> None:
     for channels in (1, 2):
         cases = np.random.default_rng(0).normal(size=(6, channels, 30))
         classify(cases, [0, 1] * 3, cases, 0)
-    measure = {"timed": timed, "calibrated": calibrated, "memory": memory}[asked["measure"]]
+    measure = {"timed": timed, "calibrated": calibrated, "predicting": predicting, "memory": memory}[asked["measure"]]
     answer(results=[measure(job) for job in json.loads(Path(asked["jobs"]).read_text())])
 
 

@@ -16,6 +16,7 @@ mod read;
 mod shapes;
 mod synthetic;
 mod threads;
+mod timeline;
 
 use std::path::PathBuf;
 
@@ -38,6 +39,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("threads", threads::run),
     ("kernels", kernels::run),
     ("shapes", shapes::run),
+    ("timeline", timeline::run),
     ("large", large::run),
 ];
 
