@@ -93,7 +93,7 @@ impl<'a> Reporter<'a> {
 
     pub fn pass_over(&mut self, why: impl std::fmt::Display) {
         self.passed_over += 1;
-        self.console.warn(format_args!("passed over {why}"));
+        self.console.warn(format_args!("{why} (passed over; {} so far)", self.passed_over));
     }
 
     pub fn sum_up(&self) {

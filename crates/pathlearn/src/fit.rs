@@ -8,6 +8,7 @@ use crate::dependence::{Dependence, Division, STRETCHES, Unit};
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
+use crate::smoothing::choose_cost;
 use crate::training::Training;
 use crate::wild::{self, Screened};
 use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Target};
@@ -81,12 +82,15 @@ fn fit(
             .with_held_out("held_out_unit", |_| unit)
             .with_held_out("held_out_units", |_| supervision.blocks.count()),
     };
+    let held_out = findings.held_out.as_ref().zip(dependence.cuts.as_ref());
+    let change_cost = held_out.and_then(|(held_out, cuts)| choose_cost(&held_out.predictions, cuts, &supervision.goal));
+    let findings = findings.with("change_cost", change_cost);
     let report = Report { wild, ..findings.report(&taking_part, |case| cases.id(case)) };
     Model {
         settings: settings.clone(),
         channels,
         expectations,
-        change_cost: None,
+        change_cost,
         classes,
         fitted,
         report,

@@ -67,10 +67,8 @@ impl Intake<'_> {
         if !(options.no_labels || options.skip_label_column) {
             options.background = options.background.or(expects.background.clone());
         }
-        let seconds = |has_stamps| {
-            let timing = Timing { has_stamps: Some(has_stamps), time_scale, ..Timing::default() };
-            Some(expects.factor(timing)? * expects.time_unit?)
-        };
+        let seconds =
+            |has_stamps| expects.seconds_in(Timing { has_stamps: Some(has_stamps), time_scale, ..Timing::default() });
         ReadOptions { assumed_unit: seconds(true), assumed_spacing: seconds(false), ..options }
     }
 

@@ -81,8 +81,7 @@ impl Model {
 
     /// The seconds in one unit of times with this timing: their own, or else by the model's unit or spacing.
     pub(crate) fn seconds_in(&self, timing: Timing) -> Option<f64> {
-        let by_model = || Some(self.expectations()?.factor(timing)? * self.expectations()?.time_unit?);
-        timing.time_unit.or_else(by_model)
+        timing.time_unit.or_else(|| self.expectations()?.seconds_in(timing))
     }
 
     /// As [`Self::seconds_in`], for cutting. Stamps in no known unit are taken as seconds.

@@ -54,8 +54,10 @@ pub(crate) struct Stream {
 impl Stream {
     pub fn run(self, console: Console) -> Result<()> {
         let (model, name) = (Arc::new(Model::load(&self.model)?), name_of(&self.data));
-        let window = self.options.window.or(model.windowing().map(|fitted| fitted.window));
-        let mut reader = RowReader::open(&self.data, &ReadOptions { window, stride: None, ..self.options.clone() })?;
+        // A model of windows takes a table without ids. The stream does its own cutting, and reads no labels.
+        let reading =
+            ReadOptions { stride: None, background: None, ..model.cutting(&self.options, self.matching.time_scale) };
+        let mut reader = RowReader::open(&self.data, &reading)?;
         console.note(format_args!("{name}: {}", reader.layout()));
         let channels = Some(reader.channels());
         report_matching(&model, reader.channels().len(), channels, self.matching, console).context(name.clone())?;

@@ -60,6 +60,11 @@ impl Expectations {
         Ok(())
     }
 
+    /// The seconds in one unit of times with this timing, by the unit or the spacing of training.
+    pub(crate) fn seconds_in(&self, timing: Timing) -> Option<f64> {
+        Some(self.factor(timing)? * self.time_unit?)
+    }
+
     /// Why a prediction would refuse this case, if it would. `windowing` says how the case was cut.
     pub fn mismatch(&self, path: Path<'_>, timing: Timing, windowing: Option<Windowing>) -> Option<Mismatch> {
         self.placing(path, timing, windowing).err()

@@ -2,6 +2,8 @@
 
 mod labeller;
 mod rule;
+mod tuning;
 
 pub(crate) use labeller::{Labelled, Labeller, boundary};
 pub(crate) use rule::{DEFAULT_COST, check_cost, lag_steps};
+pub(crate) use tuning::choose_cost;
