@@ -169,3 +169,16 @@ fn the_case_that_has_been_silent_for_longest_makes_room() {
     assert_eq!(events, [("b".into(), EventKind::Forgotten), ("a".into(), EventKind::Forgotten)]);
     assert!(stream.ids().eq(["c", "d"]));
 }
+
+#[test]
+fn an_absurd_value_spoils_only_its_own_windows() {
+    let mut rows = recording(&[(0, 150), (1, 150)]);
+    rows[50].1 = 1e300;
+    for (kind, task) in JOBS.into_iter().filter(|(_, task)| *task == Task::Classification) {
+        let model = fit(kind, task, "20");
+        let (timeline, _) = model.timeline(&whole(&rows), &TimelineOptions::default()).unwrap();
+        let last = timeline.segments().last().unwrap();
+        assert!(last.class == Some(1) && last.rows.start.abs_diff(150) <= 8, "{kind}: {last:?}");
+        assert_eq!(feed(&mut Stream::with_options(model, None, &StreamOptions::default()).unwrap(), &rows).len(), 15);
+    }
+}

@@ -78,6 +78,10 @@ impl<'a> Reporter<'a> {
             EventKind::Restarted => self.console.warn(format_args!(
                 "{name}: the clock of case {id:?} seems to have been set back, so it starts afresh at time {time}"
             )),
+            EventKind::Sparse => self.console.warn(format_args!(
+                "{name}: the rows of case {id:?} are more than a window apart; if their times are in another unit \
+                 than the model's, pass the factor that converts them as --time-scale"
+            )),
             EventKind::Forgotten => {
                 self.forgotten += 1;
                 if self.forgotten == 1 {

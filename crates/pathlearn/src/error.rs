@@ -96,7 +96,10 @@ pub enum Error {
     Fold { fold: usize, cause: Box<Error> },
     #[error("the model was not trained on windows of recordings; give their length as `window`")]
     NoWindow,
-    #[error("no recording is as long as a window of {window} without an outage; give longer ones")]
+    #[error(
+        "no recording is as long as a window of {window} without an outage; give longer ones, or if their times \
+         are in another unit than the model's, pass the factor that converts them as `time_scale`"
+    )]
     ShortRecordings { window: Extent },
     #[error("the rows have no times, so it is not known how many make {duration}; give `window` and `stride` in rows")]
     NoTimes { duration: Extent },
@@ -168,6 +171,11 @@ impl Error {
     /// Whether a stream refused one row for it, and can go on with the next.
     pub fn is_of_one_row(&self) -> bool {
         matches!(self, Self::OutOfOrder { .. } | Self::RowValue { .. })
+    }
+
+    /// Whether a case had values that the model cannot score.
+    pub(crate) fn is_of_extreme_values(&self) -> bool {
+        matches!(self, Self::Overflow { .. } | Self::Paths(paths::Error::Extreme { .. }))
     }
 
     pub(crate) fn setting(name: &'static str, value: impl ToString, remedy: &'static str) -> Self {

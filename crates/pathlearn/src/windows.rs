@@ -69,12 +69,21 @@ impl Model {
             kept.extend(mismatch.is_none().then_some(window));
         }
         refusals.check()?;
-        let (paths, ids) = (Subset { whole: windows.paths, cases: &kept }, vec![id.to_string(); kept.len()]);
-        let predictions =
-            self.predict(Cases { paths: &paths, ids: Some(&ids), groups: None, cuts: None, ..windows })?;
         let mut answers = vec![None; windows.len()];
-        for (case, &window) in kept.iter().enumerate() {
-            answers[window] = Some(Answer::of(&predictions, case));
+        let mut answer = |chosen: &[usize]| -> Result<(), Error> {
+            let paths = Subset { whole: windows.paths, cases: chosen };
+            let predictions = self.predict(Cases { paths: &paths, ids: None, groups: None, cuts: None, ..windows })?;
+            for (case, &window) in chosen.iter().enumerate() {
+                answers[window] = Some(Answer::of(&predictions, case));
+            }
+            Ok(())
+        };
+        match answer(&kept) {
+            Err(error) if error.is_of_extreme_values() => {
+                let mut errors = kept.iter().filter_map(|&window| answer(&[window]).err());
+                errors.find(|error| !error.is_of_extreme_values()).map_or(Ok(()), Err)?;
+            }
+            outcome => outcome?,
         }
         Ok(answers)
     }

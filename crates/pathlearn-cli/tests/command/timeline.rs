@@ -169,3 +169,15 @@ fn a_stream_passes_over_bad_rows_and_counts_them() {
     let bare = table(&folder.run("stream model bare.csv"));
     assert!(bare[1][1] == "39" && bare.iter().map(|row| &row[2]).eq(rows.iter().map(|row| &row[2])), "{bare:?}");
 }
+
+#[test]
+fn times_in_another_unit_are_named_as_the_cause() {
+    let folder = listening();
+    folder.write("slow.csv", format!("time,x,label\n{}", knocks(1500, &[200], |row| format!("{},", 20 * row))));
+    folder.refuses("timeline model slow.csv", 1, &["--time-scale"]);
+    let (_, out, errors) = folder.output("stream model slow.csv");
+    assert!(out.lines().count() == 1 && errors.contains("--time-scale"), "{errors}");
+    for job in ["timeline", "stream --changes"] {
+        assert_eq!(folder.run(&format!("{job} model slow.csv --time-scale 0.001")).matches("knock").count(), 1);
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use paths::Extent;
+
 use super::buffer::Buffer;
 use super::event::{Event, EventKind};
 use super::link::Link;
@@ -12,11 +14,16 @@ use super::windows::{Step, Windows};
 use crate::smoothing::{Labelled, Labeller, boundary};
 use crate::{Answer, Error, Time};
 
+/// So many lone rows are no run of outages, but the case's usual pace.
+const SPARSE_ROWS: usize = 10;
+
 #[derive(Clone, Debug)]
 pub(super) struct Case<T> {
     id: String,
     pub link: Link<T>,
     pub rows: usize,
+    /// How many rows in turn have each come more than a window after the one before.
+    lone_rows: usize,
     history: History<T>,
     changes: Option<Box<Changes<T>>>,
 }
@@ -49,7 +56,7 @@ impl<T: Time> Case<T> {
             Reach::Changes(plan) => Some(Box::new(Changes { labeller: plan.labeller(), latest: None, reported: None })),
             Reach::SoFar { .. } | Reach::Windows(_) => None,
         };
-        Self { id: id.into(), link: Link::new(time), rows: 0, history, changes }
+        Self { id: id.into(), link: Link::new(time), rows: 0, lone_rows: 0, history, changes }
     }
 
     /// Adds a row that is not late, and any answers that it makes due to `events`, if those are wanted.
@@ -74,9 +81,15 @@ impl<T: Time> Case<T> {
                 }
             }
         }
+        let outlasts_window = |window| matches!(window, Extent::Seconds(window) if time.since(self.link.latest) * setup.seconds_per_unit > window);
+        self.lone_rows =
+            if setup.windowing().is_some_and(|it| outlasts_window(it.window)) { self.lone_rows + 1 } else { 0 };
         self.link.take(time);
         self.rows += 1;
         let Some(events) = events else { return Ok(()) };
+        if self.lone_rows == SPARSE_ROWS {
+            events.push(self.event(time, EventKind::Sparse));
+        }
         if matches!(setup.reach, Reach::SoFar { every, .. } if self.rows.is_multiple_of(every)) {
             events.push(self.event(time, outcome(self.answer(setup))?));
         }
@@ -160,7 +173,7 @@ impl<T: Time> Case<T> {
 fn outcome<T>(answer: Result<Answer, Error>) -> Result<EventKind<T>, Error> {
     match answer {
         Err(Error::Mismatch { cause, .. }) => Ok(EventKind::Unscored(Some(cause))),
-        Err(Error::Overflow { .. }) => Ok(EventKind::Unscored(None)),
+        Err(error) if error.is_of_extreme_values() => Ok(EventKind::Unscored(None)),
         answer => answer.map(EventKind::Answer),
     }
 }

@@ -31,6 +31,8 @@ pub enum EventKind<T = f64> {
     Stray,
     /// So many rows in turn were late that the case's clock must have been set back. It starts afresh.
     Restarted,
+    /// The case's rows keep coming more than a window apart, so none can fill.
+    Sparse,
     /// The case was forgotten to make room for another.
     Forgotten,
 }
