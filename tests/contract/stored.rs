@@ -39,11 +39,6 @@ impl Cluster for Parts<'_> {
         let sums = first.sums.iter().zip(second.sums).map(|(a, b)| a + b).collect();
         Ok(JobResult { sums, replies: [first.replies, second.replies].concat() })
     }
-
-    fn survey(&self) -> Result<Survey, Error> {
-        let of_part = |so_far: Survey, cases| Ok(so_far.merge(Survey::of(&self.0.select(cases))?));
-        self.partitions().into_iter().try_fold(Survey::default(), of_part)
-    }
 }
 
 #[test]
