@@ -40,4 +40,5 @@ pub use layer::Layer;
 pub use lift::{EFFORTS, Lift, Parts};
 pub use model::{Lifted, Output};
 pub use pass::{Pass, Totals};
+pub use recipe::Character;
 pub use sound::{Analyser, Sound};

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::case::{Borrowed, grown};
 use crate::layer::Layer;
 use crate::listen::listen;
-use crate::recipe::prior_weights;
+use crate::recipe::{Character, prior_weights};
 use crate::sound::Sound;
 
 /// The efforts that a lift can be drawn with.
@@ -61,9 +61,9 @@ impl Lift {
     pub fn from_parts(parts: Parts) -> Result<Self, Error> {
         let lift = Self(parts);
         lift.view().check().map_err(Error::Flawed)?;
-        let mut shares = lift.0.sound.iter().flat_map(|sound| [sound.likeness, sound.steadiness]);
-        if !shares.all(|share| (0.0..=1.0).contains(&share)) {
-            return Err(Error::Flawed(Flaw("the likeness to sound or its steadiness is not from 0 to 1")));
+        let Character { likeness, steadiness, rhythm } = lift.character();
+        if ![likeness, steadiness, rhythm].iter().all(|share| (0.0..=1.0).contains(share)) {
+            return Err(Error::Flawed(Flaw("a number in the character of the sound is not from 0 to 1")));
         }
         Ok(lift)
     }
@@ -86,14 +86,12 @@ impl Lift {
     /// The columns of each kind of feature, with the weight that a readout should give it before seeing labels.
     pub fn feature_sets(&self) -> Vec<FeatureSet> {
         let (kinds, counts): (Vec<_>, Vec<_>) = self.view().layout().unzip();
-        let (likeness, steadiness) =
-            self.0.sound.as_ref().map_or((0.0, 0.0), |sound| (sound.likeness, sound.steadiness));
         let mut end = 0;
         let set = |(count, weight)| {
             end += count;
             FeatureSet { columns: end - count..end, weight }
         };
-        counts.into_iter().zip(prior_weights(&kinds, likeness, steadiness)).map(set).collect()
+        counts.into_iter().zip(prior_weights(&kinds, self.character())).map(set).collect()
     }
 
     /// The features of every case, a row of [`Self::width`] a case.
@@ -111,6 +109,10 @@ impl Lift {
             });
         }
         Ok(features)
+    }
+
+    fn character(&self) -> Character {
+        self.0.sound.as_ref().map(|sound| sound.character).unwrap_or_default()
     }
 
     /// Refuses cases whose channels are not those of training.

@@ -10,9 +10,9 @@ use crate::layer::median;
 const SHORTEST: f64 = 512.0;
 /// A channel is not sound if it swings fewer times than the first in a typical case, and surely is from the second on.
 const SWINGS: [f64; 2] = [32.0, 128.0];
-/// Sound swings as far up as down, unlike a heartbeat or a meter's pulses. It is surely sound up to the first skewness,
-/// and is not from the second on.
-const SKEWNESS: [f64; 2] = [0.75, 1.5];
+/// Sound swings about as far up as down, unlike a heartbeat or a meter's pulses. It is surely sound up to the first
+/// asymmetry, and is not from the second on.
+const ASYMMETRY: [f64; 2] = [0.5, 0.75];
 /// Nor does sound drift: the means of [`STRETCHES`] stretches hold less than the first share of its variance. From the
 /// second on, a channel is a slow curve with noise on it.
 const DRIFT: [f64; 2] = [0.1, 0.5];
@@ -74,7 +74,7 @@ fn typical_sound(paths: &Paths<'_>, channel: usize) -> Option<Typical> {
     let motions: Vec<Motion> = (0..paths.len().min(CASES)).into_par_iter().map(of_case).collect();
     let swings = median(motions.iter().map(|motion| motion.swings));
     let likeness = ramp(swings.ln(), SWINGS.map(f64::ln))
-        * (1.0 - ramp(median(motions.iter().map(|motion| motion.skewness.abs())), SKEWNESS))
+        * (1.0 - ramp(median(motions.iter().map(|motion| motion.asymmetry)), ASYMMETRY))
         * (1.0 - ramp(median(motions.iter().map(|motion| motion.drift)), DRIFT));
     (likeness > 0.0).then_some(Typical { channel, samples, swings, likeness })
 }
@@ -84,7 +84,8 @@ fn typical_sound(paths: &Paths<'_>, channel: usize) -> Option<Typical> {
 struct Motion {
     /// How often it goes from half a deviation on one side to as far on the other. The margin keeps out slight noise.
     swings: f64,
-    skewness: f64,
+    /// |Σ x³| / Σ |x|³, from 0 to 1. Unlike the skewness, it does not grow with the silence around a sound.
+    asymmetry: f64,
     /// The share of its variance that lies between stretches.
     drift: f64,
 }
@@ -97,8 +98,12 @@ impl Motion {
         let mean_of = |values: &[f64]| values.iter().map(|value| value * factor).sum::<f64>() / values.len() as f64;
         let mean = mean_of(values);
         let offsets = values.iter().map(|value| value * factor - mean);
-        let add_powers = |(squares, cubes), offset: f64| (squares + offset * offset, cubes + offset * offset * offset);
-        let (squares, cubes) = offsets.clone().fold((0.0, 0.0), add_powers);
+        let (mut squares, mut cubes, mut absolute_cubes) = (0.0, 0.0, 0.0);
+        for offset in offsets.clone() {
+            squares += offset * offset;
+            cubes += offset * offset * offset;
+            absolute_cubes += offset * offset * offset.abs();
+        }
         let deviation = (squares / count).sqrt();
         if !deviation.is_normal() {
             return Self::default();
@@ -111,7 +116,7 @@ impl Motion {
         }
         let stretches = values.chunks(values.len().div_ceil(STRETCHES));
         let between: f64 = stretches.map(|stretch| stretch.len() as f64 * (mean_of(stretch) - mean).powi(2)).sum();
-        Self { swings: swings as f64, skewness: cubes / count / deviation.powi(3), drift: between / squares }
+        Self { swings: swings as f64, asymmetry: cubes.abs() / absolute_cubes, drift: between / squares }
     }
 }
 

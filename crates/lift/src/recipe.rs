@@ -29,6 +29,17 @@ pub(crate) fn recipe(kind: NeuronKind) -> Recipe {
     }
 }
 
+/// What the training cases are like, without their labels. Each number is from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Character {
+    /// How much they look like sound.
+    pub likeness: f64,
+    /// 0 for events, such as words, and 1 for a steady sound, such as a machine's.
+    pub steadiness: f64,
+    /// How clearly they knock or throb at rates that recur from case to case.
+    pub rhythm: f64,
+}
+
 /// How a readout's attention is divided. The parts add up to 1.
 struct Shares {
     first_layer: f64,
@@ -40,12 +51,14 @@ struct Shares {
 
 const NOT_SOUND: Shares = Shares { first_layer: 1.0, second_layer: 0.0, spectrum: 0.0, tones: 0.0, rhythms: 0.0 };
 /// A word or a call is told by how its energy moves between bands.
-const EVENTS: Shares = Shares { first_layer: 0.1, second_layer: 0.75, spectrum: 0.05, tones: 0.05, rhythms: 0.05 };
-/// A machine is told by its lines, which stay when its loudness and its resonances change.
-const STEADY: Shares = Shares { first_layer: 0.08, second_layer: 0.07, spectrum: 0.15, tones: 0.15, rhythms: 0.55 };
+const EVENTS: Shares = Shares { first_layer: 0.07, second_layer: 0.85, spectrum: 0.04, tones: 0.02, rhythms: 0.02 };
+/// A steady hiss or hum is told by its spectrum. Its rhythms are only noise.
+const TEXTURE: Shares = Shares { first_layer: 0.3, second_layer: 0.15, spectrum: 0.4, tones: 0.12, rhythms: 0.03 };
+/// A machine that knocks is told by its lines, which stay when its loudness and its resonances change.
+const RHYTHMIC: Shares = Shares { first_layer: 0.1, second_layer: 0.05, spectrum: 0.15, tones: 0.15, rhythms: 0.55 };
 
 /// The weight that the readout gives each kind of feature in a lift, before it has seen a label.
-pub(crate) fn prior_weights(kinds: &[FeatureKind], likeness: f64, steadiness: f64) -> Vec<f64> {
+pub(crate) fn prior_weights(kinds: &[FeatureKind], character: Character) -> Vec<f64> {
     let of_first_layer = |kind: &FeatureKind| match *kind {
         FeatureKind::FirstLayer(features) => Some(weight_in_layer(features)),
         _ => None,
@@ -58,9 +71,11 @@ pub(crate) fn prior_weights(kinds: &[FeatureKind], likeness: f64, steadiness: f6
         FeatureKind::Tones => shares.tones * whole_layer,
         FeatureKind::Rhythms => shares.rhythms * whole_layer,
     };
+    let between = |from: f64, to: f64, share: f64| (1.0 - share) * from + share * to;
     let blend = |&kind: &FeatureKind| {
-        let as_sound = (1.0 - steadiness) * weight(kind, EVENTS) + steadiness * weight(kind, STEADY);
-        (1.0 - likeness) * weight(kind, NOT_SOUND) + likeness * as_sound
+        let if_steady = between(weight(kind, TEXTURE), weight(kind, RHYTHMIC), character.rhythm);
+        let if_sound = between(weight(kind, EVENTS), if_steady, character.steadiness);
+        between(weight(kind, NOT_SOUND), if_sound, character.likeness)
     };
     kinds.iter().map(blend).collect()
 }

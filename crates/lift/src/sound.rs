@@ -1,7 +1,9 @@
 //! What a lift adds for sound and vibration: frames and bands to suit the cases, and a layer on their spectrograms.
 
 use fitting::Seed;
-use pathlearn_runtime::{Bands, COLUMN_BANDS, COSINES, Frames, Grid, MAX_CELLS, MAX_FRAME, MIN_FRAME, spectrogram};
+use pathlearn_runtime::{
+    Bands, COLUMN_BANDS, COSINES, Frames, Grid, MAX_CELLS, MAX_FRAME, MIN_FRAME, spectra, spectrogram,
+};
 use paths::{Paths, PathsBuilder, Scaling};
 use rayon::prelude::*;
 
@@ -9,22 +11,28 @@ use crate::Error;
 use crate::case::{Borrowed, grown};
 use crate::layer::{Layer, median};
 use crate::listen::{Heard, ramp};
+use crate::recipe::Character;
 
 /// The most bands in the spectrum of a whole case, and in that of its envelope.
 const SEGMENT_BANDS: usize = 192;
-const ENVELOPE_BANDS: usize = 96;
+const ENVELOPE_BANDS: usize = 64;
 /// The envelope has this many points in a frame of the spectrogram, and at most this many in a frame of its own.
 const ENVELOPE_RATE: usize = 32;
 const ENVELOPE_FRAME: usize = 1024;
 /// The envelope's bands widen from this share of its highest frequency on, which allows for a change of speed.
 const ENVELOPE_KNEE: f64 = 0.1;
-/// The most cases, and the most observations in them, on whose spectrograms the second layer is drawn.
+/// The most cases, and the most observations in them, that give the character and on which the second layer is drawn.
 const SAMPLE_CASES: usize = 128;
 const SAMPLE_OBSERVATIONS: usize = 1 << 22;
 /// Cases are steady if their log power deviates over time by less than the first, and are events from the second on.
-const UNREST: [f64; 2] = [0.3, 0.9];
+const UNREST: [f64; 2] = [0.3, 0.7];
 /// That power is a mean over so many columns, so that a machine's knocks do not count as events.
 const UNREST_COLUMNS: usize = 4;
+/// Cases have no rhythm if no band of their envelopes has a mean line above the first, which noise nearly reaches.
+/// They clearly have one from the second on.
+const RHYTHM: [f64; 2] = [0.12, 0.4];
+/// The lowest bands do not count there, since any slow swell stands out in them.
+const SLOW_BANDS: usize = 4;
 
 /// The numbers of a [`pathlearn_runtime::Sound`], and what its training cases were like.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,10 +41,8 @@ pub struct Sound {
     pub analyser: Analyser,
     /// The layer that reads the spectrogram.
     pub second: Layer,
-    /// From 0 to 1: how much the cases look like sound.
-    pub likeness: f64,
-    /// From 0 for events, such as words, to 1 for a steady sound, such as a machine's.
-    pub steadiness: f64,
+    /// What the first weights of the features follow.
+    pub character: Character,
 }
 
 /// The numbers of a [`pathlearn_runtime::Analyser`], which says what each is. Bands are given by their corners.
@@ -63,11 +69,13 @@ impl Sound {
     ) -> Result<Self, Error> {
         let analyser = Analyser::new(heard);
         let cases = (SAMPLE_OBSERVATIONS / (heard.samples * heard.channels.len())).clamp(4, SAMPLE_CASES);
-        let spectrograms = analyser.spectrograms(grid, &paths.select(0..cases.min(paths.len())))?;
+        let sample = paths.select(0..cases.min(paths.len()));
+        let spectrograms = analyser.spectrograms(grid, &sample)?;
         let second = Layer::fit(&spectrograms, Scaling::fit(&spectrograms), effort, seed)?;
         let loudness = spectrograms.iter().flat_map(|path| path.channels().step_by(COSINES));
         let steadiness = 1.0 - ramp(median(loudness.map(|series| unrest(series.values))), UNREST);
-        Ok(Self { analyser, second, likeness: heard.likeness, steadiness })
+        let rhythm = ramp(analyser.strongest_rhythm(grid, &sample), RHYTHM);
+        Ok(Self { analyser, second, character: Character { likeness: heard.likeness, steadiness, rhythm } })
     }
 
     pub(crate) fn view(&self) -> pathlearn_runtime::Sound<'_> {
@@ -124,6 +132,24 @@ impl Analyser {
             builder.push_spaced(&Vec::from_iter(channels.iter().map(Vec::as_slice)), spacing)?;
         }
         Ok(builder.finish())
+    }
+
+    /// The greatest mean over the cases of a band's line. Each mean leaves out its highest case, which may be chance.
+    fn strongest_rhythm(&self, grid: &Grid<'_>, paths: &Paths<'_>) -> f64 {
+        let analyser = self.view();
+        let first = 2 * self.channels.len() * analyser.segment.count();
+        let width = first + self.channels.len() * analyser.envelope.count();
+        let mut rows = vec![0.0; paths.len() * width];
+        rows.par_chunks_mut(width).enumerate().for_each_init(Vec::new, |scratch, (case, row)| {
+            let (borrowed, scratch) = (Borrowed::new(paths.get(case)), grown(scratch, spectra::room(&analyser)));
+            spectra::features(&analyser, grid, borrowed.case(), scratch, row);
+        });
+        let of_band = |band: usize| {
+            let lines = rows.chunks(width).map(|row| f64::from(row[band]));
+            (lines.clone().sum::<f64>() - lines.fold(0.0, f64::max)) / (paths.len() - 1).max(1) as f64
+        };
+        let is_fast_enough = |band: &usize| (band - first) % analyser.envelope.count() >= SLOW_BANDS;
+        (first..width).filter(is_fast_enough).map(of_band).fold(0.0, f64::max)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use fitting::{Seed, normal};
+use pathlearn_runtime::FeatureKind;
 use paths::{Paths, PathsBuilder};
 
 use crate::{Lift, Parts, Sound};
@@ -25,10 +26,10 @@ fn sound_of(paths: &Paths<'_>) -> Option<Sound> {
 #[test]
 fn only_long_cases_that_swing_both_ways_are_sound() {
     let hum = |_, point: f64, noise: f64| point.sin() + noise;
-    let steady = sound_of(&cases(1, 2000, hum)).unwrap();
-    assert_eq!((steady.likeness, steady.steadiness), (1.0, 1.0));
-    let event = sound_of(&cases(1, 2000, |_, point, noise| noise * (-point / 600.0).exp())).unwrap();
-    assert_eq!((event.likeness, event.steadiness), (1.0, 0.0));
+    assert_eq!(sound_of(&cases(1, 2000, hum)).unwrap().character.likeness, 1.0);
+    // A voice leans a little to one side, however long the silence around it.
+    let voice = |_, point: f64, _| if point < 600.0 { point.sin() + 0.25 * (2.0 * point).cos() } else { 0.0 };
+    assert_eq!(sound_of(&cases(1, 20_000, voice)).unwrap().character.likeness, 1.0);
 
     assert_eq!(sound_of(&cases(1, 500, hum)), None);
     assert_eq!(sound_of(&cases(1, 2000, |_, point, noise| (point / 100.0).sin() + 0.6 * noise)), None);
@@ -37,11 +38,32 @@ fn only_long_cases_that_swing_both_ways_are_sound() {
 }
 
 #[test]
+fn events_and_hiss_and_knocks_each_get_their_own_weights() {
+    let heaviest = |shape: fn(usize, f64, f64) -> f64| {
+        let lift = fitted(&cases(1, 8000, shape));
+        let (mut second_layer, mut spectrum, mut rhythms) = (0.0, 0.0, 0.0);
+        for ((kind, _), set) in lift.view().layout().zip(lift.feature_sets()) {
+            match kind {
+                FeatureKind::SecondLayer(_) => second_layer += set.weight,
+                FeatureKind::Spectrum => spectrum += set.weight,
+                FeatureKind::Rhythms => rhythms += set.weight,
+                _ => {}
+            }
+        }
+        let parts = [(second_layer, "second layer"), (spectrum, "spectrum"), (rhythms, "rhythms")];
+        parts.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1
+    };
+    assert_eq!(heaviest(|_, point, noise| noise * (-point / 2400.0).exp()), "second layer");
+    assert_eq!(heaviest(|_, _, noise| noise), "spectrum");
+    assert_eq!(heaviest(|_, point, noise| noise * (1.0 + 3.0 * (-(point % 110.0) / 15.0).exp())), "rhythms");
+}
+
+#[test]
 fn only_the_channels_of_sound_are_heard_and_eight_at_most() {
     let mixed = sound_of(&cases(4, 600, |channel, point, noise| if channel % 2 == 1 { noise } else { point })).unwrap();
-    assert_eq!((mixed.analyser.channels, mixed.likeness), (vec![1, 3], 1.0));
+    assert_eq!((mixed.analyser.channels, mixed.character.likeness), (vec![1, 3], 1.0));
     let many = sound_of(&cases(16, 600, |_, _, noise| noise)).unwrap();
-    assert_eq!((many.analyser.channels.len(), many.likeness), (8, 0.5));
+    assert_eq!((many.analyser.channels.len(), many.character.likeness), (8, 0.5));
 }
 
 #[test]
@@ -106,7 +128,7 @@ fn bad_parts_of_sound_are_refused() {
         (|sound| sound.analyser.most_columns = 0, "too few columns"),
         (|sound| sound.analyser.envelope_block = 0, "envelope's blocks"),
         (|sound| sound.second.bundles.truncate(1), "neurons are missing"),
-        (|sound| sound.steadiness = 2.0, "from 0 to 1"),
+        (|sound| sound.character.steadiness = 2.0, "from 0 to 1"),
     ];
     for (damage, words) in damages {
         let mut sound = sound.clone().unwrap();

@@ -9,7 +9,7 @@
 //! | Put a [`Case`] on an even grid | [`Grid`] | [`Signals`] |
 //! | Slide each [`Bank`]'s window along them | [`Moments`] | Eight numbers at each position |
 //! | Let its neurons read those, and pool them over time | [`Layer`] | Features |
-//! | For sound, do the same on its [`spectrogram`], and add its spectra | [`Lift`] | More features |
+//! | For sound, do the same on its [`spectrogram`], and add its [`spectra`] | [`Lift`] | More features |
 //! | Weigh the features | [`Readout`] | Scores |
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
@@ -36,7 +36,7 @@ mod signals;
 mod smoother;
 #[cfg(test)]
 mod sound_tests;
-mod spectra;
+pub mod spectra;
 pub mod spectrogram;
 pub mod summary;
 #[cfg(test)]

@@ -201,6 +201,6 @@ fn knocks_are_found_at_their_rate_whatever_rings() {
         };
         let [.., rhythms] = spectra_of(&Vec::from_iter(hiss(4096).into_iter().zip(0..).map(knock)), 1.0);
         assert_eq!(strongest(&rhythms[..2 * rate - 3]), rate);
-        assert!(rhythms[rate - 1] > 4.0, "{}", rhythms[rate - 1]);
+        assert!(rhythms[rate - 1] > 2.5, "{}", rhythms[rate - 1]);
     }
 }

@@ -12,19 +12,22 @@ use crate::grid::Grid;
 
 /// A line is compared with so many frequencies on each side.
 const NEIGHBOURS: usize = 4;
+/// Noise alone makes the power in one frame deviate by as much as its mean, and in n frames by 1/√n of that. A line
+/// counts by how far it passes so many of those deviations.
+const CHANCE: f32 = 1.5;
 /// Before its logarithm is taken, the envelope is raised by this share of its mean.
 const ENVELOPE_FLOOR: f32 = 0.1;
 /// The points of the envelope that are made from one reading of samples.
 const ENVELOPE_STRIP: usize = 32;
 
 /// The numbers of scratch space that [`features`] needs.
-pub(crate) fn room(analyser: &Analyser<'_>) -> usize {
+pub fn room(analyser: &Analyser<'_>) -> usize {
     let for_samples = ENVELOPE_STRIP * analyser.envelope_block + 1;
     for_samples + 3 * analyser.segment.size().max(analyser.envelope.size()) / 2
 }
 
 /// Writes the spectrum of each channel that is heard, then the tones of each, and then the rhythms of each.
-pub(crate) fn features(analyser: &Analyser<'_>, grid: &Grid<'_>, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
+pub fn features(analyser: &Analyser<'_>, grid: &Grid<'_>, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
     let Analyser { channels, segment, envelope, envelope_block: block, .. } = *analyser;
     let samples = analyser.samples(case);
     let (for_samples, scratch) = scratch.split_at_mut(ENVELOPE_STRIP * block + 1);
@@ -33,13 +36,15 @@ pub(crate) fn features(analyser: &Analyser<'_>, grid: &Grid<'_>, case: Case<'_>,
     for (index, &channel) in channels.iter().enumerate() {
         let read = |first: usize, out: &mut [f32]| grid.sample_part(case, channel, samples, first, out);
 
-        let (spectrum, spare) = mean_spectrum(segment.size(), samples, scratch, read);
+        let frames = Frames::new(samples, segment.size());
+        let (spectrum, spare) = mean_spectrum(segment.size(), frames, scratch, read);
         let levels = &mut levels[index * segment.count()..][..segment.count()];
         segment.means(spectrum, levels);
         levels.iter_mut().for_each(|level| *level = level.ln());
-        lines(segment, spectrum, spare, &mut tones[index * segment.count()..]);
+        lines(segment, spectrum, frames, spare, &mut tones[index * segment.count()..]);
 
-        let (spectrum, spare) = mean_spectrum(envelope.size(), (samples - 1) / block, scratch, |first, points| {
+        let frames = Frames::new((samples - 1) / block, envelope.size());
+        let (spectrum, spare) = mean_spectrum(envelope.size(), frames, scratch, |first, points| {
             for (strip, points) in points.chunks_mut(ENVELOPE_STRIP).enumerate() {
                 let values = &mut for_samples[..points.len() * block + 1];
                 read((first + strip * ENVELOPE_STRIP) * block, values);
@@ -49,20 +54,20 @@ pub(crate) fn features(analyser: &Analyser<'_>, grid: &Grid<'_>, case: Case<'_>,
             let floor = ENVELOPE_FLOOR * mean(points) + 1e-6;
             points.iter_mut().for_each(|point| *point = (*point / floor + 1.0).ln());
         });
-        lines(envelope, spectrum, spare, &mut rhythms[index * envelope.count()..]);
+        lines(envelope, spectrum, frames, spare, &mut rhythms[index * envelope.count()..]);
     }
 }
 
-/// The mean power at each frequency, over frames of so many `points`, and as many spare numbers.
+/// The mean power at each frequency, over the `frames`, and as many spare numbers.
 /// `read` writes the points from a given one on. The power is raised to hide rounding noise, so it is never 0.
 fn mean_spectrum(
     size: usize,
-    points: usize,
+    frames: Frames,
     scratch: &mut [f32],
     mut read: impl FnMut(usize, &mut [f32]),
 ) -> (&[f32], &mut [f32]) {
     let (spectrum, rest) = scratch.split_at_mut(size / 2);
-    let (frame, frames) = (&mut rest[..size], Frames::new(points, size));
+    let frame = &mut rest[..size];
     spectrum.fill(0.0);
     for index in 0..frames.count {
         read(frames.start(index), &mut frame[..frames.filled]);
@@ -80,11 +85,12 @@ fn travel(values: &[f32], block: usize, out: &mut [f32]) {
     }
 }
 
-/// Writes each band's mean of the power over the mean power nearby, where that ratio is taken to be at least 1.
-fn lines(bands: Bands<'_>, spectrum: &[f32], ratios: &mut [f32], out: &mut [f32]) {
-    for (at, ratio) in ratios.iter_mut().enumerate() {
+/// Writes each band's mean of how far the power, as a multiple of the mean power nearby, passes what noise gives.
+fn lines(bands: Bands<'_>, spectrum: &[f32], frames: Frames, heights: &mut [f32], out: &mut [f32]) {
+    let threshold = 1.0 + CHANCE / (frames.count as f32).sqrt();
+    for (at, height) in heights.iter_mut().enumerate() {
         let nearby = &spectrum[at.saturating_sub(NEIGHBOURS)..spectrum.len().min(at + NEIGHBOURS + 1)];
-        *ratio = (spectrum[at] * nearby.len() as f32 / nearby.iter().sum::<f32>()).max(1.0);
+        *height = (spectrum[at] * nearby.len() as f32 / nearby.iter().sum::<f32>() - threshold).max(0.0);
     }
-    bands.means(ratios, out);
+    bands.means(heights, out);
 }

@@ -1,7 +1,7 @@
 //! The default model in a model file.
 
 use fitting::ridge::{Readout, Standardiser};
-use lift::{Analyser, Layer, Lift, Lifted, Output, Parts, Sound};
+use lift::{Analyser, Character, Layer, Lift, Lifted, Output, Parts, Sound};
 use pathlearn_runtime::{BUNDLE, Bank, Bundle, Family, MOMENTS, NeuronKind, Pace, Span, THRESHOLDS, Term};
 use paths::Scaling;
 use serde::{Deserialize, Serialize};
@@ -63,8 +63,16 @@ enum StoredPace {
 struct StoredSound {
     #[serde(with = "StoredAnalyser")]
     analyser: Analyser,
+    #[serde(with = "StoredCharacter")]
+    character: Character,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Character")]
+struct StoredCharacter {
     likeness: f64,
     steadiness: f64,
+    rhythm: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,16 +118,16 @@ pub(crate) fn model(archive: &Archive<'_>) -> Result<Lifted, Error> {
 
 pub(super) fn put_lift(archive: &mut Archive<'_>, lift: &Lift) {
     put_layer(archive, "lift", &lift.parts().first);
-    if let Some(Sound { ref analyser, ref second, likeness, steadiness }) = lift.parts().sound {
-        archive.put_value("sound", StoredSound { analyser: analyser.clone(), likeness, steadiness });
+    if let Some(Sound { ref analyser, ref second, character }) = lift.parts().sound {
+        archive.put_value("sound", StoredSound { analyser: analyser.clone(), character });
         put_layer(archive, "second_layer", second);
     }
 }
 
 pub(super) fn lift(archive: &Archive<'_>) -> Result<Lift, Error> {
     let sound = match archive.value("sound")? {
-        Some(StoredSound { analyser, likeness, steadiness }) => {
-            Some(Sound { analyser, second: layer(archive, "second_layer")?, likeness, steadiness })
+        Some(StoredSound { analyser, character }) => {
+            Some(Sound { analyser, second: layer(archive, "second_layer")?, character })
         }
         None => None,
     };
