@@ -55,13 +55,16 @@ impl Refusals {
 }
 
 impl Model {
-    /// The answer for each window of the recording `id`, or `None` where a prediction would refuse it.
+    /// The answer for each of the `chosen` windows of the recording `id`, or `None` where a prediction would refuse it.
     pub(crate) fn answer_windows(
         &self,
         id: &str,
         windows: Cases<'_>,
+        chosen: &[usize],
         refusals: &mut Refusals,
     ) -> Result<Vec<Option<Answer>>, Error> {
+        let paths = Subset { whole: windows.paths, cases: chosen };
+        let windows = Cases { paths: &paths, ids: None, groups: None, cuts: None, ..windows };
         let (aligned, mut kept) = (self.channels.align(windows)?, Vec::new());
         for (window, path) in paths::Store::load(&aligned, &Vec::from_iter(0..windows.len()))?.iter().enumerate() {
             let mismatch = self.expectations().and_then(|it| it.mismatch(path, windows.timing, windows.windowing));
@@ -72,7 +75,7 @@ impl Model {
         let mut answers = vec![None; windows.len()];
         let mut answer = |chosen: &[usize]| -> Result<(), Error> {
             let paths = Subset { whole: windows.paths, cases: chosen };
-            let predictions = self.predict(Cases { paths: &paths, ids: None, groups: None, cuts: None, ..windows })?;
+            let predictions = self.predict(Cases { paths: &paths, ..windows })?;
             for (case, &window) in chosen.iter().enumerate() {
                 answers[window] = Some(Answer::of(&predictions, case));
             }

@@ -1,4 +1,6 @@
-//! A day of three channels at 50 Hz, from CSV to segments, beside MiniRocket's prediction of the same windows.
+//! A day of three channels at 50 Hz, from CSV to segments, beside MiniRocket's prediction of all its windows.
+//!
+//! The peer is timed on one hour's windows, which it is given as an array, and that time is scaled.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -65,12 +67,15 @@ pub fn run(bench: &Bench) -> Result<()> {
         let peer = bench.peer("minirocket.py", threads, &json!({ "measure": "predicting", "jobs": jobs }))?;
         let theirs = number(&peer["results"][0], "seconds_a_case")? * number(&figures, "windows")?;
         println!(
-            "{threads} threads: {:.1} s, peak {:.0} MB, {:.4} of rows right; MiniRocket {theirs:.0} s, from one hour",
+            "{threads} threads: {:.1} s, peak {:.0} MB, {:.4} of rows right; {:.2} of windows predicted; MiniRocket {theirs:.0} s",
             ours.seconds,
             ours.peak / 1e6,
-            number(&figures, "rows_right")?
+            number(&figures, "rows_right")?,
+            number(&figures, "predicted_windows")? / number(&figures, "windows")?
         );
         at_least(&format!("times faster than MiniRocket, on {threads} threads"), theirs / ours.seconds, 8.0);
+        let every = pathlearn(&format!("timeline --json --change-cost 0 --threads {threads}"), &[&model, &day])?;
+        println!("if it must predict every window: {:.1} s, {:.1} times faster", every.seconds, theirs / every.seconds);
     }
     let peak = |file| pathlearn("timeline --json", &[&model, file]).map(|ran| ran.peak);
     at_most("peak memory of three days over that of one", peak(&days)? / peak(&day)?, 1.1);

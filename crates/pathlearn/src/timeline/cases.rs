@@ -43,7 +43,8 @@ impl Model {
                 cuts.iter().try_for_each(|&cut| rows.push_window(cut, &mut builder))?;
                 let (paths, windowing) = (builder.paths(), Some(plan.windowing));
                 let windows = Cases { paths, ids: None, groups: None, cuts: None, windowing, timing, ..recordings };
-                tracer.add_windows(cuts, self.answer_windows(&recordings.id(recording), windows, &mut refusals)?);
+                let id = recordings.id(recording);
+                tracer.add_windows(cuts, |chosen| self.answer_windows(&id, windows, chosen, &mut refusals))?;
             }
             tracer.finish();
             match tracer.take() {

@@ -78,8 +78,8 @@ impl Model {
                 tracer.add_rows(part.stamps.iter().copied(), &part.outages);
                 if let Some(windows) = &part.windows {
                     let cases = Cases { allow_missing: options.allow_missing, timing, ..Cases::from(windows) };
-                    let answers = self.answer_windows(&id, cases, &mut refusals)?;
-                    tracer.add_windows(cases.cuts.unwrap_or_default(), answers);
+                    let predict = |chosen: &[usize]| self.answer_windows(&id, cases, chosen, &mut refusals);
+                    tracer.add_windows(cases.cuts.unwrap_or_default(), predict)?;
                 }
                 if part.is_last {
                     tracer.finish();

@@ -13,6 +13,7 @@ mod results;
 #[cfg(feature = "path-io")]
 mod scorer;
 mod segmenter;
+mod sparing;
 mod tracer;
 
 #[cfg(feature = "path-io")]

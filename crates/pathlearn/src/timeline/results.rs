@@ -52,6 +52,8 @@ pub struct Coverage {
     pub skipped_rows: usize,
     /// All their windows.
     pub windows: usize,
+    /// Those that had to be predicted. The others lie between two that are sure of one class.
+    pub predicted_windows: usize,
     /// The windows that are unfamiliar.
     pub unfamiliar_windows: usize,
     /// The segments that have no class for that reason.
@@ -73,7 +75,7 @@ impl<T> Timeline<T> {
 impl Coverage {
     /// What a user should be told of.
     pub fn warnings(&self) -> Vec<String> {
-        let Self { rows, skipped_rows, windows, unfamiliar_windows, unfamiliar_segments } = self;
+        let Self { rows, skipped_rows, windows, unfamiliar_windows, unfamiliar_segments, .. } = self;
         let mut warnings = Vec::new();
         if *skipped_rows > 0 {
             warnings.push(format!(

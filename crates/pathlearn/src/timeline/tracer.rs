@@ -9,8 +9,9 @@ use super::options::Plan;
 use super::recent::Recent;
 use super::results::{Coverage, Point, Segment, Timeline};
 use super::segmenter::{Mark, Segmenter, Starts};
-use crate::Answer;
+use super::sparing::answer_sparingly;
 use crate::smoothing::{Labeller, boundary};
+use crate::{Answer, Error};
 
 pub(super) struct Tracer<'a, T> {
     plan: &'a Plan,
@@ -53,8 +54,16 @@ impl<'a, T: Copy> Tracer<'a, T> {
         }
     }
 
-    /// Takes the next windows, whose rows have all been added.
-    pub fn add_windows(&mut self, cuts: &[Cut], answers: Vec<Option<Answer>>) {
+    /// Takes the next windows, whose rows have all been added. `predict` answers some of them, by their positions.
+    pub fn add_windows(
+        &mut self,
+        cuts: &[Cut],
+        mut predict: impl FnMut(&[usize]) -> Result<Vec<Option<Answer>>, Error>,
+    ) -> Result<(), Error> {
+        let answers = answer_sparingly(self.plan, cuts, |chosen| {
+            self.coverage.predicted_windows += chosen.len();
+            predict(chosen)
+        })?;
         for (cut, answer) in cuts.iter().zip(answers) {
             let rows = cut.first_row..cut.first_row + cut.rows;
             while let Some(last) = self.outages.pop_front_if(|last| last.row < rows.start) {
@@ -65,6 +74,7 @@ impl<'a, T: Copy> Tracer<'a, T> {
             self.add_window(&rows, previous, answer);
             self.times.forget_before(rows.start);
         }
+        Ok(())
     }
 
     /// Ends the recording.
