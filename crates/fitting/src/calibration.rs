@@ -35,15 +35,16 @@ impl Calibration {
     /// One case's worth of label mass is spread over all classes, so separable scores give a finite slope. The offsets
     /// are shrunk to 0. A class with no weight here plays no part, and keeps an offset of 0.
     pub fn fit(scores: MatRef<'_, f64>, labels: &[usize], weights: &[f64]) -> Result<Self, Error> {
-        Self::fit_worth(scores, labels, weights, labels.len() as f64)
+        Self::fit_worth(scores, labels, weights, labels.len() as f64, labels.len() as f64)
     }
 
-    /// As [`Self::fit`], on rows that are worth so many independent `cases`.
+    /// As [`Self::fit`], on rows that are worth so many independent `cases`, and so many `draws` of the classes' offsets.
     pub(crate) fn fit_worth(
         scores: MatRef<'_, f64>,
         labels: &[usize],
         weights: &[f64],
         cases: f64,
+        draws: f64,
     ) -> Result<Self, Error> {
         let (total, mut shares) = (weights.iter().sum::<f64>(), vec![0.0; scores.ncols()]);
         labels.iter().zip(weights).for_each(|(&label, weight)| shares[label] += weight / total);
@@ -65,8 +66,8 @@ impl Calibration {
             for at in 0..classes {
                 let offset = offset(point, at);
                 let growth = 1.0 + OFFSET_PRECISION * offset * offset / OFFSET_FREEDOM;
-                value += OFFSET_FREEDOM / 2.0 * growth.ln() / cases;
-                gradient[1 + at] = OFFSET_PRECISION * offset / growth / cases;
+                value += OFFSET_FREEDOM / 2.0 * growth.ln() / draws;
+                gradient[1 + at] = OFFSET_PRECISION * offset / growth / draws;
                 gradient[0] += gradient[1 + at] * (offset - shifts[at]);
             }
             for ((row, &label), weight) in rows.chunks_exact(classes).zip(labels).zip(weights) {
@@ -125,15 +126,6 @@ impl Calibration {
     pub fn view(&self) -> Output<'_> {
         Output::Probabilities { slope: self.slope, offsets: &self.offsets }
     }
-}
-
-/// The index of the first largest value.
-pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
-    values
-        .into_iter()
-        .enumerate()
-        .fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
-        .0
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@
 mod blocks;
 mod calibration;
 mod error;
+pub mod familiarity;
 pub mod folds;
 mod goal;
 mod held_out;
@@ -25,10 +26,11 @@ mod supervision;
 mod weights;
 
 pub use blocks::{Block, Blocks};
-pub use calibration::{Calibration, argmax};
+pub use calibration::Calibration;
 pub use error::Error;
 pub use goal::Goal;
 pub use held_out::{Assessment, HeldOut};
+pub use metrics::argmax;
 pub use pathlearn_runtime::softmax;
 pub use seed::{Rng, Seed, normal, normal_matrix};
 pub use supervision::{Supervision, testable};

@@ -2,6 +2,15 @@
 
 use faer::MatRef;
 
+/// The index of the first largest value.
+pub fn argmax(values: impl IntoIterator<Item = f64>) -> usize {
+    values
+        .into_iter()
+        .enumerate()
+        .fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+        .0
+}
+
 /// The least probability that [`log_loss`] credits, so that one confident mistake costs 36 and not infinity.
 pub const PROBABILITY_FLOOR: f64 = f64::EPSILON;
 
@@ -23,7 +32,7 @@ pub fn quantile(values: &[f64], level: f64) -> f64 {
 
 /// The column of each row's largest score.
 pub fn best_classes(scores: MatRef<'_, f64>) -> Vec<usize> {
-    scores.row_iter().map(|row| crate::argmax(row.iter().copied())).collect()
+    scores.row_iter().map(|row| argmax(row.iter().copied())).collect()
 }
 
 /// The share of cases whose predicted class is the true one.

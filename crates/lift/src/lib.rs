@@ -20,7 +20,9 @@
 mod case;
 mod draw;
 mod error;
+mod familiar;
 mod fit;
+mod large;
 mod layer;
 mod lift;
 mod listen;
@@ -35,6 +37,7 @@ mod sound_tests;
 mod tests;
 
 pub use error::Error;
+pub use familiar::ranges;
 pub use fit::{Fit, Report, Settings};
 pub use layer::Layer;
 pub use lift::{EFFORTS, Lift, Parts};

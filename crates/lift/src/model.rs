@@ -1,8 +1,10 @@
 //! The fitted default model. It owns its numbers, and hands batches of cases to the runtime on several threads.
 
-use faer::Mat;
+use faer::{Mat, MatRef};
 use fitting::Calibration;
+use fitting::familiarity::Familiarity;
 use fitting::ridge::Readout;
+use pathlearn_runtime::familiarity::Verdict;
 use pathlearn_runtime::{BATCH, Case};
 use paths::Paths;
 use rayon::prelude::*;
@@ -17,6 +19,7 @@ pub struct Lifted {
     lift: Lift,
     readout: Readout,
     output: Output,
+    familiarity: Option<Familiarity>,
 }
 
 /// What turns the readout's scores into predictions.
@@ -33,15 +36,15 @@ pub enum Output {
 
 impl Lifted {
     /// Checks that the parts belong together.
-    pub fn new(lift: Lift, readout: Readout, output: Output) -> Result<Self, Error> {
-        let model = Self { lift, readout, output };
+    pub fn new(lift: Lift, readout: Readout, output: Output, familiarity: Option<Familiarity>) -> Result<Self, Error> {
+        let model = Self { lift, readout, output, familiarity };
         model.view().check().map_err(Error::Flawed)?;
         Ok(model)
     }
 
     /// What [`Self::new`] takes.
-    pub fn parts(&self) -> (&Lift, &Readout, &Output) {
-        (&self.lift, &self.readout, &self.output)
+    pub fn parts(&self) -> (&Lift, &Readout, &Output, Option<&Familiarity>) {
+        (&self.lift, &self.readout, &self.output, self.familiarity.as_ref())
     }
 
     /// The form that the runtime applies.
@@ -50,35 +53,33 @@ impl Lifted {
             Output::Probabilities(calibration) => calibration.view(),
             Output::Values { centres, spreads } => pathlearn_runtime::Output::Values { centres, spreads },
         };
-        pathlearn_runtime::Model { lift: self.lift.view(), readout: self.readout.view(), output }
+        let familiarity = self.familiarity.as_ref().map(Familiarity::view);
+        pathlearn_runtime::Model { lift: self.lift.view(), readout: self.readout.view(), output, familiarity }
     }
 
-    /// A row a case: each class's probability, or the predicted values.
-    pub fn predict(&self, paths: &Paths<'_>) -> Result<Mat<f64>, Error> {
-        self.rows(paths, |model, cases, scratch, out| model.predict(cases, scratch, out))
+    /// A row a case: each class's probability, or the predicted values. Then each case's verdict, if the model has a
+    /// familiarity.
+    pub fn predict(&self, paths: &Paths<'_>) -> Result<(Mat<f64>, Option<Vec<Verdict>>), Error> {
+        let (model, outputs) = (self.view(), self.readout.intercepts.len());
+        let (mut rows, mut verdicts) = (vec![0.0; paths.len() * outputs], vec![Verdict::default(); paths.len()]);
+        let batches = rows.par_chunks_mut(BATCH * outputs).zip(verdicts.par_chunks_mut(BATCH));
+        self.each_batch(paths, batches, |cases, scratch, (out, verdicts)| {
+            model.predict(cases, scratch, out, verdicts)
+        })?;
+        Ok((MatRef::from_row_major_slice(&rows, paths.len(), outputs).to_owned(), model.familiarity.map(|_| verdicts)))
     }
 
-    /// As [`Self::predict`], but a classifier's scores are not calibrated.
+    /// A row a case: a classifier's scores before calibration, or the predicted values.
     pub fn scores(&self, paths: &Paths<'_>) -> Result<Mat<f64>, Error> {
-        match self.output {
-            Output::Probabilities(_) => {
-                self.rows(paths, |model, cases, scratch, out| _ = model.scores(cases, scratch, out))
-            }
-            Output::Values { .. } => self.predict(paths),
-        }
-    }
-
-    fn rows(
-        &self,
-        paths: &Paths<'_>,
-        fill: impl Fn(&pathlearn_runtime::Model<'_>, &[Case<'_>], &mut [f32], &mut [f64]) + Sync,
-    ) -> Result<Mat<f64>, Error> {
         let (model, outputs) = (self.view(), self.readout.intercepts.len());
         let mut rows = vec![0.0; paths.len() * outputs];
         self.each_batch(paths, rows.par_chunks_mut(BATCH * outputs), |cases, scratch, out| {
-            fill(&model, cases, scratch, out);
+            model.scores(cases, scratch, out);
+            if matches!(self.output, Output::Values { .. }) {
+                out.chunks_mut(outputs).for_each(|row| model.output.apply(row));
+            }
         })?;
-        Ok(Mat::from_fn(paths.len(), outputs, |case, output| rows[case * outputs + output]))
+        Ok(MatRef::from_row_major_slice(&rows, paths.len(), outputs).to_owned())
     }
 
     /// Calls `visit` on each [`BATCH`] of cases, with enough scratch space and that batch's item of `items`. So the

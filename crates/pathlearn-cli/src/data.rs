@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pathlearn::path_io::{Dataset, ReadOptions, Source, without_extension};
-use pathlearn::{Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Target, Task, Timing, listing};
+use pathlearn::{
+    Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Target, Task, Timing, Unfamiliar, listing,
+};
 
 use crate::console::Console;
 
@@ -154,10 +156,18 @@ impl Job<'_> {
     /// Gives `visit` the predictions of each chunk, with the position of its first case.
     pub fn predict(&self, mut visit: impl FnMut(usize, &Predictions) -> Result<()>) -> Result<()> {
         let progress = self.data.console.progress("predicting", Some(self.cases.len()));
+        let mut unfamiliar = Unfamiliar::default();
         for chunk in self.data.named(self.model.predict_in_chunks(self.cases))? {
             let (range, predictions) = self.data.named(chunk)?;
             visit(range.start, &predictions)?;
+            unfamiliar.add(self.model, &predictions, |case| self.cases.id(range.start + case));
             progress.inc(range.len() as u64);
+        }
+        drop(progress);
+        if unfamiliar.is_alarming() {
+            self.data.console.warn(unfamiliar);
+        } else if unfamiliar.count > 0 {
+            self.data.console.note(unfamiliar);
         }
         Ok(())
     }

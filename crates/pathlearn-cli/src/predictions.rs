@@ -56,6 +56,12 @@ impl<'a> Table<'a> {
         self.numbers(row)
     }
 
+    /// As [`Self::prediction`], with that cell left empty.
+    pub fn rejected(&mut self, row: &[f64]) -> io::Result<&mut Self> {
+        let probabilities = if self.classes.is_some() { row } else { &[] };
+        self.text("")?.numbers(probabilities)
+    }
+
     pub fn text(&mut self, text: &str) -> io::Result<&mut Self> {
         self.writer.write_field(&*escape(text)).map_err(cause)?;
         Ok(self)

@@ -6,6 +6,7 @@ mod input;
 mod model;
 mod network;
 mod origin;
+mod predictions;
 mod remote;
 mod run;
 mod stream;
@@ -24,8 +25,9 @@ mod native {
     use crate::{
         data::Data,
         gather::Gatherer,
-        model::{Conformal, Model},
+        model::Model,
         network::Network,
+        predictions::{Conformal, Predictions},
         remote::{fit_remote, run_job},
         run::interrupted,
         stream::Stream,

@@ -4,18 +4,19 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use numpy::PyReadonlyArray1;
 use pathlearn::fitting::Seed;
 use pathlearn::path_io::ReadOptions;
-use pathlearn::{Cases, Cluster, Error, HeldOut, Mat, Memory, Settings, Target};
+use pathlearn::{Cases, Cluster, Error, HeldOut, Memory, Settings, Target, Unfamiliar};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::{Value, json};
 
-use crate::data::{Data, Names, Vector, options, parse_memory};
+use crate::data::{Data, Names, options, parse_memory};
 use crate::input::Input;
 use crate::origin::Origin;
+use crate::predictions::{Conformal, Predictions, by_row};
 use crate::run::{exception, run};
 use crate::stream::{self, Stream};
 use crate::timeline::{self, Found, Recorded};
@@ -158,15 +159,22 @@ impl Model {
         run(py, threads, || Ok(Data::of_file(self.0.open(path, &options, said.time_scale, budget)?, &said)))
     }
 
-    fn predict<'py>(&self, py: Python<'py>, cases: Input<'_>, threads: usize) -> PyResult<Vector<'py>> {
-        let mut rows = Vec::new();
+    /// The predictions, and what to warn of if many cases are unfamiliar.
+    fn predict(
+        &self,
+        cases: Input<'_>,
+        reject: Option<f64>,
+        threads: usize,
+    ) -> PyResult<(Predictions, Option<String>)> {
         cases.pass(threads, |cases| {
+            self.0.check_reject(reject)?;
             if cases.is_empty() {
                 return Err(Error::NoCases);
             }
-            self.0.predict_in_chunks(cases)?.try_for_each(|chunk| chunk.map(|(_, part)| rows.extend(by_row(&part))))
-        })?;
-        Ok(rows.into_pyarray(py))
+            let (predictions, mut unfamiliar) = (self.0.predict(cases)?, Unfamiliar::default());
+            unfamiliar.add(&self.0, &predictions, |case| cases.id(case));
+            Ok((Predictions(predictions, self.0.clone()), unfamiliar.is_alarming().then(|| unfamiliar.to_string())))
+        })
     }
 
     fn sample(&self, cases: Input<'_>, seed: u64, threads: usize) -> PyResult<Vec<usize>> {
@@ -219,32 +227,5 @@ impl Model {
         cases.pass(threads, |cases| {
             self.0.hold_out(Cases { groups: groups.as_deref().or(cases.groups), ..cases }, &target)
         })
-    }
-}
-
-pub fn by_row(matrix: &Mat<f64>) -> impl Iterator<Item = f64> {
-    matrix.row_iter().flat_map(|row| row.iter().copied())
-}
-
-#[pyclass(frozen, module = "pathlearn._core")]
-pub struct Conformal(pathlearn::Conformal);
-
-#[pymethods]
-impl Conformal {
-    #[new]
-    fn from_json(text: &str) -> PyResult<Self> {
-        serde_json::from_str(text).map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
-    }
-
-    fn __getnewargs__(&self) -> (String,) {
-        (json!(self.0).to_string(),)
-    }
-
-    fn set(&self, probabilities: Vec<f64>) -> Vec<usize> {
-        self.0.set(&probabilities)
-    }
-
-    fn interval(&self, prediction: f64) -> (f64, f64) {
-        self.0.interval(prediction)
     }
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::data::Vector;
 use crate::input::Input;
-use crate::model::by_row;
+use crate::predictions::by_row;
 use crate::run::{exception, run};
 
 type Matrix<'py> = PyReadonlyArray2<'py, f64>;

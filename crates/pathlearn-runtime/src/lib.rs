@@ -14,6 +14,8 @@
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
 //!
+//! Beside those, [`familiarity`] says how like the training cases a case is.
+//!
 //! What these steps compute is part of the model file's format: stored models must go on predicting as they did.
 
 #![cfg_attr(not(test), no_std)]
@@ -21,6 +23,7 @@
 mod analyser;
 mod bank;
 mod case;
+pub mod familiarity;
 mod flaw;
 mod fourier;
 mod grid;

@@ -1,6 +1,7 @@
 //! The whole default model.
 
 use crate::case::Case;
+use crate::familiarity::{Familiarity, Tally, Verdict, flatten};
 use crate::flaw::Flaw;
 use crate::lift::Lift;
 use crate::output::Output;
@@ -15,6 +16,8 @@ pub struct Model<'a> {
     pub readout: Readout<'a>,
     /// From those to its probabilities or values.
     pub output: Output<'a>,
+    /// How like the training cases it is. A model of format version 1 cannot tell.
+    pub familiarity: Option<Familiarity<'a>>,
 }
 
 impl Model<'_> {
@@ -32,6 +35,9 @@ impl Model<'_> {
         Flaw::unless(width.checked_mul(outputs) == Some(coefficients.len()), "the readout lacks coefficients")?;
         Flaw::unless(within(coefficients, 1e20), "a coefficient of the readout is too large")?;
         Flaw::unless(intercepts.iter().all(|intercept| intercept.abs() <= 1e20), "an intercept is too large")?;
+        self.familiarity
+            .iter()
+            .try_for_each(|familiarity| familiarity.check(self.lift.first.grid.channels(), width))?;
         let one_each = |numbers: &[f64]| numbers.len() == outputs && numbers.iter().all(|number| number.is_finite());
         let sound = match self.output {
             Output::Probabilities { slope, offsets } => slope.is_finite() && one_each(offsets),
@@ -62,9 +68,23 @@ impl Model<'_> {
         features
     }
 
-    /// Writes a row for each case: the probability of each class, or the predicted values.
-    pub fn predict(&self, cases: &[Case<'_>], scratch: &mut [f32], out: &mut [f64]) {
-        self.scores(cases, scratch, out);
-        out.chunks_mut(self.outputs()).for_each(|row| self.output.apply(row));
+    /// Writes a row for each case: the probability of each class, or the predicted values. If the model has a
+    /// familiarity, it writes each case's verdict too, and flattens the probabilities of unfamiliar ones.
+    pub fn predict(&self, cases: &[Case<'_>], scratch: &mut [f32], out: &mut [f64], verdicts: &mut [Verdict]) {
+        let (features, grid) = (self.scores(cases, scratch, out), &self.lift.first.grid);
+        let rows = features.chunks(self.readout.standardiser.centres.len()).zip(out.chunks_mut(self.outputs()));
+        for (at, (features, row)) in rows.enumerate() {
+            let Some(familiarity) = &self.familiarity else {
+                self.output.apply(row);
+                continue;
+            };
+            let channels = cases[at].channels.iter().map(|channel| channel.values);
+            verdicts[at] = familiarity
+                .judge(familiarity.oddness(features, row), Tally::each(channels, grid.centres, grid.spreads));
+            self.output.apply(row);
+            if matches!(self.output, Output::Probabilities { .. }) {
+                flatten(row, verdicts[at].familiarity);
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use faer::Mat;
 use fitting::metrics::quantile;
+use pathlearn_runtime::familiarity::trust;
 use paths::{Channel, Path, Paths, PathsBuilder, Store};
 use rayon::prelude::*;
 
@@ -9,7 +10,7 @@ use crate::evaluation::deficit;
 use crate::kinds::Fitted;
 use crate::mean_curves::CURVE_POINTS;
 use crate::target::class_of;
-use crate::{Cases, Error, Model};
+use crate::{Cases, Error, Model, Predictions};
 
 /// The most stretches of a case, and the fewest observations that each should hold.
 const STRETCHES: usize = 24;
@@ -73,11 +74,16 @@ impl Model {
         }
         let alone = self.matched(self.channels.align(cases)?.load(&[case])?, cases, case)?.into_owned();
         let path = alone.get(0);
-        let predict =
-            |paths: &Paths<'_>| -> Result<Vec<f64>, Error> { Ok(self.answer(paths, |_| cases.id(case))?.of(0)) };
+        let predict = |paths: &Paths<'_>| self.answer(paths, |_| cases.id(case));
         let whole = predict(&alone)?;
-        let classes = self.contest(&whole, label)?;
-        let output = |row: &[f64]| classes.map_or(row[0], |(class, rival)| -deficit(row[class], row[rival]));
+        let classes = self.contest(&whole.of(0), label)?;
+        // Occlusion makes a case less familiar, which says nothing of the class. So the flattening is undone.
+        let output = |answer: &Predictions| match classes {
+            Some((class, rival)) => {
+                -deficit(answer[(0, class)], answer[(0, rival)]) / answer.familiarity(0).map_or(1.0, trust)
+            }
+            None => answer[(0, 0)],
+        };
         let excess = Vec::from_iter((0..path.channel_count()).map(|channel| self.mean_curves.excess(path, channel)));
         let fall = |channel: usize, amount: &dyn Fn(f64, f64) -> f64| -> Result<f64, Error> {
             let amounts: Vec<f64> = excess[channel].iter().map(|&(share, excess)| amount(share, excess)).collect();
@@ -107,7 +113,7 @@ impl Model {
         let parts: Vec<Vec<f64>> = leading.par_iter().map(stretches).collect::<Result<_, _>>()?;
         Ok(Explanation {
             classes,
-            prediction: whole[classes.map_or(0, |(class, _)| class)],
+            prediction: whole[(0, classes.map_or(0, |(class, _)| class))],
             by_channel,
             edges: (0..=count).map(|edge| path.duration() * edge as f64 / count as f64).collect(),
             contributions: Mat::from_fn(leading.len(), count, |row, stretch| parts[row][stretch]),

@@ -5,12 +5,16 @@
 
 use fitting::{Blocks, Goal};
 use learning_theory::{ConformalIntervals, ConformalSets, conformal_threshold, grouped_conformal_threshold};
+use pathlearn_runtime::familiarity::trust;
 use paths::pick;
 use serde::Serialize;
 
 use crate::dependence::{Dependence, STRETCHES};
 use crate::evaluation::log_probability;
-use crate::{Cases, Error, Evaluation, Mat, Model, Target, Unit, ValueResults, marks};
+use crate::{Cases, Error, Evaluation, Mat, Model, Predictions, Target, Unit, ValueResults, marks};
+
+/// The set of a wholly unfamiliar case reaches this much further in log odds, which takes in every flattened class.
+const UNFAMILIAR_REACH: f64 = 3.0;
 
 /// A model's results on cases that it was not trained on. No training case, row or group can get in.
 #[derive(Clone, Debug)]
@@ -151,18 +155,20 @@ fn misses(results: &ValueResults) -> impl Iterator<Item = f64> {
 }
 
 impl Conformal {
-    /// The classes in a case's set, most probable first, from its row of [`Model::predict`].
+    /// The classes in the set of one case of [`Model::predict`], most probable first.
     ///
-    /// The predicted class is always there, so coverage can exceed what was asked for.
-    pub fn set(&self, probabilities: &[f64]) -> Vec<usize> {
+    /// The predicted class is always there, and an unfamiliar case gets more, so coverage can exceed what was asked for.
+    pub fn set(&self, predictions: &Predictions, case: usize) -> Vec<usize> {
+        let (probabilities, trust) = (predictions.of(case), predictions.familiarity(case).map_or(1.0, trust));
         let scores: Vec<f64> = probabilities.iter().copied().map(log_probability).collect();
-        let mut set = ConformalSets { reach: self.threshold.max(0.0) }.set(&scores);
+        let mut set = ConformalSets { reach: self.threshold.max(0.0) + (1.0 - trust) * UNFAMILIAR_REACH }.set(&scores);
         set.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
         set
     }
 
-    /// The interval around a predicted value.
-    pub fn interval(&self, prediction: f64) -> (f64, f64) {
-        ConformalIntervals { reach: self.threshold }.interval(prediction)
+    /// The interval around the predicted value of one case. That of an unfamiliar case is up to 50 times as wide.
+    pub fn interval(&self, predictions: &Predictions, case: usize) -> (f64, f64) {
+        let reach = self.threshold / predictions.familiarity(case).map_or(1.0, trust);
+        ConformalIntervals { reach }.interval(predictions[(case, 0)])
     }
 }

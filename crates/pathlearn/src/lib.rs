@@ -53,6 +53,7 @@ mod time;
 mod timeline;
 mod timing;
 mod training;
+mod unfamiliar;
 mod wild;
 mod windows;
 
@@ -73,6 +74,7 @@ pub use memory::Memory;
 pub use model::Model;
 #[cfg(feature = "path-io")]
 pub use path_io;
+pub use pathlearn_runtime::familiarity::UNFAMILIAR;
 pub use predictions::Predictions;
 #[cfg(feature = "path-io")]
 pub use reading::Intake;
@@ -83,6 +85,7 @@ pub use target::{MAX_CLASSES, Target};
 pub use time::Time;
 pub use timeline::*;
 pub use timing::Timing;
+pub use unfamiliar::Unfamiliar;
 pub use wild::Wild;
 pub use windows::Answer;
 pub use {classifier, fitting, fmlp, learning_theory, lift, linsde, pathlearn_runtime as runtime, paths};

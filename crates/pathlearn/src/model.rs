@@ -77,6 +77,11 @@ impl Model {
         self.expectations.as_ref()
     }
 
+    /// Whether its predictions have a familiarity. Those of a model from a file of version 1 do not.
+    pub fn has_familiarity(&self) -> bool {
+        self.fitted.has_familiarity()
+    }
+
     /// How its training cases were cut from recordings, if they were.
     pub fn windowing(&self) -> Option<Windowing> {
         self.expectations()?.windowing

@@ -84,7 +84,13 @@ impl Model {
 
     /// The predictions for paths that have the model's channels. `id` names a case in an error.
     pub(crate) fn answer(&self, paths: &Paths<'_>, id: impl Fn(usize) -> String) -> Result<Predictions, Error> {
-        self.arrange(self.fitted.predict(paths)?, 0.0, id).map(Predictions::new)
+        self.arranged(self.fitted.predict(paths)?, id)
+    }
+
+    /// As [`Self::arrange`], for the predictions of the fit inside.
+    pub(crate) fn arranged(&self, mut inner: Predictions, id: impl Fn(usize) -> String) -> Result<Predictions, Error> {
+        inner.outputs = self.arrange(inner.outputs, 0.0, id)?;
+        Ok(inner)
     }
 
     /// Checks the outputs of the fit inside, and arranges them by class.

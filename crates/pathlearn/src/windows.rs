@@ -15,7 +15,7 @@ pub struct Answer {
 
 impl Answer {
     pub(crate) fn of(predictions: &Predictions, case: usize) -> Self {
-        Self { outputs: predictions.of(case), familiarity: None }
+        Self { outputs: predictions.of(case), familiarity: predictions.familiarity(case) }
     }
 
     /// Whether its familiarity is below `level`.

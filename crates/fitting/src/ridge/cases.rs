@@ -12,7 +12,7 @@ use crate::{Error, Supervision};
 /// The most cases on which the sets are weighed. Each set needs its own Gram matrix there.
 const WEIGHED: usize = 1024;
 
-/// Fits the goal on `features`, which are overwritten. `sets` cover the columns in order.
+/// Fits the goal on `features`, which are left standardised. `sets` cover the columns in order.
 /// More than 1024 cases should come in random order.
 pub fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision) -> Result<Solution, Error> {
     let width = sets.last().map_or(0, |set| set.columns.end);
@@ -46,15 +46,20 @@ pub fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision)
         held_out = weighing.held_out(penalty::penalty(power))?;
     }
 
-    let features = MatRef::from_row_major_slice(features, cases, width);
+    let matrix = MatRef::from_row_major_slice(features, cases, width);
     let multipliers = Mat::from_fn(cases, outputs, |case, output| multipliers[(case, output)] as f32);
     let mut coefficients = vec![0.0; width * outputs];
     let strips = gram::strips(MatMut::from_column_major_slice_mut(&mut coefficients, width, outputs), 1024);
     strips.into_par_iter().for_each(|(first, strip)| {
-        let columns = features.subcols(first, strip.nrows());
+        let columns = matrix.subcols(first, strip.nrows());
         gram::product(strip, false, columns.transpose(), multipliers.as_ref());
     });
     coefficients.chunks_mut(width).for_each(|row| scale(row, &factors));
+    if weighed < cases {
+        let inverses: Vec<f32> =
+            factors.iter().map(|&factor| if factor > 0.0 { factor.recip() } else { 0.0 }).collect();
+        features.par_chunks_mut(width).for_each(|row| scale(row, &inverses));
+    }
     let readout = Readout { standardiser, coefficients, intercepts };
     Ok(Solution { readout, penalty: penalty::penalty(power), gains, held_out })
 }

@@ -22,4 +22,4 @@ pub use cases::{fit, fit_bytes};
 pub use features::{Design, Keep};
 pub use readout::{Readout, Solution};
 pub use standard::{FeatureSet, Standardiser};
-pub use sums::{Sums, reduce};
+pub use sums::{Sums, reduce, restore};

@@ -113,6 +113,12 @@ impl From<Sums> for System {
     }
 }
 
+/// Turns rows from [`reduce`] back into standardised features, but for their rounding.
+pub fn restore(mut rows: Vec<f32>) -> Vec<f32> {
+    rows.iter_mut().for_each(|value| *value /= STEPS);
+    rows
+}
+
 /// Writes one case's `kept` features in the form that [`Sums`] take, from its standardised `row`.
 pub fn reduce(kept: &[usize], row: &[f32], out: &mut [f32]) {
     // Adding and removing 1.5 · 2²³ rounds to the nearest whole number.

@@ -18,6 +18,8 @@ const FEW: usize = 256;
 const FEW_BLOCKS: usize = 128;
 /// By how many standard errors gains from dependent cases must lower the held-out error to replace the prior ones.
 const CLEARLY: f64 = 1.0;
+/// Fewer blocks than this give no standard error to go by.
+const ENOUGH_BLOCKS: usize = 10;
 
 pub(super) struct Weighing {
     pub(super) grams: Grams,
@@ -82,6 +84,9 @@ impl Weighing {
     fn beats_prior(&self) -> Result<bool, Error> {
         let (penalty, Supervision { goal, validation_weights, blocks, .. }) =
             (penalty::penalty(self.power), &self.supervision);
+        if blocks.count() < ENOUGH_BLOCKS {
+            return Ok(false);
+        }
         let (before, after) = (self.held_out_under(&self.prior, penalty)?, self.held_out(penalty)?);
         let mut savings = vec![0.0; blocks.count()];
         for (case, &block) in blocks.of_cases().iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::console::Console;
 use crate::data::{Job, Matching, Reading, as_file, check_output};
 use crate::predictions::{Table, output};
 
-/// Predict each case, as CSV: id, prediction and a p_<label> column a class
+/// Predict each case, as CSV: id, prediction, a p_<label> column a class, and familiarity
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,6 +33,9 @@ pub(crate) struct Predict {
     /// The calibration cases' own file of labels
     #[arg(long, value_name = "FILE", requires = "calibration")]
     calibration_labels: Option<PathBuf>,
+    /// Leave the prediction empty where the familiarity is below this, such as 0.01
+    #[arg(long, value_name = "LEVEL", conflicts_with = "stochastic")]
+    reject: Option<f64>,
     /// Give the class from one noisy run of the stochastic RNN, with no probabilities
     #[arg(long, conflicts_with = "coverage")]
     stochastic: bool,
@@ -51,6 +54,7 @@ impl Predict {
         let file = self.output.as_ref().and_then(as_file);
         check_output(file, inputs.chain(&self.reading.options.labels))?;
         let model = Model::load(&self.model)?;
+        model.check_reject(self.reject)?;
         let conformal = self.conformal(&model, console)?;
         let mut reading = self.reading.clone();
         reading.options.skip_label_column = true;
@@ -69,7 +73,7 @@ impl Predict {
             if self.stochastic {
                 sample(&job, &model, Seed(self.seed.unwrap_or(0)), &mut table)?;
             } else {
-                predict(&job, &model, conformal.as_ref(), &mut table)?;
+                predict(&job, &model, conformal.as_ref(), self.reject.unwrap_or(0.0), &mut table)?;
             }
             Ok(table.flush()?)
         })
@@ -84,25 +88,40 @@ impl Predict {
 }
 
 /// The header waits for the first predictions, so that a failure there leaves no output.
-fn predict(job: &Job<'_>, model: &Model, conformal: Option<&Conformal>, table: &mut Table<'_>) -> Result<()> {
-    let mut header: Option<&[&str]> = Some(match (conformal, model.classes()) {
-        (Some(_), Some(_)) => &["set"],
-        (Some(_), None) => &["lower", "upper"],
-        (None, _) => &[],
-    });
+fn predict(
+    job: &Job<'_>,
+    model: &Model,
+    conformal: Option<&Conformal>,
+    reject: f64,
+    table: &mut Table<'_>,
+) -> Result<()> {
+    let mut after = match (conformal, model.classes()) {
+        (Some(_), Some(_)) => vec!["set"],
+        (Some(_), None) => vec!["lower", "upper"],
+        (None, _) => vec![],
+    };
+    after.extend(model.has_familiarity().then_some("familiarity"));
+    let mut header = Some(after);
     job.predict(|first, predictions| {
-        header.take().map_or(Ok(()), |after| table.header(&["id"], after))?;
+        header.take().map_or(Ok(()), |after| table.header(&["id"], &after))?;
         for case in 0..predictions.nrows() {
-            let row = predictions.of(case);
-            table.text(&job.cases.id(first + case))?.prediction(&row)?;
+            let (row, familiarity) = (predictions.of(case), predictions.familiarity(case));
+            table.text(&job.cases.id(first + case))?;
+            if familiarity.is_some_and(|familiarity| familiarity < reject) {
+                table.rejected(&row)?;
+            } else {
+                table.prediction(&row)?;
+            }
             match (conformal, model.classes()) {
                 (Some(conformal), Some(classes)) => {
                     let member = |class: usize| classes[class].replace('\\', r"\\").replace('|', r"\|");
-                    table.text(&conformal.set(&row).into_iter().map(member).collect::<Vec<_>>().join("|"))?
+                    table
+                        .text(&conformal.set(predictions, case).into_iter().map(member).collect::<Vec<_>>().join("|"))?
                 }
-                (Some(conformal), None) => table.numbers(&<[f64; 2]>::from(conformal.interval(row[0])))?,
+                (Some(conformal), None) => table.numbers(&<[f64; 2]>::from(conformal.interval(predictions, case)))?,
                 (None, _) => table,
             }
+            .numbers(familiarity.as_slice())?
             .end_row()?;
         }
         Ok(())

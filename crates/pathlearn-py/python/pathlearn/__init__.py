@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     )
     from ._network import Network
     from ._paths import Paths, read, write
-    from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation
+    from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, UnfamiliarWarning
     from ._stream import Change, Stream
     from ._timeline import Timeline
     from ._transformers import Lift, PartialSignature
@@ -44,6 +44,7 @@ __all__ = [
     "StochasticRNNClassifier",
     "Stream",
     "Timeline",
+    "UnfamiliarWarning",
     "__version__",
     "load",
     "read",

@@ -22,12 +22,17 @@ from ._dependence import group_names
 from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of, refuse_missing
 from ._paths import Paths, _noted
-from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation
+from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, UnfamiliarWarning
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+
+def _rows(predictions: _core.Predictions) -> Array:
+    """A row a case, with the columns in the Rust model's order."""
+    return predictions.outputs().reshape(len(predictions), -1)
 
 
 class PathModel(PathEstimator):
@@ -80,6 +85,14 @@ class PathModel(PathEstimator):
         """Write the model file, which `pathlearn.load` and the command read."""
         self._check_fitted()
         self._model.save(path)
+
+    def familiarity(self, X: Any) -> Array:
+        """For each case, the share of ordinary cases that are as unlike the training cases. Below 0.01 is unfamiliar."""
+        return self._predictions(X, warn=False).familiarity()
+
+    def why_unfamiliar(self, X: Any) -> list[str | None]:
+        """For each unfamiliar case, what is odd about it, such as a channel out of range. None for the others."""
+        return self._predictions(X, warn=False).reasons()
 
     def certify(
         self, X: Any, y: Any, *, groups: Any = None, confidence: float = 0.95, tolerance: float | None = None
@@ -199,10 +212,12 @@ class PathModel(PathEstimator):
     def _threads(self) -> int:
         return _convert.threads(self.n_jobs)
 
-    def _outputs(self, X: Any) -> Array:
-        """A row a case, with the columns in the Rust model's order."""
+    def _predictions(self, X: Any, reject: float | None = None, *, warn: bool = True) -> _core.Predictions:
         cases = self._cases(X)
-        return self._model.predict(cases, self._threads()).reshape(len(cases), -1)
+        predictions, warning = self._model.predict(cases, reject, self._threads())
+        if warn and warning is not None and reject is None:
+            warnings.warn(warning, UnfamiliarWarning, stacklevel=3)
+        return predictions
 
     def _request(self, y: Any, sample_weight: Any, groups: _core._Names) -> SimpleNamespace:
         if y is None:
@@ -264,13 +279,15 @@ class Classifier(ClassifierMixin, PathModel):
 
     class_weight: Any
 
-    def predict(self, X: Any) -> Array:
-        """The most probable label of each case."""
-        return self._decide(self._outputs(X))
+    def predict(self, X: Any, *, reject: float | None = None) -> Array:
+        """The most probable label of each case. With `reject`, it is None where the familiarity is below that."""
+        predictions = self._predictions(X, reject)
+        labels = self._decide(_rows(predictions))
+        return np.where(predictions.familiarity() < reject, np.array(None), labels.astype(object)) if reject else labels
 
     def predict_proba(self, X: Any) -> Array:
         """The calibrated probability of each of `classes_`, with a row a case."""
-        return self._outputs(X).take(self._columns, axis=1)
+        return _rows(self._predictions(X)).take(self._columns, axis=1)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on these cases."""
@@ -317,9 +334,11 @@ class Classifier(ClassifierMixin, PathModel):
 class Regressor(RegressorMixin, PathModel):
     """A model of a number."""
 
-    def predict(self, X: Any) -> Array:
-        """The predicted value of each case."""
-        return self._decide(self._outputs(X))
+    def predict(self, X: Any, *, reject: float | None = None) -> Array:
+        """The predicted value of each case. With `reject`, it is NaN where the familiarity is below that."""
+        predictions = self._predictions(X, reject)
+        values = self._decide(_rows(predictions))
+        return np.where(predictions.familiarity() < reject, np.nan, values) if reject else values
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² on these cases."""

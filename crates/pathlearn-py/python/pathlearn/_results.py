@@ -57,7 +57,7 @@ class ConformalSets(_Calibrated):
 
     def predict(self, X: Any) -> list[Array]:
         """The labels in each case's set, most probable first."""
-        return [self._model._labels[self._conformal.set(row)] for row in self._model._outputs(X).tolist()]
+        return [self._model._labels[members] for members in self._conformal.sets(self._model._predictions(X))]
 
 
 class ConformalIntervals(_Calibrated):
@@ -65,4 +65,8 @@ class ConformalIntervals(_Calibrated):
 
     def predict(self, X: Any) -> Array:
         """The lower and upper end of each case's interval, with a row a case."""
-        return np.array([self._conformal.interval(value) for value in self._model.predict(X)])
+        return np.array(self._conformal.intervals(self._model._predictions(X)))
+
+
+class UnfamiliarWarning(UserWarning):
+    """More cases were unlike the training cases than chance explains."""

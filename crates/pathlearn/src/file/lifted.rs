@@ -88,8 +88,9 @@ struct StoredAnalyser {
 }
 
 pub(crate) fn put_model(archive: &mut Archive<'_>, model: &Lifted) {
-    let (lift, readout, output) = model.parts();
+    let (lift, readout, output, familiarity) = model.parts();
     put_lift(archive, lift);
+    familiarity.into_iter().for_each(|familiarity| super::familiarity::put(archive, familiarity));
     archive.put("readout.centres", &readout.standardiser.centres);
     archive.put("readout.scales", &readout.standardiser.scales);
     archive.put("readout.coefficients", &readout.coefficients);
@@ -113,7 +114,7 @@ pub(crate) fn model(archive: &Archive<'_>) -> Result<Lifted, Error> {
         Some(calibration) => Output::Probabilities(calibration),
         None => Output::Values { centres: archive.get("target.centres")?, spreads: archive.get("target.spreads")? },
     };
-    Ok(Lifted::new(lift(archive)?, readout, output)?)
+    Ok(Lifted::new(lift(archive)?, readout, output, super::familiarity::get(archive)?)?)
 }
 
 pub(super) fn put_lift(archive: &mut Archive<'_>, lift: &Lift) {

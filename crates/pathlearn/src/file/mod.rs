@@ -2,6 +2,7 @@
 
 pub(crate) mod archive;
 mod expectations;
+mod familiarity;
 pub(crate) mod lifted;
 mod papers;
 mod settings;

@@ -6,9 +6,11 @@ use paths::{Clock, Scaling};
 use serde::{Deserialize, Serialize};
 
 use super::archive::Archive;
+use super::familiarity;
 use crate::Error;
 use crate::kinds::functional::Functional;
 use crate::kinds::linear::Linear;
+use crate::kinds::looks::TERMS;
 
 /// The single numbers of one of the RNN's binary tasks.
 #[derive(Serialize, Deserialize)]
@@ -18,7 +20,8 @@ pub(super) struct StoredTask {
     pub deviation: f64,
 }
 
-pub(super) fn put_linear(archive: &mut Archive<'_>, Linear { scaling, model }: &Linear) {
+pub(super) fn put_linear(archive: &mut Archive<'_>, Linear { scaling, model, looks }: &Linear) {
+    looks.iter().for_each(|looks| familiarity::put_looks(archive, looks));
     let classifier::Parts { network, tasks, calibration } = model.parts();
     put_units(archive, scaling, network.clock());
     archive.put_calibration(calibration);
@@ -52,10 +55,12 @@ pub(super) fn linear(archive: &Archive<'_>) -> Result<Linear, Error> {
         tasks,
         calibration: archive.calibration()?.ok_or_else(|| Error::damaged("it has no calibration"))?,
     })?;
-    Ok(Linear { scaling: scaling(archive, model.channels())?, model })
+    let looks = familiarity::looks(archive, model.channels(), model.legendre().terms())?;
+    Ok(Linear { scaling: scaling(archive, model.channels())?, model, looks })
 }
 
-pub(super) fn put_functional(archive: &mut Archive<'_>, Functional { scaling, model }: &Functional) {
+pub(super) fn put_functional(archive: &mut Archive<'_>, Functional { scaling, model, looks }: &Functional) {
+    looks.iter().for_each(|looks| familiarity::put_looks(archive, looks));
     let fmlp::Parts { basis, clock, network, calibration } = model.parts();
     put_units(archive, scaling, *clock);
     calibration.iter().for_each(|calibration| archive.put_calibration(calibration));
@@ -75,7 +80,8 @@ pub(super) fn functional(archive: &Archive<'_>) -> Result<Functional, Error> {
         network: fmlp::Network::new(weights, archive.get("fmlp.biases")?, outputs, archive.get("fmlp.offsets")?)?,
         calibration: archive.calibration()?,
     })?;
-    Ok(Functional { scaling: scaling(archive, model.channels())?, model })
+    let looks = familiarity::looks(archive, model.channels(), TERMS)?;
+    Ok(Functional { scaling: scaling(archive, model.channels())?, model, looks })
 }
 
 fn put_units(archive: &mut Archive<'_>, scaling: &Scaling, clock: Clock) {

@@ -2,16 +2,18 @@
 
 use fitting::{Goal, Seed, Supervision};
 use fmlp::{Estimator, Fmlp};
-use paths::{Paths, Scaling};
+use paths::{Legendre, Paths, Scaling};
 
+use super::looks::{Looks, TERMS};
 use super::units;
 use crate::report::Findings;
-use crate::{Error, Settings};
+use crate::{Error, Predictions, Settings};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Functional {
     pub scaling: Scaling,
     pub model: Fmlp,
+    pub looks: Option<Looks>,
 }
 
 impl Functional {
@@ -44,6 +46,21 @@ impl Functional {
             .with("networks_converged", report.converged)
             .with("networks_left_out", report.stuck)
             .with_held_out(figure, |held_out| held_out.loss);
-        Ok((Self { scaling, model }, findings))
+        let looks = Some(Looks::fit(paths, &scaling, &legendre(&model)?, supervision)?);
+        Ok((Self { scaling, model, looks }, findings))
     }
+
+    pub fn predict(&self, paths: &Paths<'_>) -> Result<Predictions, Error> {
+        let scaled = self.scaling.apply(paths)?;
+        let outputs = self.model.predict(&scaled)?;
+        let Some(looks) = &self.looks else { return Ok(Predictions::new(outputs, None)) };
+        let verdicts = looks.judge_all(paths, &self.scaling, &legendre(&self.model)?.moments(&scaled)?);
+        let predictions = Predictions::new(outputs, Some(verdicts));
+        Ok(if self.model.parts().calibration.is_some() { predictions.flattened() } else { predictions })
+    }
+}
+
+/// The moments by which its cases are compared.
+fn legendre(model: &Fmlp) -> Result<Legendre, Error> {
+    Ok(Legendre::new(TERMS, model.parts().clock)?)
 }

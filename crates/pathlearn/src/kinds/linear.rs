@@ -4,9 +4,13 @@ use classifier::{Classifier, Estimator, Method};
 use faer::Mat;
 use fitting::{Goal, Seed, Supervision};
 use learning_theory::PacBayes;
+use pathlearn_runtime::familiarity::Verdict;
 use paths::{Paths, Scaling};
+use rayon::prelude::*;
 
+use super::looks::Looks;
 use super::units;
+use crate::Predictions;
 use crate::report::Findings;
 use crate::{Error, Kind, Settings};
 
@@ -14,6 +18,7 @@ use crate::{Error, Kind, Settings};
 pub(crate) struct Linear {
     pub scaling: Scaling,
     pub model: Classifier,
+    pub looks: Option<Looks>,
 }
 
 impl Linear {
@@ -63,14 +68,28 @@ impl Linear {
             .with("penalty", report.lambda)
             .with("training_risk", report.risk)
             .with("unfinished_searches", report.unfinished);
-        Ok((Self { scaling, model }, findings))
+        let looks = Some(Looks::fit(paths, &scaling, model.legendre(), supervision)?);
+        Ok((Self { scaling, model, looks }, findings))
     }
 
-    /// The probabilities of one case, from the moments of its scaled path.
-    pub fn predict_moments(&self, moments: &[f64]) -> Result<Mat<f64>, Error> {
-        let mut row = self.model.scores_from_moments(moments)?;
-        self.model.calibration().apply(&mut row);
-        Ok(Mat::from_fn(1, row.len(), |_, output| row[output]))
+    pub fn predict(&self, paths: &Paths<'_>) -> Result<Predictions, Error> {
+        Error::check_count("channels", self.model.channels(), paths.channel_count())?;
+        let moments = self.model.legendre().moments(&self.scaling.apply(paths)?)?;
+        let verdicts = self.looks.as_ref().map(|looks| looks.judge_all(paths, &self.scaling, &moments));
+        self.predict_moments(&moments, verdicts)
+    }
+
+    /// The predictions for cases with these `verdicts`, from the moments of their scaled paths.
+    pub fn predict_moments(&self, moments: &[f64], verdicts: Option<Vec<Verdict>>) -> Result<Predictions, Error> {
+        let of_case = |moments| {
+            let mut row = self.model.scores_from_moments(moments)?;
+            self.model.calibration().apply(&mut row);
+            Ok(row)
+        };
+        let cases = moments.par_chunks(self.model.channels() * self.model.legendre().terms());
+        let rows: Vec<Vec<f64>> = cases.with_min_len(64).map(of_case).collect::<Result<_, Error>>()?;
+        let outputs = Mat::from_fn(rows.len(), self.model.classes(), |case, output| rows[case][output]);
+        Ok(Predictions::new(outputs, verdicts).flattened())
     }
 
     pub fn sample(&self, paths: &Paths<'_>, seed: Seed) -> Result<Vec<usize>, Error> {

@@ -2,6 +2,7 @@
 
 pub(crate) mod functional;
 pub(crate) mod linear;
+pub(crate) mod looks;
 mod units;
 
 use faer::Mat;
@@ -12,7 +13,7 @@ use linear::Linear;
 use paths::{Paths, Store};
 
 use crate::report::Findings;
-use crate::{Error, Kind, Settings};
+use crate::{Error, Kind, Predictions, Settings};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Fitted {
@@ -66,13 +67,23 @@ impl Fitted {
         }
     }
 
-    /// Probabilities or values.
-    pub fn predict(&self, paths: &Paths<'_>) -> Result<Mat<f64>, Error> {
-        Ok(match self {
-            Self::Lifted(model) => model.predict(paths)?,
-            Self::Linear(linear) => linear.model.predict(&linear.scaling.apply(paths)?)?,
-            Self::Functional(fmlp) => fmlp.model.predict(&fmlp.scaling.apply(paths)?)?,
-        })
+    /// Probabilities or values, with their verdicts.
+    pub fn predict(&self, paths: &Paths<'_>) -> Result<Predictions, Error> {
+        match self {
+            Self::Lifted(model) => {
+                Ok(model.predict(paths).map(|(outputs, verdicts)| Predictions::new(outputs, verdicts))?)
+            }
+            Self::Linear(linear) => linear.predict(paths),
+            Self::Functional(fmlp) => fmlp.predict(paths),
+        }
+    }
+
+    pub fn has_familiarity(&self) -> bool {
+        match self {
+            Self::Lifted(model) => model.parts().3.is_some(),
+            Self::Linear(linear) => linear.looks.is_some(),
+            Self::Functional(fmlp) => fmlp.looks.is_some(),
+        }
     }
 
     /// As [`Self::predict`], but a classifier's scores are not calibrated.

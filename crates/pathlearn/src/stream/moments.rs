@@ -1,5 +1,6 @@
 //! A long case of a linear model, of which only the moments are kept.
 
+use pathlearn_runtime::familiarity::Tally;
 use paths::Online;
 
 use super::buffer::Buffer;
@@ -12,6 +13,7 @@ const FIRST_ROWS: usize = 64;
 #[derive(Clone, Debug)]
 pub(super) struct Moments {
     online: Online,
+    tallies: Vec<Tally>,
     /// The factor that brings the case's times to the model's.
     factor: f64,
 }
@@ -32,7 +34,8 @@ impl Moments {
             return Ok(None);
         }
         let online = Online::new(linear.model.legendre(), setup.model.channels.count());
-        let mut moments = Self { online, factor: duration / given };
+        let mut moments =
+            Self { online, tallies: vec![Tally::default(); setup.model.channels.count()], factor: duration / given };
         for row in rows.clone() {
             moments.push(setup, id, buffer.time(row).since(buffer.time(rows.start)), &buffer.values(row))?;
         }
@@ -46,12 +49,17 @@ impl Moments {
             let value = row.iter().copied().fold(0.0, |most: f64, value| most.max(value.abs()));
             return Err(Error::RowValue { case: id.into(), value });
         }
-        Ok(self.online.push(self.factor * time, &scaled)?)
+        self.online.push(self.factor * time, &scaled)?;
+        for (tally, value) in self.tallies.iter_mut().zip(scaled).filter(|(_, value)| !value.is_nan()) {
+            tally.add(&[value], 0.0, 1.0);
+        }
+        Ok(())
     }
 
     pub fn answer(&self, setup: &Setup, id: &str) -> Result<Answer, Error> {
         let linear = setup.online().expect("only the linear models keep moments");
-        let outputs = setup.model.arrange(linear.predict_moments(&self.online.moments()?)?, 0.0, |_| id.into())?;
-        Ok(Answer { outputs: outputs.row(0).iter().copied().collect(), familiarity: None })
+        let moments = self.online.moments()?;
+        let verdicts = linear.looks.as_ref().map(|looks| vec![looks.judge(&moments, self.tallies.iter().copied())]);
+        Ok(Answer::of(&setup.model.arranged(linear.predict_moments(&moments, verdicts)?, |_| id.into())?, 0))
     }
 }

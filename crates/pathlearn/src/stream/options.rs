@@ -2,7 +2,7 @@
 
 use paths::{Extent, Windowing};
 
-use crate::timeline::{Plan, check_reject};
+use crate::timeline::Plan;
 use crate::{Error, Model, TimelineOptions, Timing};
 
 /// What a [`Stream`](crate::Stream) answers from, and when.
@@ -76,7 +76,7 @@ impl StreamOptions {
         if let Some(cost) = change_cost {
             return Err(Error::setting("change_cost", cost, "leave it out, or ask for `changes`"));
         }
-        check_reject(reject)?;
+        model.check_reject(reject)?;
         let each_row = Extent::Rows(1);
         Ok(match (model.windowing(), window, stride.unwrap_or(each_row)) {
             (None, None, Extent::Rows(every)) => Reach::SoFar { most: None, every },

@@ -22,6 +22,6 @@ pub use comparison::TrueLabels;
 pub use figures::{ClassFigures, CurveFigures, EventFigures, SegmentFigures, TimelineFigures};
 #[cfg(feature = "path-io")]
 pub use files::{Progress, Traced};
+pub(crate) use options::Plan;
 pub use options::TimelineOptions;
-pub(crate) use options::{Plan, check_reject};
 pub use results::{Coverage, Point, Segment, Timeline};

@@ -58,7 +58,7 @@ impl TimelineOptions {
     }
 
     pub(crate) fn plan(&self, model: &Model, windowing: Windowing) -> Result<Plan, Error> {
-        check_reject(self.reject)?;
+        model.check_reject(self.reject)?;
         let change_cost = self.change_cost.or(model.change_cost()).unwrap_or(DEFAULT_COST);
         check_cost(change_cost)?;
         let plan =
@@ -109,13 +109,6 @@ impl Plan {
 
     pub fn check_covered(&self, coverage: &Coverage) -> Result<(), Error> {
         if coverage.windows == 0 { Err(Error::ShortRecordings { window: self.windowing.window }) } else { Ok(()) }
-    }
-}
-
-pub(crate) fn check_reject(level: Option<f64>) -> Result<(), Error> {
-    match level.filter(|level| !(0.0..=1.0).contains(level)) {
-        Some(level) => Err(Error::setting("reject", level, "give a familiarity from 0 to 1, such as 0.01")),
-        None => Ok(()),
     }
 }
 

@@ -1,0 +1,196 @@
+//! Fitting what tells a familiar case from an unfamiliar one. [`pathlearn_runtime::familiarity`] applies it.
+
+use pathlearn_runtime::familiarity::{self as runtime, Landmarks, Ranges, Reference, Tally, as_byte};
+use rayon::prelude::*;
+
+use crate::metrics::{mean, quantile};
+
+/// The steps between the quantiles of oddness that are kept.
+const STEPS: usize = 256;
+/// A landmark's spacing is the mean over this many neighbours.
+const NEIGHBOURS: usize = 3;
+
+/// The numbers of [`runtime::Familiarity`], which says what each is.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Familiarity {
+    pub columns: Vec<u32>,
+    pub landmarks: Vec<i8>,
+    pub spacings: Vec<f32>,
+    pub indecision_weight: f64,
+    pub quantiles: Vec<f64>,
+    pub tail_share: f64,
+    pub tail_start: f64,
+    pub tail_length: f64,
+    pub ranges: Vec<Ranges>,
+}
+
+/// One of the training cases that a [`Familiarity`] is fitted on.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// Its compared features, each from [`as_byte`].
+    pub bytes: Vec<i8>,
+    /// The block that it is held out with.
+    pub block: usize,
+    /// Its class, or 0.
+    pub class: usize,
+    /// The [`indecision`](runtime::indecision) of its held-out scores, if that is to count.
+    pub indecision: Option<f64>,
+}
+
+/// The bytes of the given `columns` of a row of standardised features.
+pub fn bytes_of(row: &[f32], columns: &[u32]) -> Vec<i8> {
+    columns.iter().map(|&column| as_byte(row[column as usize])).collect()
+}
+
+/// At most `count` columns at equal steps of their running weight.
+pub fn spread_columns(weights: &[f64], count: usize) -> Vec<u32> {
+    let step = weights.iter().sum::<f64>() / count as f64;
+    let (mut columns, mut passed) = (Vec::new(), step / 2.0);
+    for (column, weight) in (0..).zip(weights).filter(|(_, weight)| **weight > 0.0) {
+        passed += weight.min(step);
+        if passed >= step {
+            columns.push(column);
+            passed -= step;
+        }
+    }
+    columns.truncate(count);
+    if columns.is_empty() { vec![0] } else { columns }
+}
+
+/// Widens each channel's `ranges` to take in one case. They start as NaN.
+pub fn widen(ranges: &mut [Ranges], tallies: impl Iterator<Item = Tally>) {
+    for (ranges, tally) in ranges.iter_mut().zip(tallies) {
+        for ([least, greatest], value) in ranges.iter_mut().zip(tally.measures()) {
+            (*least, *greatest) = (least.min(value), greatest.max(value));
+        }
+    }
+}
+
+impl Familiarity {
+    /// Keeps up to `most` of the `examples` as landmarks, and notes how odd each example is without its own block.
+    /// There must be at least one, and they should come in random order.
+    pub fn fit(columns: Vec<u32>, examples: &[Example], most: usize, ranges: Vec<Ranges>) -> Self {
+        let chosen = in_turn_by_class(examples, most);
+        let bytes: Vec<i8> = chosen.iter().flat_map(|example| example.bytes.iter().copied()).collect();
+        let landmarks = Landmarks { columns: &columns, bytes: &bytes, spacings: &[] };
+        let spacings = spacings(landmarks, &chosen);
+        let landmarks = Landmarks { spacings: &spacings, ..landmarks };
+
+        let has_others = chosen.iter().any(|landmark| landmark.block != chosen[0].block);
+        let remoteness = |example: &Example| {
+            // The features were standardised on these very cases, which brings them closer than a new one would lie.
+            let shrinkage = 4.0 / examples.len() as f64;
+            landmarks.remoteness(&example.bytes, |at| !has_others || chosen[at].block != example.block)
+                + shrinkage.ln_1p()
+        };
+        let mut oddness: Vec<f64> = examples.par_iter().with_min_len(32).map(remoteness).collect();
+        let indecision: Option<Vec<f64>> = examples.iter().map(|example| example.indecision).collect();
+        // Both parts get the same spread.
+        let indecision_weight =
+            indecision.as_ref().map_or(0.0, |indecision| deviation(&oddness) / deviation(indecision));
+        crate::linalg::add_scaled(&mut oddness, indecision_weight, &indecision.unwrap_or_default());
+
+        let (tail_share, tail_start, tail_length) = tail(&oddness, examples);
+        let quantiles = quantiles(&oddness, examples);
+        Self {
+            columns,
+            landmarks: bytes,
+            spacings,
+            indecision_weight,
+            quantiles,
+            tail_share,
+            tail_start,
+            tail_length,
+            ranges,
+        }
+    }
+
+    /// The form that the runtime applies.
+    pub fn view(&self) -> runtime::Familiarity<'_> {
+        let Self { indecision_weight, tail_share, tail_start, tail_length, .. } = *self;
+        runtime::Familiarity {
+            landmarks: Landmarks { columns: &self.columns, bytes: &self.landmarks, spacings: &self.spacings },
+            indecision_weight,
+            reference: Reference { quantiles: &self.quantiles, tail_share, tail_start, tail_length },
+            ranges: &self.ranges,
+        }
+    }
+}
+
+fn class_sizes(examples: &[Example]) -> Vec<usize> {
+    let mut sizes = vec![0; examples.iter().map(|example| example.class + 1).max().unwrap_or(0)];
+    examples.iter().for_each(|example| sizes[example.class] += 1);
+    sizes
+}
+
+/// The first example of each class, then the second of each, and so on.
+fn in_turn_by_class(examples: &[Example], most: usize) -> Vec<&Example> {
+    let (mut passed, mut turns) = (vec![0; class_sizes(examples).len()], Vec::new());
+    for example in examples {
+        turns.push((passed[example.class], example));
+        passed[example.class] += 1;
+    }
+    turns.sort_by_key(|(turn, _)| *turn);
+    turns.into_iter().take(most).map(|(_, example)| example).collect()
+}
+
+/// The squared distance from each landmark to its neighbours in other blocks, brought halfway to the median of all.
+fn spacings(landmarks: Landmarks<'_>, chosen: &[&Example]) -> Vec<f32> {
+    let of_landmark = |landmark: &&Example| {
+        let mut distances = Vec::with_capacity(chosen.len());
+        landmarks.each_distance(&landmark.bytes, |other, distance| {
+            distances.extend((chosen[other].block != landmark.block).then_some(f64::from(distance)));
+        });
+        if distances.len() > NEIGHBOURS {
+            distances.select_nth_unstable_by(NEIGHBOURS, f64::total_cmp);
+        }
+        // With no neighbour, it is a deviation in each feature.
+        if distances.is_empty() {
+            256.0 * landmark.bytes.len() as f64
+        } else {
+            mean(distances.into_iter().take(NEIGHBOURS))
+        }
+    };
+    let own: Vec<f64> = chosen.par_iter().with_min_len(32).map(of_landmark).collect();
+    // Rounding alone moves each byte by up to 1.
+    let (median, least) = (quantile(&own, 0.5), landmarks.columns.len() as f64);
+    own.iter().map(|own| (own * median).sqrt().max(least) as f32).collect()
+}
+
+fn deviation(values: &[f64]) -> f64 {
+    let centre = mean(values.iter().copied());
+    mean(values.iter().map(|value| (value - centre).powi(2))).sqrt().max(0.1)
+}
+
+/// Each class counts for at least a quarter of an equal share, or a rare one would be the oddest 1% itself.
+fn quantiles(oddness: &[f64], examples: &[Example]) -> Vec<f64> {
+    let sizes = class_sizes(examples);
+    let weight = |example: &Example| (examples.len() as f64 / (4 * sizes.len() * sizes[example.class]) as f64).max(1.0);
+    let mut weighted: Vec<(f64, f64)> = oddness.iter().copied().zip(examples.iter().map(weight)).collect();
+    weighted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (total, steps) = (weighted.iter().map(|pair| pair.1).sum::<f64>(), STEPS.min(examples.len() - 1).max(1));
+    let (mut quantiles, mut passed) = (Vec::new(), 0.0);
+    for &(oddness, weight) in &weighted {
+        passed += weight;
+        while quantiles.len() < steps && quantiles.len() as f64 * (total - 1.0) / steps as f64 + 1e-6 < passed {
+            quantiles.push(oddness);
+        }
+    }
+    quantiles.push(weighted[weighted.len() - 1].0);
+    quantiles
+}
+
+/// The share, start and length of the exponential tail. It starts where the oddest block has nine tenths of its cases
+/// behind it, and its length is the mean excess over the upper quartile, with a margin for how little that rests on.
+fn tail(oddness: &[f64], examples: &[Example]) -> (f64, f64, f64) {
+    let mut by_block: Vec<(usize, f64)> =
+        examples.iter().map(|example| example.block).zip(oddness.iter().copied()).collect();
+    by_block.sort_by_key(|(block, _)| *block);
+    let high = |block: &[(usize, f64)]| quantile(&Vec::from_iter(block.iter().map(|case| case.1)), 0.9);
+    let highs: Vec<f64> = by_block.chunk_by(|a, b| a.0 == b.0).map(high).collect();
+    let (blocks, upper) = (highs.len() as f64, quantile(oddness, 0.75));
+    let excess = mean(oddness.iter().filter(|&&odd| odd >= upper).map(|odd| odd - upper));
+    let length = excess.max(0.4 * deviation(oddness)) * (1.0 + 2.0 / blocks.sqrt());
+    (1.0 / (blocks + 1.0), highs.into_iter().fold(f64::MIN, f64::max), length)
+}

@@ -1,0 +1,61 @@
+//! Fitting a model's familiarity, from features that its fit has made anyway.
+
+use fitting::familiarity::{Example, Familiarity, bytes_of, spread_columns, widen};
+use fitting::ridge::Solution;
+use fitting::{Goal, HeldOut, Supervision};
+use pathlearn_runtime::familiarity::{Ranges, Tally, indecision};
+use paths::{ChunkSize, Scaling, Store};
+use rand::seq::SliceRandom;
+
+use crate::Error;
+use crate::lift::Lift;
+
+/// The features that are compared, and the most training cases that are kept to compare with.
+const COMPARED: usize = 512;
+const LANDMARKS: usize = 256;
+
+/// A fitted readout, and the cases that it held out.
+pub(crate) struct Solved {
+    pub(crate) solution: Solution,
+    pub(crate) held_out: HeldOut,
+    /// Some of the features.
+    pub(crate) columns: Vec<usize>,
+    /// Those of each held-out case, standardised.
+    pub(crate) rows: Vec<f32>,
+}
+
+/// Compares cases on features that are drawn by the readout's gains, so on what tells the targets apart.
+pub(crate) fn fit(
+    Solved { solution, held_out, columns, rows }: &Solved,
+    lift: &Lift,
+    store: &dyn Store,
+    supervision: &Supervision,
+) -> Result<Familiarity, Error> {
+    let varies = |column: usize| solution.readout.standardiser.scales[column] > 0.0;
+    let weight = |&column: &usize| if varies(column) { solution.gains[column] } else { 0.0 };
+    let places = spread_columns(&Vec::from_iter(columns.iter().map(weight)), COMPARED);
+    let has_scores = matches!(supervision.goal, Goal::Classes { .. }) && supervision.can_hold_out();
+    let classes = supervision.goal.strata();
+    let example = |(row, features): (usize, &[f32])| Example {
+        bytes: bytes_of(features, &places),
+        block: supervision.blocks.of_cases()[held_out.cases[row]],
+        class: classes[held_out.cases[row]],
+        indecision: has_scores.then(|| indecision(&Vec::from_iter(held_out.outputs.row(row).iter().copied()))),
+    };
+    let mut examples: Vec<Example> = rows.chunks(columns.len()).enumerate().map(example).collect();
+    examples.shuffle(&mut fitting::Seed(0).rng());
+    let compared = places.iter().map(|&place| columns[place as usize] as u32).collect();
+    Ok(Familiarity::fit(compared, &examples, LANDMARKS, ranges(store, &held_out.cases, &lift.parts().first.scaling)?))
+}
+
+/// The ranges of each channel's measures over some `cases`, under a model's `scaling`.
+pub fn ranges(store: &dyn Store, cases: &[usize], scaling: &Scaling) -> Result<Vec<Ranges>, Error> {
+    let mut ranges = vec![[[f64::NAN; 2]; 3]; store.channels()];
+    for chunk in store.chunks(cases, ChunkSize::FIT) {
+        for path in store.load(chunk)?.iter() {
+            let channels = path.channels().map(|channel| channel.values);
+            widen(&mut ranges, Tally::each(channels, scaling.centres(), scaling.spreads()));
+        }
+    }
+    Ok(ranges)
+}

@@ -1,0 +1,67 @@
+//! How far a case lies from the training cases, on a few hundred of its features.
+
+use pulp::{Arch, Simd, WithSimd};
+
+#[allow(unused_imports)]
+use crate::float::Float;
+
+/// The most features that are compared.
+pub const MAX_COMPARED: usize = 2048;
+
+/// A standardised feature as a byte, in sixteenths of a deviation.
+pub fn as_byte(feature: f32) -> i8 {
+    (16.0 * feature + 0.5f32.copysign(feature)) as i8
+}
+
+/// Some training cases, kept as the bytes of some of their features.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Landmarks<'a> {
+    /// The features that are compared.
+    pub columns: &'a [u32],
+    /// A row of those for each landmark.
+    pub bytes: &'a [i8],
+    /// The usual squared distance between neighbours around each. It is positive.
+    pub spacings: &'a [f32],
+}
+
+impl Landmarks<'_> {
+    /// The log of the least squared distance from a case's `bytes` to a landmark, each over its spacing. So a case
+    /// may lie further from a loose cluster than from a tight one. Landmarks that are not `usable` are passed over.
+    pub fn remoteness(&self, bytes: &[i8], usable: impl Fn(usize) -> bool) -> f64 {
+        let mut least = f32::MAX;
+        self.each_distance(bytes, |landmark, distance| {
+            if usable(landmark) {
+                least = least.min(distance / self.spacings[landmark]);
+            }
+        });
+        // The floor keeps a copy of a landmark from lying infinitely near.
+        (f64::from(least) + 0.05).ln()
+    }
+
+    /// Gives `visit` each landmark's number and its squared distance from a case's `bytes`.
+    pub fn each_distance(&self, bytes: &[i8], visit: impl FnMut(usize, f32)) {
+        Arch::new().dispatch(Distances { landmarks: self.bytes, case: bytes, visit });
+    }
+}
+
+struct Distances<'a, F> {
+    landmarks: &'a [i8],
+    case: &'a [i8],
+    visit: F,
+}
+
+impl<F: FnMut(usize, f32)> WithSimd for Distances<'_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, _: S) {
+        for (at, landmark) in self.landmarks.chunks_exact(self.case.len()).enumerate() {
+            // Products of 16-bit numbers that are summed in 32 bits are one instruction.
+            let square = |(&a, &b): (&i8, &i8)| {
+                let difference = i32::from(i16::from(a).wrapping_sub(i16::from(b)));
+                difference.wrapping_mul(difference)
+            };
+            (self.visit)(at, landmark.iter().zip(self.case).map(square).fold(0, i32::wrapping_add) as f32);
+        }
+    }
+}
