@@ -44,11 +44,9 @@ fn sets_and_intervals_cover_at_their_level() {
         let conformal = fitted.model.hold_out(&calibration, &target).unwrap().conformal(0.9).unwrap();
         let predictions = fitted.model.predict(&test).unwrap();
         let covered = |&case: &usize| match &target {
-            Target::Classes { indices, .. } => {
-                conformal.set(&Vec::from_iter(predictions.row(case).iter().copied())).contains(&indices[case])
-            }
+            Target::Classes { indices, .. } => conformal.set(&predictions, case).contains(&indices[case]),
             Target::Values(values) => {
-                let (lower, upper) = conformal.interval(predictions[(case, 0)]);
+                let (lower, upper) = conformal.interval(&predictions, case);
                 (lower..=upper).contains(&values[case])
             }
         };
