@@ -29,6 +29,7 @@ fn assert_found(kind: Kind, task: Task, levels: f64, start: impl Fn(usize) -> us
     let target = match task {
         Task::Classification => Target::from_labels(&["plain", "marked"].repeat(30)),
         Task::Regression => Target::Values([0.0, 1.0].repeat(30)),
+        Task::Novelty => unreachable!(),
     };
     let model = Model::fit(&planted(1, 60, levels, &start, &pattern), &target, None, &settings(kind)).unwrap();
     let test = planted(2, 6, levels, &start, &pattern);

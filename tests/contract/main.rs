@@ -8,6 +8,7 @@ mod fixtures;
 mod guarantees;
 mod invariance;
 mod model_file;
+mod novelty;
 mod sound;
 mod stored;
 mod stream;
@@ -124,6 +125,7 @@ fn target(task: Task, cases: usize) -> Target {
     match task {
         Task::Classification => Target::from_labels(&Vec::from_iter((0..cases).map(|case| LABELS[case % 3]))),
         Task::Regression => Target::Values((0..cases).map(|case| (case % 3) as f64 - 1.0).collect()),
+        Task::Novelty => Target::all_normal(cases),
     }
 }
 

@@ -18,6 +18,7 @@
 //! ```
 
 mod case;
+mod detector;
 mod draw;
 mod error;
 mod familiar;
@@ -36,6 +37,7 @@ mod sound_tests;
 #[cfg(test)]
 mod tests;
 
+pub use detector::{Detector, DetectorFit};
 pub use error::Error;
 pub use familiar::ranges;
 pub use fit::{Fit, Report, Settings};

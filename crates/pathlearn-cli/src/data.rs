@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pathlearn::path_io::{Dataset, ReadOptions, Source, without_extension};
+use pathlearn::path_io::{Dataset, ReadOptions, Source, Targets, without_extension};
 use pathlearn::{
     Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Target, Task, Timing, Unfamiliar, listing,
 };
@@ -121,6 +121,16 @@ impl Data {
         Ok(target)
     }
 
+    /// The cases that a detector learns from: those with the `normal` labels, or all.
+    pub fn normal_cases(&self, normal: &[String]) -> Result<Target> {
+        let labels = self.source.targets.labels();
+        if labels.is_none() && self.source.targets != Targets::Absent {
+            let name = &self.name;
+            self.console.warn(format_args!("{name}: a detector uses no targets; if it has none, pass --no-labels"));
+        }
+        self.named(Target::for_novelty(self.source.len(), labels.as_deref(), normal))
+    }
+
     /// Puts the file's name before an error about its cases.
     pub fn named<T>(&self, result: Result<T, pathlearn::Error>) -> Result<T> {
         result.with_context(|| self.name.clone())
@@ -176,6 +186,15 @@ impl Job<'_> {
         let evaluation = self.with_target(|target| self.model.evaluate(self.cases, target))?;
         self.warn_of_unknown_labels(&evaluation);
         Ok(evaluation)
+    }
+
+    /// As [`Self::evaluate`], for a detector to which these labels are `normal`.
+    pub fn evaluate_as_normal(&self, normal: &[String]) -> Result<Evaluation> {
+        ensure!(self.model.task() == Task::Novelty, "--normal is for a novelty detector; leave it out");
+        self.with_target(|_| {
+            let labels = self.data.source.targets.labels();
+            self.model.evaluate(self.cases, &Target::for_novelty(self.cases.len(), labels.as_deref(), normal)?)
+        })
     }
 
     /// The cases as evidence about the model.

@@ -1,6 +1,6 @@
 //! The figures that the commands draw.
 
-use pathlearn::{ClassResults, Evaluation, Explanation, Model, ValueResults};
+use pathlearn::{ClassResults, Detections, Evaluation, Explanation, Model, Task, ValueResults};
 
 use crate::data::count;
 use crate::plot::{Figure, Panel};
@@ -19,6 +19,7 @@ pub(crate) fn evaluation(evaluation: &Evaluation) -> Figure {
             (26.0 * results.labels().len() as f64).clamp(300.0, 640.0),
         ),
         Evaluation::Values(results) => (regression(results), 340.0),
+        Evaluation::Novelty(results) => (detection(results), 340.0),
     };
     Figure::new(format!("{figure} {} on {}", number(value), count(cases, "case")), panels).panel_size(side, side)
 }
@@ -61,6 +62,31 @@ fn regression(ValueResults { truth, predicted }: &ValueResults) -> [Panel; 2] {
     ]
 }
 
+/// The share of novel cases found against that of false alarms, and each case's novelty.
+fn detection(Detections { is_normal, novelty, limit }: &Detections) -> [Panel; 2] {
+    let mut order = Vec::from_iter(0..novelty.len());
+    order.sort_by(|&a, &b| novelty[b].total_cmp(&novelty[a]));
+    let (step, normal) = (order.len().div_ceil(MOST_POINTS), is_normal.iter().filter(|&&normal| normal).count());
+    let (mut false_alarms, mut curve) = (0, vec![(0.0, 0.0)]);
+    for (passed, &case) in (1..).zip(&order) {
+        false_alarms += usize::from(is_normal[case]);
+        let found = (passed - false_alarms) as f64 / (order.len() - normal).max(1) as f64;
+        curve.push((false_alarms as f64 / normal.max(1) as f64, found));
+    }
+    let cases = |normal: bool| {
+        let cases = (0..order.len()).step_by(step).filter(move |&case| is_normal[case] == normal);
+        cases.map(|case| (case as f64, novelty[case]))
+    };
+    [
+        Panel::new("At each level", "share of normal cases called novel", "share of novel cases found")
+            .line("detector", curve.into_iter().step_by(step)),
+        Panel::new("Each case", "position", "novelty")
+            .points("normal", cases(true))
+            .points("novel", cases(false))
+            .line("limit", [(0.0, *limit), (order.len() as f64, *limit)]),
+    ]
+}
+
 /// What an explanation says, in a line.
 pub(crate) fn verdict(model: &Model, id: &str, explanation: &Explanation) -> String {
     let prediction = number(explanation.prediction);
@@ -68,6 +94,7 @@ pub(crate) fn verdict(model: &Model, id: &str, explanation: &Explanation) -> Str
         Some((names, (class, rival))) => {
             format!("Case {id}: {:?} (probability {prediction}) against {:?}", names[class], names[rival])
         }
+        None if model.task() == Task::Novelty => format!("Case {id}: novelty {prediction}"),
         None => format!("Case {id}: predicted {prediction}"),
     }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pathlearn::fitting::argmax;
 use pathlearn::path_io::{escape, write_atomically};
+use pathlearn::{Model, NORMAL_AND_NOVEL, Task};
 
 /// Runs `write` on standard output, or on a file that appears only if it succeeds.
 pub(crate) fn output(path: Option<&PathBuf>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -27,6 +28,8 @@ pub(crate) struct Table<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
     /// The labels of the columns of probabilities.
     classes: Option<&'a [String]>,
+    /// Whether the predictions are a novelty detector's.
+    is_novelty: bool,
     digits: Vec<u8>,
 }
 
@@ -35,8 +38,14 @@ impl<'a> Table<'a> {
         Self {
             writer: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
             classes,
+            is_novelty: false,
             digits: Vec::new(),
         }
+    }
+
+    /// For the predictions of this model.
+    pub fn of(out: &'a mut dyn Write, model: &'a Model) -> Self {
+        Self { is_novelty: model.task() == Task::Novelty, ..Self::new(out, model.classes()) }
     }
 
     /// The names of the columns that [`Self::prediction`] fills, between the given ones.
@@ -45,19 +54,27 @@ impl<'a> Table<'a> {
         for label in self.classes.unwrap_or_default() {
             self.text(&format!("p_{label}"))?;
         }
+        if self.is_novelty {
+            self.text("novelty")?;
+        }
         self.texts(after)?.end_row()
     }
 
-    /// The most probable class and every probability, or the predicted value.
+    /// The most probable class and every probability, or the predicted value, or "normal" and the novelty.
     pub fn prediction(&mut self, row: &[f64]) -> io::Result<&mut Self> {
         if let Some(classes) = self.classes {
             self.text(&classes[argmax(row.iter().copied())])?;
+        } else if self.is_novelty {
+            self.text(NORMAL_AND_NOVEL[0])?;
         }
         self.numbers(row)
     }
 
-    /// As [`Self::prediction`], with that cell left empty.
+    /// As [`Self::prediction`], with that cell left empty. A detector calls such a case novel.
     pub fn rejected(&mut self, row: &[f64]) -> io::Result<&mut Self> {
+        if self.is_novelty {
+            return self.text(NORMAL_AND_NOVEL[1])?.numbers(row);
+        }
         let probabilities = if self.classes.is_some() { row } else { &[] };
         self.text("")?.numbers(probabilities)
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use pathlearn::path_io::Stamp;
-use pathlearn::{Event, EventKind, Model, StreamOptions};
+use pathlearn::{Event, EventKind, Model, StreamOptions, Task};
 
 use crate::console::Console;
 use crate::data::count;
@@ -13,7 +13,11 @@ use crate::predictions::Table;
 /// Writes answers to standard output and faults to standard error, and counts them.
 pub(crate) struct Reporter<'a> {
     table: Table<'a>,
-    classes: &'a [String],
+    /// The labels of its changes.
+    labels: Vec<String>,
+    /// The cells of an answer.
+    cells: usize,
+    reject: f64,
     pub name: &'a str,
     console: Console,
     changes: bool,
@@ -31,17 +35,19 @@ impl<'a> Reporter<'a> {
         name: &'a str,
         console: Console,
     ) -> Result<Self> {
-        let mut table = Table::new(out, model.classes());
+        let mut table = Table::of(out, model);
         if options.changes {
             table.texts(&["id", "time", "start", "label"])?.end_row()?;
         } else {
-            table.header(&["id", "time"], &[])?;
+            table.header(&["id", "time"], model.has_familiarity().then_some("familiarity").as_slice())?;
         }
         table.flush()?;
-        let classes = model.classes().unwrap_or_default();
+        let has_familiarity = model.has_familiarity();
         Ok(Self {
             table,
-            classes,
+            labels: model.segment_labels().unwrap_or_default(),
+            cells: model.outputs() + usize::from(model.task() != Task::Regression) + usize::from(has_familiarity),
+            reject: options.reject.or(model.novel_below()).unwrap_or(0.0),
             name,
             console,
             answers: 0,
@@ -57,11 +63,17 @@ impl<'a> Reporter<'a> {
         match kind {
             EventKind::Answer(answer) => {
                 self.answers += 1;
-                self.table.texts(&[&id, &time])?.prediction(&answer.outputs)?.end_row()?;
+                self.table.texts(&[&id, &time])?;
+                if answer.is_below(self.reject) {
+                    self.table.rejected(&answer.outputs)?;
+                } else {
+                    self.table.prediction(&answer.outputs)?;
+                }
+                self.table.numbers(answer.familiarity.as_slice())?.end_row()?;
             }
             EventKind::Change { start, class } => {
                 self.answers += 1;
-                let label = class.map_or("", |class| &self.classes[class]);
+                let label = class.map_or("", |class| &self.labels[class]);
                 self.table.texts(&[&id, &time, &start.to_string(), label])?.end_row()?;
             }
             EventKind::Unscored(mismatch) => {
@@ -71,7 +83,7 @@ impl<'a> Reporter<'a> {
                     self.console.warn(format_args!("{name}: case {id:?} has no answer at time {time}: {why}"));
                 }
                 if !self.changes {
-                    self.table.texts(&[&id, &time])?.texts(&vec![""; 1 + self.classes.len()])?.end_row()?;
+                    self.table.texts(&[&id, &time])?.texts(&vec![""; self.cells])?.end_row()?;
                 }
             }
             EventKind::Stray => self.pass_over(format_args!("{name}: case {id:?} leaps to time {time} for one row")),

@@ -131,6 +131,9 @@ pub(crate) fn model(model: &Model) -> Facts {
         .with("channels", channels.count())
         .with("channel_names", channels.names())
         .with("classes", model.classes())
+        .with_fields(
+            model.normal_labels().map(|labels| json!({ "normal_labels": labels, "novel_below": model.novel_below() })),
+        )
         .with("expects", model.expectations().map(expectations))
         .with_fields(&report.figures)
         .with("wild_values_in", wild_cases)

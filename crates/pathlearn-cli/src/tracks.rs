@@ -112,7 +112,7 @@ impl Tracks {
             (false, Some(_)) => Axis::Own("seconds"),
             (false, None) => Axis::Own("row"),
         };
-        let is_curve = model.classes().is_none();
+        let is_curve = model.task() == pathlearn::Task::Regression;
         Self { tracks, recordings: recordings.len(), channels, width, labels: Vec::new(), is_curve, axis }
     }
 

@@ -22,6 +22,8 @@ pub(crate) enum TaskFlag {
     Classification,
     /// A number
     Regression,
+    /// Whether a case is unlike the training cases, which are all normal
+    Novelty,
 }
 
 impl From<TaskFlag> for Task {
@@ -29,6 +31,7 @@ impl From<TaskFlag> for Task {
         match flag {
             TaskFlag::Classification => Self::Classification,
             TaskFlag::Regression => Self::Regression,
+            TaskFlag::Novelty => Self::Novelty,
         }
     }
 }
@@ -37,7 +40,7 @@ impl From<TaskFlag> for Task {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model", allow_negative_numbers = true)]
 pub(crate) struct Training {
-    /// What to predict, where the file leaves doubt
+    /// What to predict, where the file leaves doubt; novelty needs no labels
     #[arg(long)]
     task: Option<TaskFlag>,
     /// lifted suits most data, fmlp smooth curves such as spectra; rnn and svm are linear in the path
@@ -52,7 +55,7 @@ pub(crate) struct Training {
     /// Multiply the weight of one class's cases; may be repeated
     #[arg(long = "class-weight", value_name = "LABEL=X", value_parser = class_weight, allow_hyphen_values = true)]
     class_weights: Vec<(String, f64)>,
-    /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default)
+    /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default, and 0.25 for novelty)
     #[arg(long, value_name = "X")]
     effort: Option<f64>,
     /// rnn, svm: the scale of the network's noise (chosen by cross-validation by default)
@@ -115,6 +118,7 @@ impl Training {
             balanced: self.balanced,
             class_weights: self.class_weights.clone(),
             effort: self.effort,
+            reject: None,
             noise: self.noise,
             units: self.units,
             penalty: self.penalty,

@@ -41,6 +41,15 @@ impl Input<'_> {
         run_on(py, threads, bytes, || view.with(work))
     }
 
+    /// The number of cases.
+    pub fn len(&self) -> usize {
+        match self.view().1 {
+            View::Double(array) => array.dim().0,
+            View::Single(array) => array.dim().0,
+            View::Data(data) => data.cases().len(),
+        }
+    }
+
     fn view(&self) -> (Python<'_>, View<'_>, usize) {
         match self {
             Self::Double(array) => (array.py(), View::Double(array.as_array()), 8 * array.len()),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use numpy::PyReadonlyArray1;
 use pathlearn::fitting::Seed;
 use pathlearn::path_io::ReadOptions;
-use pathlearn::{Cases, Cluster, Error, HeldOut, Memory, Settings, Target, Unfamiliar};
+use pathlearn::{Cases, Cluster, Error, HeldOut, Memory, Settings, Target, Task, Unfamiliar};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -25,16 +25,23 @@ use crate::timeline::{self, Found, Recorded};
 pub enum Truth<'py> {
     Values(PyReadonlyArray1<'py, f64>),
     Classes(Vec<String>, PyReadonlyArray1<'py, i64>),
+    /// Each case's label if they have any, and the labels to learn from.
+    Normal {
+        labels: Names,
+        normal: Vec<String>,
+    },
 }
 
 impl Truth<'_> {
-    fn target(self) -> Target {
-        match self {
+    /// A detector may have no labels to count the `cases` by.
+    fn target(self, cases: usize) -> Result<Target, Error> {
+        Ok(match self {
             Self::Values(values) => Target::Values(values.as_array().to_vec()),
             Self::Classes(names, indices) => {
                 Target::Classes { names, indices: indices.as_array().iter().map(|&index| index as usize).collect() }
             }
-        }
+            Self::Normal { labels, normal } => Target::for_novelty(cases, labels.as_deref(), &normal)?,
+        })
     }
 }
 
@@ -73,7 +80,7 @@ impl Job {
 }
 
 impl Request<'_> {
-    pub fn job(self) -> PyResult<Job> {
+    pub fn job(self, cases: usize) -> PyResult<Job> {
         let mut all = serde_json::Map::new();
         for (name, text) in self.settings {
             let check = |value: Value| serde_json::from_value::<Settings>(json!({ &name: value })).map(|_| value);
@@ -83,7 +90,8 @@ impl Request<'_> {
         }
         let settings: Settings =
             serde_json::from_value(all.into()).map_err(|error| PyValueError::new_err(error.to_string()))?;
-        let (target, weights) = (self.truth.target(), self.weights.map(|weights| weights.as_array().to_vec()));
+        let (target, weights) =
+            (self.truth.target(cases).map_err(exception)?, self.weights.map(|weights| weights.as_array().to_vec()));
         Ok(Job {
             target,
             label_type: self.label_type,
@@ -120,7 +128,7 @@ impl Model {
 
     #[staticmethod]
     fn fit(cases: Input<'_>, request: Request<'_>) -> PyResult<Self> {
-        let (threads, job) = (request.threads, request.job()?);
+        let (threads, job) = (request.threads, request.job(cases.len())?);
         cases.fit(threads, |cases| job.fit(cases, None))
     }
 
@@ -128,8 +136,15 @@ impl Model {
         let model = &self.0;
         let (classes, label_type) = (model.classes(), model.label_type());
         let (settings, report, channels) = (model.settings(), model.report(), model.channels());
-        json!({ "settings": settings, "report": report, "channels": channels, "classes": classes, "label_type": label_type })
-            .to_string()
+        let facts = json!({
+            "settings": settings,
+            "report": report,
+            "channels": channels,
+            "classes": classes,
+            "label_type": label_type,
+            "novel_above": model.novel_below().map(pathlearn::runtime::novelty_at),
+        });
+        facts.to_string()
     }
 
     /// What the fit left out, as sentences.
@@ -153,7 +168,7 @@ impl Model {
     ) -> PyResult<Data> {
         let (keywords, matching) = given;
         let (said, budget) = (Origin::from_json(&matching)?, parse_memory(memory)?.for_file());
-        let options = ReadOptions { numeric_targets: Some(self.0.classes().is_none()), ..options(&keywords)? };
+        let options = ReadOptions { numeric_targets: Some(self.0.task() == Task::Regression), ..options(&keywords)? };
         // A prediction leaves out no window for its labels.
         let options = ReadOptions { skip_label_column: !with_labels && self.0.windowing().is_some(), ..options };
         run(py, threads, || Ok(Data::of_file(self.0.open(path, &options, said.time_scale, budget)?, &said)))
@@ -223,7 +238,7 @@ impl Model {
 
 impl Model {
     fn hold_out(&self, cases: Input<'_>, truth: Truth<'_>, groups: Names, threads: usize) -> PyResult<HeldOut> {
-        let target = truth.target();
+        let target = truth.target(cases.len()).map_err(exception)?;
         cases.pass(threads, |cases| {
             self.0.hold_out(Cases { groups: groups.as_deref().or(cases.groups), ..cases }, &target)
         })

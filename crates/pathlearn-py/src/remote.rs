@@ -83,7 +83,7 @@ impl Cluster for Remote {
 
 #[pyfunction]
 pub fn fit_remote(py: Python<'_>, partitions: Partitions, request: Request<'_>) -> PyResult<Model> {
-    let (threads, job) = (request.threads, request.job()?);
+    let (threads, job) = (request.threads, request.job(partitions.sizes.len())?);
     let origin = Origin::from_json(&partitions.origin)?;
     let mut remote = Remote { partitions, failure: OnceLock::new() };
     let Partitions { ids, channels: (_, names), groups, cuts, .. } = &remote.partitions;

@@ -26,6 +26,7 @@ def expected_failures(estimator):
     [
         pl.PathClassifier(effort=0.1),
         pl.PathRegressor(effort=0.1),
+        pl.PathNoveltyDetector(),
         pl.StochasticRNNClassifier(units=10, noise=0.1),
         pl.FunctionalMLPClassifier(**SMALL_NETWORK),
         pl.FunctionalMLPRegressor(**SMALL_NETWORK),

@@ -23,6 +23,7 @@
 mod analyser;
 mod bank;
 mod case;
+mod detector;
 pub mod familiarity;
 mod flaw;
 mod fourier;
@@ -48,6 +49,7 @@ mod tests;
 pub use analyser::{Analyser, COLUMN_BANDS, COSINES, MAX_HEARD};
 pub use bank::{BUNDLE, Bank, Bundle, Family, MAX_TAPS, MOMENTS, NeuronKind, Pace, Signal, Span, THRESHOLDS, Term};
 pub use case::{Case, Channel, Times};
+pub use detector::{Detector, novelty_at};
 pub use flaw::Flaw;
 pub use fourier::{Bands, Frames, MAX_FRAME, MIN_FRAME};
 pub use grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dependence::{Dependence, Division, STRETCHES};
 use crate::training::Training;
-use crate::{Cases, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Unit, marks};
+use crate::{Cases, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks};
 
 /// How to divide the cases. The settings' seed shuffles them.
 ///
@@ -48,6 +48,9 @@ pub fn cross_validate<'a>(
     cases.check()?;
     if split.folds < 2 {
         return Err(Error::setting("folds", split.folds, "use 2 or more"));
+    }
+    if target.task() == Task::Novelty {
+        return Err(Error::NotForNovelty { what: "cross-validation" });
     }
     settings.check_for(target.task())?;
     // Classes are numbered as they appear, so that their spelling does not move a case.

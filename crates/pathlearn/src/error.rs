@@ -28,6 +28,19 @@ pub enum Error {
     WrongTask { task: Task },
     #[error("only one class ({label:?}) has training cases; a classifier needs at least two")]
     OneClass { label: String },
+    #[error("there is only one sample of what is normal, or copies of it; a detector needs at least two cases")]
+    OneNormalCase,
+    #[error(
+        "a detector learns from normal cases alone, and these have the labels {labels}; name the normal ones with \
+         `normal`, or if all cases are normal, leave their labels out with `no_labels`"
+    )]
+    SeveralLabels { labels: String },
+    #[error(
+        "the detector's training cases had no labels, so it is not known which of {labels} are normal; name them with `normal`"
+    )]
+    WhichNormal { labels: String },
+    #[error("a novelty detector does not offer {what}; `predict` and `evaluate` take one")]
+    NotForNovelty { what: &'static str },
     #[error("there are more than {limit} different labels, which is the limit; for numbers, fit a regression")]
     ManyClasses { limit: usize },
     #[error("case {case} has the class index {index}, but there are {classes} classes")]

@@ -6,7 +6,8 @@ use faer::MatRef;
 use fitting::metrics::{self, Confusion};
 use serde::{Serialize, Serializer};
 
-use crate::{Cases, Error, MAX_CLASSES, Model, Target, Task};
+use crate::target::same_number;
+use crate::{Cases, Detections, Error, MAX_CLASSES, Model, Target, Task};
 
 /// A model's answers on cases whose truth is known. It serialises as its figures, with `null` for an undefined one.
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub enum Evaluation {
     Classes(ClassResults),
     /// Of a regressor.
     Values(ValueResults),
+    /// Of a novelty detector.
+    Novelty(Detections),
 }
 
 /// A few numbers a case, whatever the number of classes.
@@ -41,9 +44,17 @@ pub struct ValueResults {
 
 impl Model {
     /// Compares the predictions for `cases` with their `target`. A label that the model does not know is an error made.
+    /// To a detector, it is a novel case.
     pub fn evaluate<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<Evaluation, Error> {
         let (cases, mut evaluation) = (cases.into(), Evaluation::new(self.classes()));
         target.check(cases.len())?;
+        if let Some(level) = self.novel_below() {
+            let limit = pathlearn_runtime::novelty_at(level);
+            evaluation = Evaluation::Novelty(Detections { is_normal: Vec::new(), novelty: Vec::new(), limit });
+        }
+        let by_label = self.normal_labels().filter(|_| target.classes().is_some());
+        let by_label = by_label.map(|normal| target.normal_if(normal)).transpose()?;
+        let target = by_label.as_ref().unwrap_or(target);
         for chunk in self.predict_in_chunks(cases)? {
             let (range, predictions) = chunk?;
             evaluation.add(predictions.as_ref(), &target.select(&Vec::from_iter(range)))?;
@@ -70,6 +81,13 @@ impl Evaluation {
                 results.predicted.extend(predictions.col(0).iter());
                 Ok(())
             }
+            (Self::Novelty(results), Target::Normal { is_normal, .. }) => {
+                Error::check_count("columns of predictions", 1, predictions.ncols())?;
+                results.is_normal.extend(is_normal);
+                results.novelty.extend(predictions.col(0).iter());
+                Ok(())
+            }
+            (Self::Novelty(_), _) => Err(Error::WrongTask { task: Task::Novelty }),
             (Self::Classes(_), _) => Err(Error::WrongTask { task: Task::Classification }),
             (Self::Values(_), _) => Err(Error::WrongTask { task: Task::Regression }),
         }
@@ -80,10 +98,12 @@ impl Evaluation {
         match self {
             Self::Classes(results) => results.truth.len(),
             Self::Values(results) => results.truth.len(),
+            Self::Novelty(results) => results.novelty.len(),
         }
     }
 
-    /// `accuracy`, `balanced_accuracy`, `log_loss` and, for two classes, `auc`; or `rmse`, `mae` and `r2`.
+    /// `accuracy`, `balanced_accuracy`, `log_loss` and, for two classes, `auc`; or `rmse`, `mae` and `r2`; or
+    /// a detector's `auc`, `detection_rate` and `false_alarm_rate`.
     pub fn figures(&self) -> Vec<(&'static str, f64)> {
         match self {
             Self::Classes(results) => {
@@ -100,10 +120,11 @@ impl Evaluation {
                 ("mae", metrics::mean_absolute_error(truth, predicted)),
                 ("r2", metrics::r_squared(truth, predicted)),
             ],
+            Self::Novelty(results) => results.figures(),
         }
     }
 
-    /// The first of [`Self::figures`]: the accuracy, or the RMSE.
+    /// The first of [`Self::figures`]: the accuracy, the RMSE or the AUC.
     pub fn headline(&self) -> (&'static str, f64) {
         self.figures()[0]
     }
@@ -177,17 +198,6 @@ impl ClassResults {
     }
 }
 
-/// The one class that is the same number as `label`, since formats write 1 as `1.0` too. `007` is a code, not a number.
-pub(crate) fn same_number(classes: &[String], label: &str) -> Option<usize> {
-    let number = |text: &str| {
-        let padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        text.parse::<f64>().ok().filter(|number| !padded && number.abs() < 1e15)
-    };
-    let wanted = number(label)?;
-    let mut equal = (0..classes.len()).filter(|&class| number(&classes[class]) == Some(wanted));
-    equal.next().filter(|_| equal.next().is_none())
-}
-
 /// ln(rival / own): a difference of calibrated scores, which keeps cases apart where probabilities round to 1.
 pub(crate) fn deficit(own: f64, rival: f64) -> f64 {
     log_probability(rival) - log_probability(own)
@@ -218,18 +228,5 @@ impl Serialize for Evaluation {
             entries.push(("unknown_labels", results.unknown_labels().into()));
         }
         serializer.collect_map(entries)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_label_passes_for_the_one_class_with_its_value() {
-        let classes = ["1.0", "7", "2", "2.0", "9007199254740993"].map(String::from);
-        let found =
-            ["1", "7.0000000e+00", "007", "2.00", "3", "9007199254740992"].map(|label| same_number(&classes, label));
-        assert_eq!(found, [Some(0), Some(1), None, None, None, None]);
     }
 }

@@ -131,7 +131,7 @@ impl Model {
             (Some(names), Some(label)) => class_of(names, label)?,
             (Some(_), None) => fitting::argmax(probabilities.iter().copied()),
             (None, Some(label)) => {
-                return Err(Error::UnknownClass { label: label.into(), known: "none in a regressor".into() });
+                return Err(Error::UnknownClass { label: label.into(), known: "none in this model".into() });
             }
             (None, None) => return Ok(None),
         };

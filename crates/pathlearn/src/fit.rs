@@ -6,15 +6,17 @@ use paths::{Store, Subset};
 use crate::cluster::{Cluster, Workers};
 use crate::dependence::{Dependence, Division, STRETCHES, Unit};
 use crate::kinds::Fitted;
+use crate::kinds::novelty::Novelty;
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
 use crate::smoothing::choose_cost;
 use crate::training::Training;
 use crate::wild::{self, Screened};
-use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Target};
+use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Target, Task};
 
 impl Model {
-    /// Fits the kind of model that `settings` names. Cases of weight 0 take no part.
+    /// Fits the kind of model that `settings` names. Cases of weight 0 take no part. With [`Target::Normal`] it is
+    /// a novelty detector.
     ///
     /// Every choice, the calibration and the report hold out whole groups, recordings or copies.
     /// The lifted model holds only a few thousand cases at a time, so they may lie on disk. The others load them all.
@@ -69,14 +71,16 @@ fn fit(
     let seen = Seen::new(&marks, passages, dependence.groups.as_deref());
 
     let supervision = Supervision::new(goal, Some(&weights), Some(blocks))?;
-    let (fitted, findings) = Fitted::fit(
-        store,
-        &supervision,
-        settings,
-        |bytes| cases.check_memory(bytes),
-        |pass| workers.run(pass, &screen),
-    )?;
-    let findings = match obstacle {
+    let allow = |bytes| cases.check_memory(bytes);
+    let (fitted, findings) = if let Target::Normal { labels, .. } = target {
+        let (novelty, findings) = Novelty::fit(store, labels, &supervision.blocks, settings, allow)?;
+        // It holds out whatever blocks there are, even those of a single group.
+        let findings = findings.with("held_out_unit", unit).with("held_out_units", supervision.blocks.count());
+        (Fitted::Novelty(novelty.into()), findings)
+    } else {
+        Fitted::fit(store, &supervision, settings, allow, |pass| workers.run(pass, &screen))?
+    };
+    let findings = match obstacle.filter(|_| target.task() != Task::Novelty) {
         Some(reason) => findings.without_held_out(reason),
         None => findings
             .with_held_out("held_out_unit", |_| unit)

@@ -55,6 +55,7 @@ pub struct Conformal {
 impl Model {
     /// The model's results on `cases`. It is an error if training had any of them, their rows or their groups.
     pub fn hold_out<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<HeldOut, Error> {
+        self.refuse_detector("certificates, conformal sets or intervals")?;
         let cases = cases.into();
         target.check(cases.len())?;
         let (store, all) = (self.channels.align(cases)?, Vec::from_iter(0..cases.len()));
@@ -90,6 +91,7 @@ impl HeldOut {
             (Evaluation::Values(results), Some(tolerance @ 0.0..)) => {
                 misses(results).map(|miss| f64::from(miss > tolerance)).collect()
             }
+            (Evaluation::Novelty(_), _) => unreachable!("a detector's cases are never held out"),
             (Evaluation::Values(_), _) => return refuse("say how far a prediction may miss before it is an error"),
         };
         let count = |wrong: &[f64]| wrong.iter().sum::<f64>() as usize;
@@ -117,6 +119,7 @@ impl HeldOut {
         let scores: Vec<f64> = match &self.evaluation {
             Evaluation::Classes(results) => results.deficits().collect(),
             Evaluation::Values(results) => misses(results).collect(),
+            Evaluation::Novelty(_) => unreachable!("a detector's cases are never held out"),
         };
         let threshold = if self.unit == Unit::Case {
             self.safer(&scores, |scores| conformal_threshold(scores, coverage))?

@@ -25,17 +25,19 @@ impl fmt::Display for Kind {
     }
 }
 
-/// Whether a model predicts classes or numbers.
+/// What a model is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     /// Class labels.
     Classification,
     /// A number.
     Regression,
+    /// Telling cases that are unlike the normal ones of training.
+    Novelty,
 }
 
 impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Classification { "classification" } else { "regression" })
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }

@@ -8,7 +8,7 @@ use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
 use crate::{Channels, Error, Expectations, Report, Settings, Task};
 
-/// A fitted classifier or regressor. It never changes, and works on rayon's current pool of threads.
+/// A fitted classifier, regressor or novelty detector. It never changes, and works on rayon's current pool of threads.
 ///
 /// One seed gives the same bits at any thread count, and a case's prediction does not depend on its batch.
 #[derive(Clone, Debug)]
@@ -41,14 +41,18 @@ impl Model {
         Ok(self)
     }
 
-    /// The columns of its predictions: one a class, or one for the value.
+    /// The columns of its predictions: one a class, or one for the value or the novelty.
     pub fn outputs(&self) -> usize {
         self.classes().map_or(1, <[String]>::len)
     }
 
-    /// Whether it predicts classes or numbers.
+    /// What it is for.
     pub fn task(&self) -> Task {
-        if self.classes.is_some() { Task::Classification } else { Task::Regression }
+        match (&self.fitted, &self.classes) {
+            (Fitted::Novelty(_), _) => Task::Novelty,
+            (_, Some(_)) => Task::Classification,
+            (_, None) => Task::Regression,
+        }
     }
 
     /// The labels of a classifier, in the order of its columns.

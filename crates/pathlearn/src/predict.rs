@@ -10,7 +10,7 @@ use crate::kinds::Fitted;
 use crate::{Cases, Error, Model, Predictions};
 
 impl Model {
-    /// The probability of each of [`Self::classes`] for each case, or its predicted value.
+    /// The probability of each of [`Self::classes`] for each case, or its predicted value, or its novelty.
     pub fn predict<'a>(&self, cases: impl Into<Cases<'a>>) -> Result<Predictions, Error> {
         let cases = cases.into();
         let mut all = Predictions::blank(cases.len(), self.outputs());
@@ -45,6 +45,7 @@ impl Model {
 
     /// The class that one noisy run of the stochastic RNN gives each case.
     pub fn sample<'a>(&self, cases: impl Into<Cases<'a>>, seed: Seed) -> Result<Vec<usize>, Error> {
+        self.refuse_detector("stochastic prediction")?;
         let (Fitted::Linear(linear), Some(classes)) = (&self.fitted, &self.classes) else {
             let what = "stochastic prediction";
             return Err(Error::Unsupported { kind: self.settings.kind, what, instead: "`kind=rnn`" });

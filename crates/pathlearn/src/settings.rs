@@ -17,8 +17,10 @@ pub struct Settings {
     pub balanced: bool,
     /// Multiply the weight of one class's cases.
     pub class_weights: Vec<(String, f64)>,
-    /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default).
+    /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default, and 0.25 for novelty).
     pub effort: Option<f64>,
+    /// For novelty: the familiarity below which a case is novel (0.01 by default).
+    pub reject: Option<f64>,
     /// rnn, svm: the scale of the network's noise (chosen by cross-validation by default).
     pub noise: Option<f64>,
     /// rnn, svm: the size of the network; fmlp: its hidden units.
@@ -71,6 +73,7 @@ impl Settings {
         let class_weights = self.class_weights.iter().map(|(_, weight)| *weight);
         self.check_numbers("class_weights", class_weights, &[self.kind], NOT_NEGATIVE)?;
         self.check_numbers("effort", self.effort, &[Lifted], EFFORT)?;
+        self.check_numbers("reject", self.reject, &[Lifted], PROBABILITY)?;
         self.check_numbers("noise", self.noise, &[Rnn, Svm], NOT_NEGATIVE)?;
         self.check_numbers("units", self.units.map(|count| count as f64), &[Rnn, Svm, Fmlp], UNITS)?;
         self.check_numbers("components", self.components.map(|count| count as f64), &[Fmlp], POSITIVE)?;
@@ -98,13 +101,19 @@ impl Settings {
     pub(crate) fn check_for(&self, task: Task) -> Result<(), Error> {
         self.check()?;
         match (task, self.kind) {
+            (Task::Classification | Task::Regression, _) if self.reject.is_some() => {
+                Err(Error::setting("reject", "used in this fit", "it is for `task=novelty`; give it when you predict"))
+            }
             (Task::Classification, _) => Ok(()),
+            (Task::Novelty, kind @ (Kind::Rnn | Kind::Svm | Kind::Fmlp)) => {
+                Err(Error::Unsupported { kind, what: "novelty detection", instead: "`kind=lifted`" })
+            }
             (_, kind @ (Kind::Rnn | Kind::Svm)) => {
                 Err(Error::Unsupported { kind, what: "regression", instead: "`kind=lifted` or `kind=fmlp`" })
             }
-            _ if self.balanced => Err(Error::setting("balanced", "used", "a regressor has no classes")),
+            _ if self.balanced => Err(Error::setting("balanced", "used", "only a classifier has classes")),
             _ if !self.class_weights.is_empty() => {
-                Err(Error::setting("class_weights", "used", "a regressor has no classes"))
+                Err(Error::setting("class_weights", "used", "only a classifier has classes"))
             }
             _ => Ok(()),
         }

@@ -1,4 +1,4 @@
-//! What is to be predicted: class labels or numbers.
+//! What is to be predicted: class labels, numbers, or what is not normal.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use path_io::Targets;
 use paths::pick;
 
-use crate::{Error, Task};
+use crate::{Error, Task, listing};
 
 /// The most classes of a model.
 pub const MAX_CLASSES: usize = 5000;
@@ -23,6 +23,13 @@ pub enum Target {
     },
     /// A number each.
     Values(Vec<f64>),
+    /// Whether each is normal. A fit makes a novelty detector, from the normal cases alone.
+    Normal {
+        /// The labels that count as normal, if the cases had any. A detector keeps them for its evaluation.
+        labels: Vec<String>,
+        /// One for each case.
+        is_normal: Vec<bool>,
+    },
 }
 
 impl Target {
@@ -40,7 +47,40 @@ impl Target {
         Self::Classes { names: names.into_iter().map(String::from).collect(), indices }
     }
 
-    /// What a file gave, taken for `task`. With no task, the file must leave no doubt.
+    /// So many normal cases.
+    pub fn all_normal(cases: usize) -> Self {
+        Self::Normal { labels: Vec::new(), is_normal: vec![true; cases] }
+    }
+
+    /// What a detector is to learn from, among so many `cases`: those whose label is one of `normal`. Without any such
+    /// names it is all cases, which must not have several `labels`.
+    pub fn for_novelty(cases: usize, labels: Option<&[String]>, normal: &[String]) -> Result<Self, Error> {
+        let Some(labelled) = labels.map(Self::from_labels) else {
+            return if normal.is_empty() { Ok(Self::all_normal(cases)) } else { Err(Error::NoTargets) };
+        };
+        let names = labelled.classes().unwrap_or_default();
+        if normal.is_empty() && names.len() > 1 {
+            return Err(Error::SeveralLabels { labels: listing(names) });
+        }
+        for label in normal.iter().filter(|label| same_number(names, label).is_none()) {
+            class_of(names, label)?;
+        }
+        labelled.normal_if(if normal.is_empty() { names } else { normal })
+    }
+
+    /// Takes the classes with the labels `normal` for normal, and all others for novel. With no such labels, there must
+    /// be a class that is called "normal".
+    pub fn normal_if(&self, normal: &[String]) -> Result<Self, Error> {
+        let Self::Classes { names, indices } = self else { return Err(Error::WrongTask { task: Task::Novelty }) };
+        self.check(indices.len())?;
+        let of_class = Vec::from_iter(names.iter().map(|name| is_normal(normal, name)));
+        if normal.is_empty() && !of_class.contains(&true) {
+            return Err(Error::WhichNormal { labels: listing(names) });
+        }
+        Ok(Self::Normal { labels: normal.to_vec(), is_normal: pick(&of_class, indices) })
+    }
+
+    /// What a file gave, taken for `task`. With no task, the file must leave no doubt. For novelty it is the labels.
     #[cfg(feature = "path-io")]
     pub fn from_file(targets: &Targets, task: Option<Task>) -> Result<Self, Error> {
         let task = match (targets, task) {
@@ -51,7 +91,7 @@ impl Target {
             (Targets::Either(_), None) => return Err(Error::WhichTask),
         };
         let target = match task {
-            Task::Classification => targets.labels().map(|labels| Self::from_labels(&labels)),
+            Task::Classification | Task::Novelty => targets.labels().map(|labels| Self::from_labels(&labels)),
             Task::Regression => targets.numbers().map(|numbers| Self::Values(numbers.into_owned())),
         };
         target.ok_or(Error::WrongTask { task })
@@ -59,7 +99,11 @@ impl Target {
 
     /// The task that this target sets.
     pub fn task(&self) -> Task {
-        if matches!(self, Self::Classes { .. }) { Task::Classification } else { Task::Regression }
+        match self {
+            Self::Classes { .. } => Task::Classification,
+            Self::Values(_) => Task::Regression,
+            Self::Normal { .. } => Task::Novelty,
+        }
     }
 
     /// The labels of its classes, if it has classes.
@@ -72,6 +116,9 @@ impl Target {
         match self {
             Self::Classes { names, indices } => Self::Classes { names: names.clone(), indices: pick(indices, cases) },
             Self::Values(values) => Self::Values(pick(values, cases)),
+            Self::Normal { labels, is_normal } => {
+                Self::Normal { labels: labels.clone(), is_normal: pick(is_normal, cases) }
+            }
         }
     }
 
@@ -89,6 +136,7 @@ impl Target {
                 let stray = values.iter().position(|value| !value.is_finite());
                 stray.map_or(Ok(()), |case| Err(Error::TargetValue { case, value: values[case] }))
             }
+            Self::Normal { is_normal, .. } => Error::check_count("labels", cases, is_normal.len()),
         }
     }
 }
@@ -104,4 +152,36 @@ pub(crate) fn check_classes(names: &[String]) -> Result<(), Error> {
 pub(crate) fn class_of(names: &[String], label: &str) -> Result<usize, Error> {
     let unknown = || Error::UnknownClass { label: label.into(), known: crate::listing(names) };
     names.iter().position(|name| name == label).ok_or_else(unknown)
+}
+
+/// Whether `label` is one of a detector's `normal` labels. If it has none, that is the word itself.
+pub(crate) fn is_normal(normal: &[String], label: &str) -> bool {
+    match normal {
+        [] => label.eq_ignore_ascii_case("normal"),
+        _ => normal.iter().any(|name| name == label) || same_number(normal, label).is_some(),
+    }
+}
+
+/// The one class that is the same number as `label`, since formats write 1 as `1.0` too. `007` is a code, not a number.
+pub(crate) fn same_number(classes: &[String], label: &str) -> Option<usize> {
+    let number = |text: &str| {
+        let padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        text.parse::<f64>().ok().filter(|number| !padded && number.abs() < 1e15)
+    };
+    let wanted = number(label)?;
+    let mut equal = (0..classes.len()).filter(|&class| number(&classes[class]) == Some(wanted));
+    equal.next().filter(|_| equal.next().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_passes_for_the_one_class_with_its_value() {
+        let classes = ["1.0", "7", "2", "2.0", "9007199254740993"].map(String::from);
+        let found =
+            ["1", "7.0000000e+00", "007", "2.00", "3", "9007199254740992"].map(|label| same_number(&classes, label));
+        assert_eq!(found, [Some(0), Some(1), None, None, None, None]);
+    }
 }

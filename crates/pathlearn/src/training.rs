@@ -6,7 +6,7 @@ use paths::pick;
 
 use crate::classes::Classes;
 use crate::target::class_of;
-use crate::{Error, Settings, Target};
+use crate::{Error, Settings, Target, Task};
 
 /// A checked training problem.
 pub(crate) struct Training {
@@ -23,7 +23,13 @@ impl Training {
     pub fn new(cases: usize, target: &Target, weights: Option<&[f64]>, settings: &Settings) -> Result<Self, Error> {
         target.check(cases)?;
         settings.check_for(target.task())?;
+        if weights.is_some() && target.task() == Task::Novelty {
+            return Err(Error::NotForNovelty { what: "weights of cases" });
+        }
         let mut weights = fitting::case_weights(weights, cases)?;
+        if let Target::Normal { is_normal, .. } = target {
+            weights = is_normal.iter().copied().map(f64::from).collect();
+        }
         if let Target::Classes { names, indices } = target {
             let factors = class_factors(names, indices, &weights, settings)?;
             weights.iter_mut().zip(indices).for_each(|(weight, &class)| *weight *= factors[class]);
@@ -32,6 +38,9 @@ impl Training {
         let cases: Vec<usize> = (0..cases).filter(|&case| weights[case] > 0.0).collect();
         let (goal, classes) = match target.select(&cases) {
             Target::Values(values) => (Goal::Values(Mat::from_fn(values.len(), 1, |case, _| values[case])), None),
+            Target::Normal { .. } if cases.is_empty() => return Err(Error::NoCases),
+            // There is nothing to predict, so no target plays a part in what is held out together.
+            Target::Normal { .. } => (Goal::Values(Mat::zeros(cases.len(), 1)), None),
             Target::Classes { names, indices } => {
                 let (labels, of_output) = in_order_of_appearance(&indices, names.len());
                 if let [only] = of_output[..] {

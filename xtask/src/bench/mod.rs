@@ -9,6 +9,7 @@ mod kernels;
 mod large;
 mod lifted;
 mod moments;
+mod novelty;
 mod process;
 mod projection;
 mod python;
@@ -36,6 +37,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("read", read::run),
     ("python", python::run),
     ("lifted", lifted::run),
+    ("novelty", novelty::run),
     ("threads", threads::run),
     ("kernels", kernels::run),
     ("shapes", shapes::run),

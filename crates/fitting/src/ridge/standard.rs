@@ -27,7 +27,7 @@ pub struct Standardiser {
 impl Standardiser {
     /// Each deviation is raised by a share of its set's mean one, since a feature that hardly varies among a few
     /// training cases may vary more among new ones.
-    pub(super) fn fit(features: &[f32], sets: &[FeatureSet]) -> Self {
+    pub fn fit(features: &[f32], sets: &[FeatureSet]) -> Self {
         const STRIP: usize = 1024;
         let width = sets.last().map_or(0, |set| set.columns.end);
         let (mut centres, mut scales) = (vec![0.0; width], vec![0.0; width]);

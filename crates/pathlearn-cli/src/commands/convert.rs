@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pathlearn::Target;
 use pathlearn::path_io::{self, Targets};
 use pathlearn::paths::pick;
@@ -34,13 +34,14 @@ pub(crate) struct Convert {
 impl Convert {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(as_file(&self.output), [&self.input].into_iter().chain(&self.reading.options.labels))?;
+        ensure!(!matches!(self.task, Some(TaskFlag::Novelty)), "--task novelty is for `fit`; leave it out");
         let data = self.reading.for_task(self.task.map(Into::into)).open(&self.input, console)?;
         let target = self.task.map(|task| data.target(Some(task.into()))).transpose()?;
         let mut data = data.into_dataset()?;
         match target {
             Some(Target::Classes { names, indices }) => data.targets = Targets::Labels(pick(&names, &indices)),
             Some(Target::Values(values)) => data.targets = Targets::Numbers(values),
-            None => {}
+            Some(Target::Normal { .. }) | None => {}
         }
         if data.groups.is_some() || data.cuts.is_some() {
             console.warn(

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pathlearn::{CrossValidation, Evaluation, Split, Target, Unit, cross_validate};
+use pathlearn::{CrossValidation, Evaluation, Split, Target, Task, Unit, cross_validate};
 
 use crate::console::Console;
 use crate::data::{Reading, check_output, count};
@@ -44,6 +44,9 @@ impl Cv {
         let inputs = || [&self.data].into_iter().chain(&self.reading.options.labels);
         check_output(self.output.as_ref(), inputs())?;
         check_output(self.plot.as_ref(), inputs())?;
+        if self.training.task() == Some(Task::Novelty) {
+            return Err(pathlearn::Error::NotForNovelty { what: "cross-validation" }.into());
+        }
         let settings = self.training.settings()?;
         let data = self.reading.for_task(self.training.task()).open(&self.data, console)?;
         let (cases, target) = (data.cases(), data.training_target(self.training.task())?);

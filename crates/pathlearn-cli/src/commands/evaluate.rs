@@ -22,6 +22,9 @@ pub(crate) struct Evaluate {
     /// Draw confusion and calibration, or predictions and errors
     #[arg(long, value_name = "FILE.svg", value_parser = super::svg)]
     plot: Option<PathBuf>,
+    /// For a novelty detector: the labels of the normal cases [default: those of its training cases]
+    #[arg(long, value_name = "LABEL,LABEL", value_delimiter = ',', allow_hyphen_values = true)]
+    normal: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -37,7 +40,8 @@ impl Evaluate {
         let model = Model::load(&self.model)?;
         let reading = self.reading.for_task(Some(model.task()));
         let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
-        let evaluation = data.suited_to(&model, self.matching)?.evaluate()?;
+        let job = data.suited_to(&model, self.matching)?;
+        let evaluation = if self.normal.is_empty() { job.evaluate() } else { job.evaluate_as_normal(&self.normal) }?;
         self.plot.iter().try_for_each(|plot| figures::evaluation(&evaluation).save(plot))?;
         if self.json {
             return Ok(print_json(&evaluation)?);

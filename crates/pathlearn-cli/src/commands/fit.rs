@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use pathlearn::{Channels, Expectations, Intake, Model, Task};
+use pathlearn::{Channels, Expectations, Intake, Model, Settings, Target, Task};
 
 use crate::console::Console;
 use crate::data::{Data, Matching, Reading, check_output};
@@ -15,9 +15,10 @@ Examples:
   pathlearn fit train.ts --test test.ts
   pathlearn fit walks.csv --id walk --time seconds --label activity -o walks.safetensors
   pathlearn fit spectra.csv --target fat --model fmlp -o fat.safetensors
-  pathlearn fit recording.csv --window 128 --stride 64 --balanced -o windows.safetensors")]
+  pathlearn fit recording.csv --window 128 --stride 64 --balanced -o windows.safetensors
+  pathlearn fit healthy.csv --task novelty -o monitor.safetensors")]
 pub(crate) struct Fit {
-    /// The training cases, with labels or targets
+    /// The training cases, with labels or targets unless the task is novelty
     train: PathBuf,
     /// Where to save the model
     #[arg(short, long, value_name = "MODEL")]
@@ -28,6 +29,12 @@ pub(crate) struct Fit {
     /// The test cases' own file of labels
     #[arg(long, value_name = "FILE", requires = "test")]
     test_labels: Option<PathBuf>,
+    /// For --task novelty: the labels of the cases to learn from, if there are others
+    #[arg(long, value_name = "LABEL,LABEL", value_delimiter = ',', allow_hyphen_values = true)]
+    normal: Vec<String>,
+    /// For --task novelty: the familiarity below which a case is novel [default: 0.01]
+    #[arg(long, value_name = "LEVEL", value_parser = super::level)]
+    reject: Option<f64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -44,10 +51,12 @@ impl Fit {
         let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
         check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
         ensure!(self.test.is_some() || self.matching.time_scale.is_none(), "--time-scale is for the data of --test");
-        let settings = self.training.settings()?;
-        let data = self.reading.for_task(self.training.task()).open(&self.train, console)?;
-        let target = data.training_target(self.training.task())?;
-        let test = self.test.as_ref().map(|test| self.open_test(test, &data, target.task(), console)).transpose()?;
+        let (settings, task) = (Settings { reject: self.reject, ..self.training.settings()? }, self.training.task());
+        let is_novelty = task == Some(Task::Novelty);
+        ensure!(is_novelty || self.normal.is_empty(), "--normal is for --task novelty");
+        let data = self.reading.for_task(task).open(&self.train, console)?;
+        let target = if is_novelty { data.normal_cases(&self.normal) } else { data.training_target(task) }?;
+        let test = self.test.as_ref().map(|test| self.open_test(test, &data, &target, console)).transpose()?;
 
         let progress = console.progress("fitting", None);
         let model = data.named(Model::fit(data.cases(), &target, None, &settings))?;
@@ -71,7 +80,8 @@ impl Fit {
     }
 
     /// Whatever would fail the test must fail here, before a long fit.
-    fn open_test(&self, path: &Path, train: &Data, task: Task, console: Console) -> Result<Data> {
+    fn open_test(&self, path: &Path, train: &Data, target: &Target, console: Console) -> Result<Data> {
+        let task = target.task();
         let mut reading = self.reading.with_labels(self.test_labels.as_ref(), "--test-labels")?.for_task(Some(task));
         if path.is_file() || path.is_dir() {
             // It is cut as any data for the model would be, so it may hold windows already.
@@ -81,7 +91,10 @@ impl Fit {
         let channels = Channels::new(train.source.channel_count(), train.source.channels.as_deref())?;
         let intake = Intake { channels: &channels, expectations: Some(&expects) };
         let test = reading.open_for(intake, self.matching, path, console)?;
-        test.target(Some(task))?;
+        let truth = test.target(Some(task))?;
+        if let Target::Normal { labels, .. } = target {
+            test.named(truth.normal_if(labels))?;
+        }
         test.named(channels.align(test.matched(self.matching)))?;
         test.named(expects.admit(test.matched(self.matching)))?;
         Ok(test)

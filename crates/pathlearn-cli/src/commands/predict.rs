@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use pathlearn::fitting::Seed;
 use pathlearn::path_io::Targets;
-use pathlearn::{Conformal, Model};
+use pathlearn::{Conformal, Model, Task};
 
 use crate::console::Console;
 use crate::data::{Job, Matching, Reading, as_file, check_output};
@@ -33,7 +33,7 @@ pub(crate) struct Predict {
     /// The calibration cases' own file of labels
     #[arg(long, value_name = "FILE", requires = "calibration")]
     calibration_labels: Option<PathBuf>,
-    /// Leave the prediction empty where the familiarity is below this, such as 0.01
+    /// Leave the prediction empty where the familiarity is below this, such as 0.01; a detector says novel there
     #[arg(long, value_name = "LEVEL", conflicts_with = "stochastic")]
     reject: Option<f64>,
     /// Give the class from one noisy run of the stochastic RNN, with no probabilities
@@ -61,7 +61,7 @@ impl Predict {
         let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
         // An unlabelled UCR file would otherwise lose its first point to the labels.
         ensure!(
-            model.classes().is_none()
+            model.task() == Task::Regression
                 || data.source.targets == Targets::Absent
                 || data.source.targets.labels().is_some(),
             "{}: what was read as its labels has fractions; if it has no labels, pass --no-labels",
@@ -69,11 +69,17 @@ impl Predict {
         );
         let job = data.suited_to(&model, self.matching)?;
         output(file, |out| {
-            let mut table = Table::new(out, model.classes());
+            let mut table = Table::of(out, &model);
             if self.stochastic {
                 sample(&job, &model, Seed(self.seed.unwrap_or(0)), &mut table)?;
             } else {
-                predict(&job, &model, conformal.as_ref(), self.reject.unwrap_or(0.0), &mut table)?;
+                predict(
+                    &job,
+                    &model,
+                    conformal.as_ref(),
+                    self.reject.or(model.novel_below()).unwrap_or(0.0),
+                    &mut table,
+                )?;
             }
             Ok(table.flush()?)
         })

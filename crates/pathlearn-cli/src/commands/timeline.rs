@@ -80,7 +80,8 @@ impl Timeline {
         let progress = console.progress("predicting", Some((0..recordings.len()).map(|at| recordings.rows(at)).sum()));
         let mut traced = None;
         let mut trace = |out: &mut dyn std::io::Write| {
-            let mut table = Rows { table: Table::new(out, None), classes: model.classes(), has_header: false };
+            let classes = model.segment_labels();
+            let mut table = Rows { table: Table::new(out, None), classes: classes.as_deref(), has_header: false };
             let found = model.trace(&mut recordings, &options, |step| {
                 table.write(&data.id(step.part.recording), step.timeline, &spell)?;
                 tracks.iter_mut().for_each(|tracks| tracks.add(step));

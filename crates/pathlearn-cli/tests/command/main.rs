@@ -2,6 +2,7 @@
 
 mod errors;
 mod jobs;
+mod novelty;
 mod process;
 mod recordings;
 mod timeline;

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         load,
     )
     from ._network import Network
+    from ._novelty import PathNoveltyDetector
     from ._paths import Paths, read, write
     from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, UnfamiliarWarning
     from ._stream import Change, Stream
@@ -39,6 +40,7 @@ __all__ = [
     "Network",
     "PartialSignature",
     "PathClassifier",
+    "PathNoveltyDetector",
     "PathRegressor",
     "Paths",
     "StochasticRNNClassifier",

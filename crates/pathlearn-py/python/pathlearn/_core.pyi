@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
+from types import SimpleNamespace
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -15,7 +16,7 @@ _Cuts: TypeAlias = list[tuple[int, int, int, int]] | None  # recording, first ro
 _Naming: TypeAlias = tuple[_Names, _Names, _Names, _Cuts]  # ids, channels, groups, cuts
 _Channels: TypeAlias = tuple[int, _Names]
 _Input: TypeAlias = Data | NDArray[np.floating[Any]]  # an array is (cases, channels, time)
-_Truth: TypeAlias = _Floats | tuple[list[str], _Integers]
+_Truth: TypeAlias = _Floats | tuple[list[str], _Integers] | SimpleNamespace  # the last has labels and normal
 _Targets: TypeAlias = list[str] | list[int] | list[float] | None
 _Column: TypeAlias = _Floats | _Integers | tuple[_Integers, int] | tuple[_Integers, list[str]]
 _Recorded: TypeAlias = _Input | _Path | list[tuple[str, _Column]]

@@ -11,6 +11,7 @@ import numpy as np
 from . import _convert, _core
 from ._convert import Array
 from ._model import Classifier, PathModel, Regressor
+from ._novelty import PathNoveltyDetector
 
 
 class PathClassifier(Classifier):
@@ -254,7 +255,9 @@ def load(path: str | os.PathLike[str]) -> Any:
     model = _core.Model.load(path)
     facts = json.loads(model.describe())
     settings, names = facts["settings"], facts["classes"]
-    estimator = (_REGRESSORS if names is None else _CLASSIFIERS)[settings["kind"]]()
+    estimator: PathModel = (_REGRESSORS if names is None else _CLASSIFIERS)[settings["kind"]]()
+    if facts["novel_above"] is not None:
+        estimator = PathNoveltyDetector()
     settings.update(random_state=settings["seed"], readout="svm" if settings["kind"] == "svm" else "erm")
     if isinstance(estimator, Classifier):
         labels = np.array(names)

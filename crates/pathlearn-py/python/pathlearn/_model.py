@@ -220,14 +220,11 @@ class PathModel(PathEstimator):
         return predictions
 
     def _request(self, y: Any, sample_weight: Any, groups: _core._Names) -> SimpleNamespace:
-        if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         settings = {name: getattr(self, name) for name in _parameters(type(self).__init__) if name not in self._own}
         settings = {"kind": self._kind, **settings, "seed": _convert.seed(self.random_state)}
         for name in ("spread", "centre"):
             settings[name] = None if settings.get(name) is None else np.atleast_1d(settings[name])
-        is_vector = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"
-        truth, label_type = self._prepare(y if is_vector else column_or_1d(y, warn=True), settings)
+        truth, label_type = self._given_truth(y, settings)
         weights = None if sample_weight is None else np.array(sample_weight, np.float64)
         if weights is not None and weights.ndim != 1:
             raise ValueError(f"sample_weight has the shape {weights.shape}; give one weight a case")
@@ -241,6 +238,17 @@ class PathModel(PathEstimator):
             memory=_convert.size(self.max_memory),
             threads=self._threads(),
         )
+
+    def _streamed(self, outputs: list[float], is_rejected: bool) -> Any:
+        """What a stream predicts from these outputs."""
+        return None if is_rejected else self._decide(np.array([outputs]))[0]
+
+    def _given_truth(self, y: Any, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
+        """As `_prepare`, from any y or none."""
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        is_vector = type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind != "c"
+        return self._prepare(y if is_vector else column_or_1d(y, warn=True), settings)
 
     def _prepare(self, y: Array, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
         """The truth for a fit, and the type of its labels. It may add to the settings."""

@@ -52,7 +52,7 @@ class Stream:
     def predict(self, id: object) -> Any:
         """The label or value of the case's latest window, or of its rows so far. It is None if it was rejected."""
         outputs, _, is_rejected = self._stream.answer(str(id))
-        return None if is_rejected else self._model._decide(np.array([outputs]))[0]
+        return self._model._streamed(outputs, is_rejected)
 
     def predict_proba(self, id: object) -> Array:
         """A classifier's probability of each of its `classes_`."""

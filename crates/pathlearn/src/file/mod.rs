@@ -4,6 +4,7 @@ pub(crate) mod archive;
 mod expectations;
 mod familiarity;
 pub(crate) mod lifted;
+mod novelty;
 mod papers;
 mod settings;
 mod version_1;
@@ -65,6 +66,7 @@ impl Model {
             Fitted::Lifted(model) => lifted::put_model(&mut archive, model),
             Fitted::Linear(model) => papers::put_linear(&mut archive, model),
             Fitted::Functional(model) => papers::put_functional(&mut archive, model),
+            Fitted::Novelty(model) => novelty::put(&mut archive, model),
         }
         archive.into_bytes()
     }
@@ -74,7 +76,10 @@ impl Model {
         open(bytes, |archive| {
             let settings::Stored(settings) = archive.value("settings")?;
             let fitted = match settings.kind {
-                Kind::Lifted => Fitted::Lifted(lifted::model(archive)?.into()),
+                Kind::Lifted => match novelty::get(archive)? {
+                    Some(novelty) => Fitted::Novelty(novelty.into()),
+                    None => Fitted::Lifted(lifted::model(archive)?.into()),
+                },
                 Kind::Rnn | Kind::Svm => Fitted::Linear(papers::linear(archive)?.into()),
                 Kind::Fmlp => Fitted::Functional(papers::functional(archive)?.into()),
             };

@@ -19,6 +19,8 @@ struct StoredSettings {
     balanced: bool,
     class_weights: Vec<(String, f64)>,
     effort: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reject: Option<f64>,
     noise: Option<f64>,
     units: Option<usize>,
     penalty: Option<f64>,

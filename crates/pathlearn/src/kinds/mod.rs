@@ -3,6 +3,7 @@
 pub(crate) mod functional;
 pub(crate) mod linear;
 pub(crate) mod looks;
+pub(crate) mod novelty;
 mod units;
 
 use faer::Mat;
@@ -10,6 +11,7 @@ use fitting::{Goal, Seed, Supervision};
 use functional::Functional;
 use lift::{Lifted, Output, Pass, Totals};
 use linear::Linear;
+use novelty::Novelty;
 use paths::{Paths, Store};
 
 use crate::report::Findings;
@@ -20,6 +22,7 @@ pub(crate) enum Fitted {
     Lifted(Box<Lifted>),
     Linear(Box<Linear>),
     Functional(Box<Functional>),
+    Novelty(Box<Novelty>),
 }
 
 impl Fitted {
@@ -56,6 +59,7 @@ impl Fitted {
             Self::Lifted(model) => (model.view().lift.first.grid.channels(), model.view().outputs()),
             Self::Linear(linear) => (linear.model.channels(), linear.model.classes()),
             Self::Functional(fmlp) => (fmlp.model.channels(), fmlp.model.parts().network.offsets().len()),
+            Self::Novelty(novelty) => (novelty.detector.view().lift.first.grid.channels(), 1),
         }
     }
 
@@ -64,6 +68,7 @@ impl Fitted {
             Self::Lifted(model) => matches!(model.parts().2, Output::Probabilities(_)),
             Self::Linear(_) => true,
             Self::Functional(fmlp) => fmlp.model.parts().calibration.is_some(),
+            Self::Novelty(_) => false,
         }
     }
 
@@ -75,6 +80,7 @@ impl Fitted {
             }
             Self::Linear(linear) => linear.predict(paths),
             Self::Functional(fmlp) => fmlp.predict(paths),
+            Self::Novelty(novelty) => novelty.predict(paths),
         }
     }
 
@@ -83,6 +89,7 @@ impl Fitted {
             Self::Lifted(model) => model.parts().3.is_some(),
             Self::Linear(linear) => linear.looks.is_some(),
             Self::Functional(fmlp) => fmlp.looks.is_some(),
+            Self::Novelty(_) => true,
         }
     }
 
@@ -92,6 +99,7 @@ impl Fitted {
             Self::Lifted(model) => model.scores(paths)?,
             Self::Linear(linear) => linear.model.scores(&linear.scaling.apply(paths)?)?,
             Self::Functional(fmlp) => fmlp.model.scores(&fmlp.scaling.apply(paths)?)?,
+            Self::Novelty(novelty) => novelty.predict(paths)?.into_matrix(),
         })
     }
 }

@@ -135,9 +135,10 @@ impl<T: Time> Stream<T> {
         self.cases.get(id).ok_or_else(|| Error::NoRows { case: id.into() })?.0.answer(&self.setup)
     }
 
-    /// Whether an answer is less familiar than [`StreamOptions::reject`].
+    /// Whether an answer is less familiar than [`StreamOptions::reject`]. For a detector, that means novel, and
+    /// the level is by default its own.
     pub fn rejects(&self, answer: &Answer) -> bool {
-        self.setup.options.reject.is_some_and(|level| answer.is_below(level))
+        self.setup.options.reject.or(self.setup.model.novel_below()).is_some_and(|level| answer.is_below(level))
     }
 
     /// The outputs of [`Self::answer`], which are a row of [`Model::predict`].

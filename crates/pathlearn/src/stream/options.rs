@@ -3,7 +3,7 @@
 use paths::{Extent, Windowing};
 
 use crate::timeline::Plan;
-use crate::{Error, Model, TimelineOptions, Timing};
+use crate::{Error, Model, Task, TimelineOptions, Timing};
 
 /// What a [`Stream`](crate::Stream) answers from, and when.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +67,7 @@ impl StreamOptions {
             return Err(Error::setting("max_ids", 0, "keep at least one"));
         }
         if self.changes {
-            if model.classes().is_none() {
+            if model.task() == Task::Regression {
                 return Err(Error::setting("changes", "used", "the model predicts numbers, and has no labels"));
             }
             let options = TimelineOptions { window, stride, change_cost, reject, ..Default::default() };

@@ -6,7 +6,7 @@ use super::figures::{CurveFigures, TimelineFigures};
 use super::recent::Recent;
 use super::results::Timeline;
 use super::scorer::{Run, Scorer};
-use crate::evaluation::same_number;
+use crate::target::{is_normal, same_number};
 
 /// The true labels of recordings, as places among a model's classes and then any other labels.
 #[derive(Clone, Debug)]
@@ -21,10 +21,22 @@ pub struct TrueLabels {
 }
 
 impl TrueLabels {
-    pub(super) fn new(recordings: &Recordings, classes: &[String], background: Option<usize>) -> Self {
+    /// To a detector, which has the `normal` labels, every other label is novel, provided that it knows what is not.
+    pub(super) fn new(
+        recordings: &Recordings,
+        classes: &[String],
+        background: Option<usize>,
+        normal: Option<&[String]>,
+    ) -> Self {
+        let of_whole = recordings.data.targets.labels().unwrap_or_default();
+        let has_normal = || recordings.labels().iter().chain(&*of_whole).any(|label| is_normal(&[], label));
+        let normal = normal.filter(|normal| !normal.is_empty() || recordings.has_intervals() || has_normal());
         let mut names = classes.to_vec();
         let mut places: std::collections::HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
         let mut place = |label: &String| {
+            if let Some(normal) = normal {
+                return usize::from(!is_normal(normal, label));
+            }
             *places.entry(label.clone()).or_insert_with(|| {
                 same_number(classes, label).unwrap_or_else(|| {
                     names.push(label.clone());
@@ -33,7 +45,7 @@ impl TrueLabels {
             })
         };
         let of_rows = recordings.labels().iter().map(&mut place).collect();
-        let of_recordings = recordings.data.targets.labels().unwrap_or_default().iter().map(&mut place).collect();
+        let of_recordings = of_whole.iter().map(&mut place).collect();
         Self { names, of_rows, of_recordings, outside: background.filter(|_| recordings.has_intervals()) }
     }
 

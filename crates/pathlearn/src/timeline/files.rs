@@ -10,7 +10,7 @@ use super::options::TimelineOptions;
 use super::results::{Coverage, Timeline};
 use super::tracer::Tracer;
 use crate::windows::Refusals;
-use crate::{Cases, Error, Memory, Model, Timing, listing};
+use crate::{Cases, Error, Memory, Model, Task, Timing, listing};
 
 /// The most bytes that the reader holds. It keeps the other rows in a temporary file, which costs little time.
 const HELD_BYTES: usize = 64 << 20;
@@ -45,7 +45,7 @@ impl TimelineOptions {
         let windowing = self.plan(model, self.windowing(model)?)?.windowing;
         let (window, stride) = (Some(windowing.window), Some(windowing.stride));
         // The rows need not have the model's background, nor any label.
-        let (background, numeric_targets) = (given.background.clone(), Some(model.classes().is_none()));
+        let (background, numeric_targets) = (given.background.clone(), Some(model.task() == Task::Regression));
         Ok(ReadOptions { window, stride, background, numeric_targets, ..model.cutting(given, self.time_scale) })
     }
 
@@ -65,8 +65,9 @@ impl Model {
         mut visit: impl FnMut(Progress<'_>) -> Result<(), E>,
     ) -> Result<Traced, E> {
         let plan = options.plan(self, recordings.windowing)?;
-        let (classes, background) = (self.classes().unwrap_or_default(), plan.background);
-        let labels = TrueLabels::new(recordings, classes, background);
+        let (classes, background) = (&self.segment_labels().unwrap_or_default(), plan.background);
+        let normal = self.normal_labels().map(|normal| [normal, options.background.as_slice()].concat());
+        let labels = TrueLabels::new(recordings, classes, background, normal.as_deref());
         let (mut segments, mut curve) = (SegmentComparison::new(&labels, background), CurveComparison::new(recordings));
         let (has_stamps, time_unit) = (Some(recordings.has_stamps()), recordings.data.time_unit);
         let timing = Timing { has_stamps, time_unit, time_scale: options.time_scale, descending: false };

@@ -5,7 +5,7 @@ use paths::{Extent, Windowing};
 use super::results::Coverage;
 use crate::smoothing::{DEFAULT_COST, Labeller, check_cost, lag_steps};
 use crate::target::class_of;
-use crate::{Answer, Error, Model};
+use crate::{Answer, Error, Model, Task};
 
 /// So many windows start within the length of one. More place a change no better, and take longer.
 const STEPS_A_WINDOW: usize = 4;
@@ -41,6 +41,8 @@ pub(crate) struct Plan {
     /// Their number, for a classifier.
     pub classes: Option<usize>,
     pub reject: Option<f64>,
+    /// For a novelty detector, the familiarity below which a window is novel.
+    pub novel_below: Option<f64>,
 }
 
 impl TimelineOptions {
@@ -52,7 +54,7 @@ impl TimelineOptions {
             Extent::Rows(rows) => Extent::Rows(rows.div_ceil(STEPS_A_WINDOW)),
             Extent::Seconds(seconds) => Extent::Seconds(seconds / STEPS_A_WINDOW as f64),
         };
-        let of_curve = fitted.filter(|_| model.classes().is_none()).map(|fitted| fitted.stride);
+        let of_curve = fitted.filter(|_| model.task() == Task::Regression).map(|fitted| fitted.stride);
         let finer = of_curve.filter(|&stride| ratio(quarter, stride).is_some_and(|ratio| ratio > 1.0));
         Ok(Windowing { window, stride: self.stride.or(finer).unwrap_or(quarter) })
     }
@@ -61,15 +63,24 @@ impl TimelineOptions {
         model.check_reject(self.reject)?;
         let change_cost = self.change_cost.or(model.change_cost()).unwrap_or(DEFAULT_COST);
         check_cost(change_cost)?;
-        let plan =
-            Plan { windowing, steps_a_window: 1.0, change_cost, background: None, classes: None, reject: self.reject };
-        let Some(classes) = model.classes() else {
+        let novel_below = model.novel_below().map(|level| self.reject.unwrap_or(level));
+        let plan = Plan {
+            windowing,
+            steps_a_window: 1.0,
+            change_cost,
+            background: None,
+            classes: None,
+            reject: self.reject,
+            novel_below,
+        };
+        let Some(classes) = &model.segment_labels() else {
             return match self.change_cost {
                 Some(cost) => Err(Error::setting("change_cost", cost, "leave it out, as the model predicts numbers")),
                 None => Ok(plan),
             };
         };
         let background = match (&self.background, model.expectations()) {
+            _ if novel_below.is_some() => Some(0),
             (Some(label), _) => Some(class_of(classes, label)?),
             (None, expects) => expects.and_then(|expects| class_of(classes, expects.background.as_ref()?).ok()),
         };
@@ -87,13 +98,18 @@ impl Plan {
         Labeller::new(self.classes.unwrap_or(0), self.steps_a_window, self.change_cost)
     }
 
-    /// A window without an answer is not.
+    /// A window without an answer is not. A detector has a label of its own for unfamiliar ones.
     pub fn is_familiar(&self, answer: Option<&Answer>) -> bool {
-        answer.is_some_and(|answer| !answer.is_below(self.reject.unwrap_or(UNFAMILIAR)))
+        answer.is_some_and(|answer| self.novel_below.is_some() || !answer.is_below(self.reject.unwrap_or(UNFAMILIAR)))
     }
 
-    /// A classifier's probabilities, which are even for a window without an answer.
+    /// A classifier's probabilities, which are even for a window without an answer. A detector's odds of
+    /// normal against novel are the familiarity against its level.
     pub fn probabilities(&self, answer: Option<Answer>) -> Vec<f64> {
+        if let Some((level, familiarity)) = self.novel_below.zip(answer.as_ref().and_then(|it| it.familiarity)) {
+            let normal = if level > 0.0 { familiarity / (familiarity + level) } else { 1.0 };
+            return vec![normal, 1.0 - normal];
+        }
         let classes = self.classes.unwrap_or(0);
         answer.map_or_else(|| vec![1.0 / classes as f64; classes], |answer| answer.outputs)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 /// What a model finds along recordings, in their order and then in time order.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Timeline<T = f64> {
-    /// From a classifier.
+    /// From a classifier or a novelty detector.
     Segments(Vec<Segment<T>>),
     /// From a regressor, with a point for each window.
     Curve(Vec<Point<T>>),
@@ -22,7 +22,7 @@ pub struct Segment<T = f64> {
     pub start: T,
     /// The time of the row after its last. Before an outage or the recording's end, the time of its last.
     pub end: T,
-    /// Its place among the model's classes, or `None` if the stretch is unfamiliar.
+    /// Its place among the model's [labels](crate::Model::segment_labels), or `None` if the stretch is unfamiliar.
     pub class: Option<usize>,
     /// The mean probability of that class over its windows, or NaN if it has no class.
     pub confidence: f64,

@@ -41,7 +41,7 @@ pub(super) fn answer_sparingly(
 /// The windows that are always predicted. The first and the last are among them, and they leave out no row.
 fn covering(plan: &Plan, cuts: &[Cut]) -> Vec<usize> {
     let reach = |cut: &Cut| match plan.background {
-        _ if plan.classes.is_none() || plan.change_cost == 0.0 => 0,
+        _ if plan.classes.is_none() || plan.novel_below.is_some() || plan.change_cost == 0.0 => 0,
         // An event is faint at the edge of a window, so each row must lie well within one.
         Some(_) => cut.rows.div_ceil(2),
         None => cut.rows,
@@ -89,7 +89,15 @@ mod tests {
         let answer = |&at: &usize| Some(Answer { outputs: vec![1.0 - chance(at), chance(at)], familiarity: None });
         let predicted = |change_cost, background| {
             let windowing = Windowing { window: 8.into(), stride: 2.into() };
-            let plan = Plan { windowing, steps_a_window: 4.0, change_cost, background, classes: Some(2), reject: None };
+            let plan = Plan {
+                windowing,
+                steps_a_window: 4.0,
+                change_cost,
+                background,
+                classes: Some(2),
+                reject: None,
+                novel_below: None,
+            };
             let mut asked: Vec<usize> = Vec::new();
             let answers = answer_sparingly(&plan, &cuts, |chosen| {
                 asked.extend(chosen);

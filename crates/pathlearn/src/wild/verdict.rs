@@ -96,6 +96,7 @@ fn most_overlapping(cuts: &[Cut]) -> usize {
 fn stands_out(target: &Target, case: usize) -> bool {
     match target {
         Target::Classes { indices, .. } => indices.iter().filter(|&&class| class == indices[case]).count() == 1,
+        Target::Normal { .. } => false,
         Target::Values(values) => [f64::ge, f64::le]
             .iter()
             .any(|reaches| values.iter().filter(|value| reaches(value, &values[case])).count() == 1),

@@ -1,6 +1,6 @@
 //! The default model beside aeon's MiniRocket, on a folder of archive sets.
 
-mod sets;
+pub mod sets;
 
 use std::fmt::Write;
 

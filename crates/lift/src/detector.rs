@@ -1,0 +1,142 @@
+//! The novelty detector: the default model's features and familiarity, with no readout.
+
+use fitting::Blocks;
+use fitting::familiarity::{Example, Familiarity, bytes_of, spread_columns};
+use fitting::ridge::Standardiser;
+use pathlearn_runtime::BATCH;
+use pathlearn_runtime::familiarity::{MAX_COMPARED, Verdict};
+use paths::{Paths, Scaling, Store, Subset};
+use rayon::prelude::*;
+
+use crate::case::{Borrowed, grown};
+use crate::familiar::ranges;
+use crate::lift::{Lift, sampling_order};
+use crate::{Error, Settings};
+
+/// The most cases that are held out to learn what oddness is usual, and the most that are kept to compare with.
+const EXAMPLES: usize = 4096;
+const LANDMARKS: usize = 1024;
+/// The cases whose features are held at once. The first so many fix the standardisation.
+const HELD: usize = 512;
+/// The share of its value by which a channel that was constant in training must move to be far out of range.
+const LEAST_CHANGE: f64 = 1e-6;
+
+/// A model of normal cases alone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Detector {
+    lift: Lift,
+    standardiser: Standardiser,
+    familiarity: Familiarity,
+    /// That of the channels' ranges.
+    scaling: Scaling,
+}
+
+/// A detector's fit whose neurons are drawn, so that it can say how much memory the rest will take.
+#[derive(Debug)]
+pub struct DetectorFit<'a> {
+    store: &'a dyn Store,
+    lift: Lift,
+    sample: Vec<usize>,
+}
+
+impl<'a> DetectorFit<'a> {
+    /// The default effort. Distances need fewer neurons than a readout, and are no better with more.
+    pub const EFFORT: f64 = 0.25;
+
+    /// Draws the neurons.
+    pub fn start(store: &'a dyn Store, Settings { effort, seed }: Settings) -> Result<Self, Error> {
+        let mut sample = sampling_order(store.cases(), seed);
+        sample.truncate(EXAMPLES);
+        Ok(Self { store, lift: Lift::fit(store, effort, seed)?, sample })
+    }
+
+    /// About the most bytes that [`Self::finish`] needs, on rayon's current pool of threads.
+    pub fn bytes(&self) -> usize {
+        let (cases, scratch) = (self.sample.len(), 4 * self.lift.view().room(f64::INFINITY));
+        let features = 8 * cases.min(HELD) * self.lift.width() + 2 * cases * MAX_COMPARED;
+        features + 3 * self.store.chunk_bytes() + (rayon::current_num_threads() + 4) * scratch
+    }
+
+    /// Learns how odd a normal case is beside those of other `blocks`.
+    pub fn finish(self, blocks: &Blocks) -> Result<Detector, Error> {
+        let Self { store, lift, sample } = self;
+        let (expected, found) = (store.cases(), blocks.of_cases().len());
+        if expected != found {
+            return Err(fitting::Error::Count { what: "cases in blocks", expected, found }.into());
+        }
+        let features = |cases| lift.transform(&Subset { whole: store, cases });
+        let (first, others) = sample.split_at(sample.len().min(HELD));
+        let (sets, first_rows) = (lift.feature_sets(), features(first)?);
+        let standardiser = Standardiser::fit(&first_rows, &sets);
+        let mut weights = vec![0.0; lift.width()];
+        for set in &sets {
+            let varying = set.columns.clone().filter(|&column| standardiser.scales[column] > 0.0);
+            varying.for_each(|column| weights[column] = set.weight / set.columns.len() as f64);
+        }
+        let columns = spread_columns(&weights, MAX_COMPARED);
+
+        let mut examples = Vec::with_capacity(sample.len());
+        let mut add = |cases: &[usize], mut rows: Vec<f32>| {
+            standardiser.view().apply(&mut rows);
+            examples.extend(cases.iter().zip(rows.chunks(lift.width())).map(|(&case, row)| Example {
+                bytes: bytes_of(row, &columns),
+                block: blocks.of_cases()[case],
+                class: 0,
+                indecision: None,
+            }));
+        };
+        add(first, first_rows);
+        for cases in others.chunks(HELD) {
+            add(cases, features(cases)?);
+        }
+        let ranges = ranges(store, &sample, &watchful_scaling(&lift)?)?;
+        Detector::new(lift, standardiser, Familiarity::fit(columns, &examples, LANDMARKS, ranges))
+    }
+}
+
+/// The lift is blind to a channel that was constant in training, but any change in one is news.
+fn watchful_scaling(lift: &Lift) -> Result<Scaling, Error> {
+    let scaling = &lift.parts().first.scaling;
+    let spread = |(&centre, &spread): (&f64, &f64)| match (centre, spread) {
+        (0.0, 0.0) => LEAST_CHANGE,
+        (_, 0.0) => LEAST_CHANGE * centre.abs(),
+        _ => spread,
+    };
+    Ok(Scaling::new(scaling.centres().to_vec(), scaling.centres().iter().zip(scaling.spreads()).map(spread).collect())?)
+}
+
+impl Detector {
+    /// Checks that the parts belong together.
+    pub fn new(lift: Lift, standardiser: Standardiser, familiarity: Familiarity) -> Result<Self, Error> {
+        let detector = Self { scaling: watchful_scaling(&lift)?, lift, standardiser, familiarity };
+        detector.view().check().map_err(Error::Flawed)?;
+        Ok(detector)
+    }
+
+    /// What [`Self::new`] takes.
+    pub fn parts(&self) -> (&Lift, &Standardiser, &Familiarity) {
+        (&self.lift, &self.standardiser, &self.familiarity)
+    }
+
+    /// The form that the runtime applies.
+    pub fn view(&self) -> pathlearn_runtime::Detector<'_> {
+        pathlearn_runtime::Detector {
+            lift: self.lift.view(),
+            standardiser: self.standardiser.view(),
+            familiarity: self.familiarity.view(),
+            spreads: self.scaling.spreads(),
+        }
+    }
+
+    /// The novelty of each case, and its verdict.
+    pub fn predict(&self, paths: &Paths<'_>) -> Result<(Vec<f64>, Vec<Verdict>), Error> {
+        self.lift.check(paths)?;
+        let detector = self.view();
+        let judge = |scratch: &mut Vec<f32>, case: usize| {
+            fitting::interrupt::check();
+            let path = paths.get(case);
+            detector.judge(Borrowed::new(path).case(), grown(scratch, detector.room(path.duration())))
+        };
+        Ok((0..paths.len()).into_par_iter().with_min_len(BATCH).map_init(Vec::new, judge).unzip())
+    }
+}
