@@ -13,7 +13,7 @@ use crate::windows::Refusals;
 use crate::{Cases, Error, Memory, Model, Task, Timing, listing};
 
 /// The most bytes that the reader holds. It keeps the other rows in a temporary file, which costs little time.
-const HELD_BYTES: usize = 64 << 20;
+const HELD_BYTES: usize = 8 << 20;
 /// The bytes of rows and windows in a part. Its windows keep many threads busy.
 const PART_BYTES: usize = 4 << 20;
 
