@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pathlearn::Unfamiliar;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Console {
@@ -20,6 +21,16 @@ impl Console {
 
     pub fn warn(self, text: impl Display) {
         say("warning: ", text);
+    }
+
+    /// Warns of unfamiliar cases if there are more than usual, and otherwise notes any.
+    pub fn tell_of(self, unfamiliar: &Unfamiliar) {
+        let is_alarming = unfamiliar.is_alarming();
+        if is_alarming || unfamiliar.count > 0 && !self.quiet {
+            for (at, line) in unfamiliar.to_string().lines().enumerate() {
+                say(if is_alarming && at == 0 { "warning: " } else { "" }, line);
+            }
+        }
     }
 
     pub fn error(self, text: impl Display) {

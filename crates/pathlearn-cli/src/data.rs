@@ -174,11 +174,7 @@ impl Job<'_> {
             progress.inc(range.len() as u64);
         }
         drop(progress);
-        if unfamiliar.is_alarming() {
-            self.data.console.warn(unfamiliar);
-        } else if unfamiliar.count > 0 {
-            self.data.console.note(unfamiliar);
-        }
+        self.data.console.tell_of(&unfamiliar);
         Ok(())
     }
 

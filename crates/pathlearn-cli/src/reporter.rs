@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use pathlearn::path_io::Stamp;
-use pathlearn::{Event, EventKind, Model, StreamOptions, Task};
+use pathlearn::{Event, EventKind, Model, StreamOptions, Task, Unfamiliar};
 
 use crate::console::Console;
 use crate::data::count;
@@ -112,7 +112,8 @@ impl<'a> Reporter<'a> {
         self.console.warn(format_args!("{why} (passed over; {} so far)", self.passed_over));
     }
 
-    pub fn sum_up(&self) {
+    pub fn sum_up(&self, unfamiliar: &Unfamiliar) {
+        self.console.tell_of(unfamiliar);
         let warn = |text: String| self.console.warn(format_args!("{}: {text}", self.name));
         if self.passed_over > 0 {
             warn(format!("passed over {} in all", count(self.passed_over, "row")));

@@ -77,3 +77,12 @@ def test_a_stream_waits_for_its_window_and_keeps_few_cases(model, frame):
     with pytest.warns(UserWarning, match="max_ids"):
         stream.push("c", None, row)
     assert not stream.is_ready("a")
+
+
+def test_a_dead_sensor_is_marked_and_rejected(model):
+    with pytest.warns(UserWarning, match="unlike the training"):
+        assert list(model.timeline(WALK / "tuesday.csv").label[-3:]) == ["run", None, "rest"]
+    stream = model.stream(reject=0.01)
+    for row in range(60):
+        stream.push("a", row / 20, [0, 0, 0])
+    assert stream.predict("a") is None and stream.familiarity("a") < 0.01

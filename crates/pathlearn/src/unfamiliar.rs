@@ -72,11 +72,23 @@ pub struct Unfamiliar {
 impl Unfamiliar {
     /// Counts more predictions of a model. `id` names each case.
     pub fn add(&mut self, model: &Model, predictions: &Predictions, id: impl Fn(usize) -> String) {
-        self.cases += predictions.nrows();
         for case in 0..predictions.nrows() {
-            let Some(verdict) = predictions.verdict(case).filter(|it| it.familiarity < UNFAMILIAR) else { continue };
-            let example = || (0, format!("{:?}: {}", id(case), describe(&model.channels, verdict.excess)));
-            self.reasons.entry(verdict.excess.map(|it| (it.channel, it.measure))).or_insert_with(example).0 += 1;
+            let excess = predictions.verdict(case).and_then(|verdict| verdict.excess);
+            self.add_one(model, predictions.familiarity(case), excess, || id(case));
+        }
+    }
+
+    pub(crate) fn add_one(
+        &mut self,
+        model: &Model,
+        familiarity: Option<f64>,
+        excess: Option<Excess>,
+        id: impl Fn() -> String,
+    ) {
+        self.cases += 1;
+        if familiarity.is_some_and(|familiarity| familiarity < UNFAMILIAR) {
+            let example = || (0, format!("{:?}: {}", id(), describe(&model.channels, excess)));
+            self.reasons.entry(excess.map(|it| (it.channel, it.measure))).or_insert_with(example).0 += 1;
             self.count += 1;
         }
     }

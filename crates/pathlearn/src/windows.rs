@@ -1,5 +1,6 @@
 //! Predicts the windows of a recording, where one that cannot be answered must not stop the others.
 
+use pathlearn_runtime::familiarity::Excess;
 use paths::{Extent, Subset, Windowing};
 
 use crate::{Cases, Error, Mismatch, Model, Predictions, Timing};
@@ -11,11 +12,14 @@ pub struct Answer {
     pub outputs: Vec<f64>,
     /// The familiarity, if the model has any.
     pub familiarity: Option<f64>,
+    /// The channel that is furthest out of its training range, if any is well out.
+    pub excess: Option<Excess>,
 }
 
 impl Answer {
     pub(crate) fn of(predictions: &Predictions, case: usize) -> Self {
-        Self { outputs: predictions.of(case), familiarity: predictions.familiarity(case) }
+        let excess = predictions.verdict(case).and_then(|verdict| verdict.excess);
+        Self { outputs: predictions.of(case), familiarity: predictions.familiarity(case), excess }
     }
 
     /// Whether its familiarity is below `level`.

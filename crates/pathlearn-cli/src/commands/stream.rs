@@ -88,7 +88,7 @@ impl Stream {
         output(None, |out| {
             let mut reporter = Reporter::start(out, &model, &options, &name, console)?;
             let ended = follow(&mut reader, &mut stream, &mut reporter);
-            reporter.sum_up();
+            reporter.sum_up(stream.unfamiliar());
             ended
         })
     }

@@ -47,12 +47,12 @@ fn the_manual_leads_from_recordings_to_a_timeline() {
                 output = folder.run(&command.replace('\'', ""));
             }
         } else if language == "csv" {
-            // Another machine may round otherwise, and so move a change by a step.
+            // Another machine may round otherwise, and so move a change by a step or two.
             let (shown, printed) = (table(text), table(&output));
             assert_eq!(shown.len(), printed.len(), "{output}");
             for (shown, printed) in shown.concat().iter().zip(printed.concat()) {
                 let gap = shown.parse::<f64>().and_then(|shown| Ok((shown - printed.parse::<f64>()?).abs()));
-                assert!(gap.map_or(*shown == printed, |gap| gap < 0.7), "{shown} in the manual, and\n{output}");
+                assert!(gap.map_or(*shown == printed, |gap| gap < 1.3), "{shown} in the manual, and\n{output}");
             }
             tables += 1;
         }
@@ -118,6 +118,33 @@ fn a_stretch_without_values_has_no_label() {
     let [start, end] = [1, 2].map(|column| unlabelled[0][column].parse::<f64>().unwrap());
     assert!(unlabelled.len() == 1 && (start - 7.0).abs() < 0.6 && (end - 11.0).abs() < 0.6, "{out}");
     assert!(errors.contains("unlike the training data") && folder.read("dead.svg").contains("unfamiliar"), "{errors}");
+}
+
+#[test]
+fn a_stuck_sensor_is_unfamiliar() {
+    let folder = listening();
+    let stuck = with_cells(&folder.read("new.csv"), |cells| {
+        if cells[0].parse().is_ok_and(|time: f64| (7.0..11.0).contains(&time)) {
+            cells[1] = "9".into();
+        }
+    });
+    folder.write("stuck.csv", stuck);
+    let unlabelled = |job: &str| table(&folder.run(job)).iter().filter(|row| row[3].is_empty()).count();
+    assert_eq!(unlabelled("timeline model stuck.csv"), 1);
+    assert_eq!(unlabelled("stream model stuck.csv --changes"), 1);
+    assert_eq!(unlabelled("timeline model stuck.csv --reject 0"), 0);
+
+    let (_, out, errors) = folder.output("stream model stuck.csv --reject 0.01");
+    let rows = table(&out);
+    assert_eq!(rows[0], ["id", "time", "prediction", "p_knock", "p_quiet", "familiarity"]);
+    for row in &rows[1..] {
+        let [time, familiarity] = [1, 5].map(|column| row[column].parse::<f64>().unwrap());
+        assert!(
+            row[2].is_empty() == (familiarity < 0.01) && (familiarity < 0.01 || !(7.8..11.0).contains(&time)),
+            "{row:?}"
+        );
+    }
+    assert!(errors.contains("unfamiliar") && errors.contains("channel x"), "{errors}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::event::{Event, EventKind};
 use super::options::{Reach, StreamOptions};
 use super::setup::Setup;
 use crate::windows::Refusals;
-use crate::{Answer, Error, Model, Time};
+use crate::{Answer, Error, Model, Time, Unfamiliar};
 
 /// Fewer refusals than these could all come from one fault.
 const LEAST_REFUSALS: usize = 5;
@@ -29,6 +29,7 @@ pub struct Stream<T = f64> {
     heard: BTreeMap<u64, Arc<str>>,
     forgotten: usize,
     refusals: Refusals,
+    unfamiliar: Unfamiliar,
 }
 
 impl Stream {
@@ -59,7 +60,14 @@ impl<T: Time> Stream<T> {
         options: &StreamOptions,
     ) -> Result<Self, Error> {
         let setup = Setup::new(model, channels, options)?;
-        Ok(Self { setup, cases: HashMap::new(), heard: BTreeMap::new(), forgotten: 0, refusals: Refusals::default() })
+        Ok(Self {
+            setup,
+            cases: HashMap::new(),
+            heard: BTreeMap::new(),
+            forgotten: 0,
+            refusals: Refusals::default(),
+            unfamiliar: Unfamiliar::default(),
+        })
     }
 
     /// How its cases are cut, if its answers wait for full windows.
@@ -75,6 +83,11 @@ impl<T: Time> Stream<T> {
     /// How many cases have been forgotten to make room for others.
     pub fn forgotten(&self) -> usize {
         self.forgotten
+    }
+
+    /// How many of the answers that fell due were unfamiliar, and why. Each counts as a case.
+    pub fn unfamiliar(&self) -> &Unfamiliar {
+        &self.unfamiliar
     }
 
     /// How many rows of case `id` it has taken.
@@ -163,11 +176,15 @@ impl<T: Time> Stream<T> {
         self.heard.values().map(|id| &**id)
     }
 
-    /// Fails once the model has refused most of what it was asked. Under `changes`, it drops the answers.
+    /// Counts the answers, and fails once the model has refused most of what it was asked. `changes` drops them.
     fn sift(&mut self, mut events: Vec<Event<T>>) -> Result<Vec<Event<T>>, Error> {
         for event in &events {
             match &event.kind {
-                EventKind::Answer(_) => self.refusals.count(&event.id, None),
+                EventKind::Answer(answer) => {
+                    let name = || format!("{} at {}", event.id, event.time.value());
+                    self.unfamiliar.add_one(&self.setup.model, answer.familiarity, answer.excess, name);
+                    self.refusals.count(&event.id, None);
+                }
                 EventKind::Unscored(Some(mismatch)) => self.refusals.count(&event.id, Some(mismatch)),
                 _ => {}
             }

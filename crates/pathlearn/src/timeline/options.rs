@@ -5,12 +5,10 @@ use paths::{Extent, Windowing};
 use super::results::Coverage;
 use crate::smoothing::{DEFAULT_COST, Labeller, check_cost, lag_steps};
 use crate::target::class_of;
-use crate::{Answer, Error, Model, Task};
+use crate::{Answer, Error, Model, Task, UNFAMILIAR};
 
 /// So many windows start within the length of one. More place a change no better, and take longer.
 const STEPS_A_WINDOW: usize = 4;
-/// About one ordinary window in a hundred is less familiar than this.
-const UNFAMILIAR: f64 = 0.01;
 
 /// Whatever is `None` comes from the model.
 #[derive(Clone, Debug, Default, PartialEq)]
