@@ -4,13 +4,14 @@ use fitting::Blocks;
 use fitting::familiarity::{Example, Familiarity, bytes_of, spread_columns};
 use fitting::ridge::Standardiser;
 use pathlearn_runtime::BATCH;
-use pathlearn_runtime::familiarity::{MAX_COMPARED, Verdict};
+use pathlearn_runtime::familiarity::{MAX_COMPARED, Measure, Ranges, Verdict};
 use paths::{Paths, Scaling, Store, Subset};
 use rayon::prelude::*;
 
 use crate::case::{Borrowed, grown};
 use crate::familiar::ranges;
 use crate::lift::{Lift, sampling_order};
+use crate::recipe::novelty_emphasis;
 use crate::{Error, Settings};
 
 /// The most cases that are held out to learn what oddness is usual, and the most that are kept to compare with.
@@ -18,6 +19,9 @@ const EXAMPLES: usize = 4096;
 const LANDMARKS: usize = 1024;
 /// The cases whose features are held at once. The first so many fix the standardisation.
 const HELD: usize = 512;
+/// Each end of a range moves out by so many mean gaps between blocks. A range's ends count as at most this far apart.
+const MARGIN: f64 = 4.0;
+const WIDEST_RATIO: f64 = 3.0;
 /// The share of its value by which a channel that was constant in training must move to be far out of range.
 const LEAST_CHANGE: f64 = 1e-6;
 
@@ -69,9 +73,9 @@ impl<'a> DetectorFit<'a> {
         let (sets, first_rows) = (lift.feature_sets(), features(first)?);
         let standardiser = Standardiser::fit(&first_rows, &sets);
         let mut weights = vec![0.0; lift.width()];
-        for set in &sets {
+        for (set, (kind, _)) in sets.iter().zip(lift.view().layout()) {
             let varying = set.columns.clone().filter(|&column| standardiser.scales[column] > 0.0);
-            varying.for_each(|column| weights[column] = set.weight / set.columns.len() as f64);
+            varying.for_each(|column| weights[column] = novelty_emphasis(kind) * set.weight / set.columns.len() as f64);
         }
         let columns = spread_columns(&weights, MAX_COMPARED);
 
@@ -89,8 +93,24 @@ impl<'a> DetectorFit<'a> {
         for cases in others.chunks(HELD) {
             add(cases, features(cases)?);
         }
-        let ranges = ranges(store, &sample, &watchful_scaling(&lift)?)?;
+        let mut ranges = ranges(store, &sample, &watchful_scaling(&lift)?)?;
+        ranges.iter_mut().for_each(|ranges| add_margin(ranges, blocks.count()));
         Detector::new(lift, standardiser, Familiarity::fit(columns, &examples, LANDMARKS, ranges))
+    }
+}
+
+/// The ranges of a few blocks fall well short of those of all normal cases. A spread or a roughness widens by a factor.
+fn add_margin(ranges: &mut Ranges, blocks: usize) {
+    let share = MARGIN / (blocks.max(2) - 1) as f64;
+    for (measure, [least, greatest]) in Measure::ALL.into_iter().zip(ranges) {
+        (*least, *greatest) = if measure == Measure::Level {
+            let margin = share * (*greatest - *least);
+            (*least - margin, *greatest + margin)
+        } else {
+            // One flat case must not widen the range without end.
+            let factor = (*greatest / *least).min(WIDEST_RATIO).powf(share);
+            (*least / factor, *greatest * factor)
+        };
     }
 }
 

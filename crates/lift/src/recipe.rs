@@ -1,6 +1,6 @@
 //! How each kind of neuron is drawn, and what the readout expects of each kind of feature.
 
-use pathlearn_runtime::{FeatureKind, LayerFeature, NeuronKind, Pooling, Signal};
+use pathlearn_runtime::{FeatureKind, LayerFeature, NeuronKind, Pooling, Signal, Span};
 
 /// Where a neuron's weights come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +78,17 @@ pub(crate) fn prior_weights(kinds: &[FeatureKind], character: Character) -> Vec<
         between(weight(kind, NOT_SOUND), if_sound, character.likeness)
     };
     kinds.iter().map(blend).collect()
+}
+
+/// The factor on that weight in a novelty detector. With no labels to say what matters, it leans on local shapes, since
+/// normal cases differ more in their slow course and in their timing.
+pub(crate) fn novelty_emphasis(kind: FeatureKind) -> f64 {
+    let (FeatureKind::FirstLayer(features) | FeatureKind::SecondLayer(features)) = kind else { return 1.0 };
+    match features {
+        LayerFeature::Neurons(family, Pooling::Share | Pooling::Peak) if family.span == Span::Short => 1.8,
+        LayerFeature::Neurons(_, Pooling::Share | Pooling::Peak) => 0.6,
+        LayerFeature::Neurons(_, Pooling::Timing) | LayerFeature::Profile(_) | LayerFeature::Summary => 0.2,
+    }
 }
 
 fn weight_in_layer(features: LayerFeature) -> f64 {
