@@ -193,6 +193,11 @@ impl Data {
         self.0.groups.clone()
     }
 
+    fn cuts(&self) -> Cuts {
+        let fields = |cut: &Cut| (cut.recording, cut.first_row, cut.rows, cut.stretch);
+        self.0.cuts.as_ref().map(|cuts| cuts.iter().map(fields).collect())
+    }
+
     fn origin(&self) -> String {
         self.1.to_json()
     }
