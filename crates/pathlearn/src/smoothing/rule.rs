@@ -7,8 +7,8 @@ use crate::Error;
 /// A window's label is settled once the recording has gone on for so many windows' length.
 const LAG_WINDOWS: f64 = 2.0;
 
-/// The cost of a change where the fit chose none. A stretch of one window's length then needs odds of 7 to 1.
-pub(crate) const DEFAULT_COST: f64 = 1.0;
+/// The cost of a change where the fit chose none. A stretch of one window's length then needs odds of 16 to 1.
+pub(crate) const DEFAULT_COST: f64 = 1.4;
 
 pub(crate) fn check_cost(cost: f64) -> Result<(), Error> {
     let is_sound = (0.0..=1e6).contains(&cost);

@@ -35,9 +35,9 @@ pub(crate) fn choose_cost(held_out: &HeldOut, cuts: &[Cut], goal: &Goal) -> Opti
 fn best_cost(mut windows: Vec<HeldWindow>) -> Option<f64> {
     windows.sort_by_key(|window| (window.cut.recording, window.cut.first_row));
     let steps_a_window = steps_a_window(&windows).filter(|&steps| steps >= FEWEST_STEPS)?;
-    // A count varies by about its root, and each doubling or halving must save half of that.
+    // A count varies by about its root, and each doubling or halving must save that much.
     let noise = (1.0 + errors(DEFAULT_COST, &windows, steps_a_window)).sqrt();
-    let loss = |cost: f64| errors(cost, &windows, steps_a_window) + noise / 2.0 * (cost / DEFAULT_COST).log2().abs();
+    let loss = |cost: f64| errors(cost, &windows, steps_a_window) + noise * (cost / DEFAULT_COST).log2().abs();
     COSTS.map(|cost| (cost, loss(cost))).into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(cost, _)| cost)
 }
 
@@ -113,6 +113,6 @@ mod tests {
         let false_blips = chosen(|at| if at >= 100 { (1, 0.99) } else { (0, if at % 10 == 5 { 0.95 } else { 0.01 }) });
         let true_blips = chosen(|at| if at % 10 == 5 { (1, 0.75) } else { (0, 0.01) });
         let flawless = chosen(|at| (at / 100, (at / 100) as f64));
-        assert_eq!([false_blips, true_blips, flawless], [2.0, 0.5, 1.0]);
+        assert_eq!([false_blips, true_blips, flawless], [2.0, 0.5, 1.4]);
     }
 }
