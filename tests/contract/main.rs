@@ -4,6 +4,7 @@ mod awkward;
 mod dependence;
 mod expectations;
 mod explain;
+mod familiarity;
 mod fixtures;
 mod guarantees;
 mod invariance;

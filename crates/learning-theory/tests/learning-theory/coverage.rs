@@ -5,7 +5,9 @@ use faer::Mat;
 use fitting::linalg::dot;
 use fitting::metrics::mean;
 use fitting::{Rng, Seed, normal};
-use learning_theory::{ConformalIntervals, ConformalSets, PacBayes, UniformBound, holdout_bound};
+use learning_theory::{
+    ConformalIntervals, ConformalSets, PacBayes, UniformBound, group_bound, grouped_conformal_threshold, holdout_bound,
+};
 use paths::{Legendre, Paths};
 use rand::RngExt;
 
@@ -91,4 +93,32 @@ fn conformal_sets_and_intervals_cover_at_their_level() {
         covered[1] += f64::from((low..=high).contains(&truth[19]));
     }
     assert!(covered.iter().all(|count| (count / TRIALS as f64 - 0.9).abs() < 0.01), "{covered:?}");
+}
+
+#[test]
+fn the_group_bound_holds_where_a_group_is_all_right_or_all_wrong() {
+    assert!((group_bound(&[0.0; 10], 0.95).unwrap() - (1.0 - 0.05f64.powf(0.1))).abs() < 1e-12);
+    let mut rng = Seed(8).rng();
+    let mut fails = |_| {
+        let rates: Vec<f64> = (0..12).map(|_| f64::from(rng.random::<f64>() < 0.3)).collect();
+        f64::from(group_bound(&rates, 0.9).unwrap() < 0.3)
+    };
+    let failures = mean((0..2000).map(&mut fails));
+    assert!(failures > 0.0 && failures <= 0.1, "{failures}");
+}
+
+#[test]
+fn a_grouped_threshold_covers_a_new_group_at_its_level() {
+    let mut rng = Seed(9).rng();
+    // Groups differ much more than their cases do, and those with low scores are the largest.
+    let mut group = || {
+        let own = normal(&mut rng);
+        Vec::from_iter((0..if own < 0.0 { 30 } else { 3 }).map(|_| own + 0.2 * normal(&mut rng)))
+    };
+    let covered = |_| {
+        let threshold = grouped_conformal_threshold(&Vec::from_iter((0..20).map(|_| group())), 0.8).unwrap();
+        mean(group().into_iter().map(|score| f64::from(score <= threshold)))
+    };
+    let coverage = mean((0..3000).map(covered));
+    assert!((0.785..0.86).contains(&coverage), "{coverage}");
 }
