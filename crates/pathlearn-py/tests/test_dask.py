@@ -43,6 +43,15 @@ def test_partitions_of_every_kind_give_the_model_of_one_machine(client, job, tmp
     assert np.array_equal(pathlearn.dask.predict(pathlearn.dask.fit(MODEL, blocks, y), blocks), expected.argmax(axis=1))
 
 
+def test_groups_give_the_model_of_one_machine(client, job):
+    X, y, _ = job
+    groups = np.arange(CASES) % 12
+    model = pathlearn.dask.fit(MODEL, [X[:700], X[700:]], y, groups=groups)
+    assert model.report_["held_out_units"] == 12
+    expected = pl.PathClassifier(effort=0.1).fit(X, y, groups=groups).predict_proba(X[:9])
+    assert np.allclose(model.predict_proba(X[:9]), expected, atol=1e-9)
+
+
 def test_a_wild_value_is_left_out_and_an_array_is_one_partition(client, job):
     X, y, _ = job
     wild = X.copy()
