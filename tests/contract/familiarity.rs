@@ -20,7 +20,9 @@ fn ordinary_cases_have_an_even_spread_of_familiarity() {
     for Fitted { name, model, .. } in &*FITTED {
         let predictions = model.predict(&changed(3, 600, |row| row)).unwrap();
         let below = |level| mean((0..600).map(|case| f64::from(predictions.familiarity(case).unwrap() < level)));
-        assert!(below(UNFAMILIAR) <= 0.02 && (0.25..0.7).contains(&below(0.5)), "{name}: {}", below(UNFAMILIAR));
+        assert!(below(UNFAMILIAR) <= 0.02, "{name}: {}", below(UNFAMILIAR));
+        // The median of 45 training cases has a standard error of 0.075.
+        assert!((0.2..0.8).contains(&below(0.5)), "{name}: {}", below(0.5));
     }
 }
 
@@ -31,7 +33,7 @@ fn junk_is_unfamiliar_and_gets_no_confident_answer_but_keeps_its_order_of_classe
             let (predictions, scores) = (model.predict(&junk).unwrap(), model.scores(&junk).unwrap());
             assert!((0..30).all(|case| predictions.familiarity(case).unwrap() < UNFAMILIAR), "{name}");
             if model.classes().is_some() {
-                assert!(predictions.max().unwrap() < 0.9, "{name}");
+                assert!(predictions.norm_max() < 0.9, "{name}");
                 let agrees =
                     |case| predictions.class(case) == pathlearn::fitting::argmax(scores.row(case).iter().copied());
                 assert!((0..30).filter(|&case| agrees(case)).count() >= 27, "{name}");

@@ -52,7 +52,8 @@ fn a_duration_counts_in_the_unit_of_the_times() {
 #[test]
 fn cases_of_any_format_are_cut() {
     let ts = read_as("x.ts", "@classLabel true p q\n@data\n1,2,3,?,5:p\n6,7:q\n8:q", &windows("2")).unwrap();
-    assert!(ts.groups.as_deref().unwrap() == ["0", "0", "1"] && ts.starts.is_none() && has_note(&ts, "too short"));
+    assert!(ts.cuts.iter().flatten().map(|cut| cut.recording).eq([0, 0, 1]));
+    assert!(ts.groups.is_none() && ts.starts.is_none() && has_note(&ts, "too short"));
     assert_eq!(show(Ok(ts)), "0/0 p: 0=1 1=2; 0/2 p: 0=3; 1/0 q: 0=6 1=7");
     let fully_long = "id,time,channel,value,label\na,0,u,1,p\na,1,v,2,p\na,2,u,3,p\na,3,u,4,p\n";
     assert_eq!(show(read_as("x.csv", fully_long, &windows("2"))), "a/0 p: 0=1 | 1=2; a/2 p: 0=3 1=4 |");

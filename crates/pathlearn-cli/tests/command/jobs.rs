@@ -18,14 +18,25 @@ fn predictions_are_csv_in_which_text_stays_text() {
     let folder = Folder::fitted("lifted");
     let printed = folder.run("predict model test.csv");
     let rows = table(&printed);
-    assert_eq!(rows[0], ["id", "prediction", "p_-1", "p_<b>", "p_=1+1"]);
+    assert_eq!(rows[0], ["id", "prediction", "p_-1", "p_<b>", "p_=1+1", "familiarity"]);
     assert_eq!([&rows[1][..2], &rows[2][..2], &rows[3][..2]], [["'@0", "'=1+1"], ["'@1", "<b>"], ["'@2", "-1"]]);
-    assert!((rows[1][2..].iter().map(|cell| cell.parse::<f64>().unwrap()).sum::<f64>() - 1.0).abs() < 1e-12);
+    assert!((rows[1][2..5].iter().map(|cell| cell.parse::<f64>().unwrap()).sum::<f64>() - 1.0).abs() < 1e-12);
     assert_eq!(folder.run("predict model test.csv -o out.csv --threads 3") + &folder.read("out.csv"), printed);
 
     folder.write("labels.csv", with_cells(&printed, |cells| cells.truncate(2)).replace("prediction", "label"));
     folder.write("bare.csv", with_cells(&walks(2, 21), |cells| cells.truncate(4)));
     assert_eq!(folder.json("evaluate model bare.csv --labels labels.csv")["accuracy"], 1.0);
+}
+
+#[test]
+fn unfamiliar_cases_are_rejected_on_request() {
+    let folder = Folder::fitted("lifted");
+    let magnify = |cell: &mut String| *cell = cell.parse::<f64>().map_or(cell.clone(), |value| (100.0 * value).to_string());
+    folder.write("loud.csv", with_cells(&walks(2, 21), |cells| magnify(&mut cells[2])));
+    for (file, rejected) in [("test.csv", false), ("loud.csv", true)] {
+        let rows = table(&folder.run(&format!("predict model {file} --reject 0.001")));
+        assert!(rows[1..].iter().all(|row| row.len() == 6 && row[1].is_empty() == rejected), "{rows:?}");
+    }
 }
 
 #[test]
@@ -76,7 +87,7 @@ fn a_target_of_a_few_whole_numbers_takes_its_task_from_the_flag() {
     let figures = folder.json("evaluate model test.csv --plot plot.svg");
     assert!(figures["rmse"].as_f64().unwrap() < 0.5 && figures["r2"].as_f64().unwrap() > 0.9, "{figures}");
     let rows = table(&folder.run("predict model train.csv --coverage 0.9 --calibration test.csv"));
-    assert_eq!(rows[0], ["id", "prediction", "lower", "upper"]);
+    assert_eq!(rows[0], ["id", "prediction", "lower", "upper", "familiarity"]);
     assert!([2, 1, 3].map(|column| rows[1][column].parse::<f64>().unwrap()).is_sorted());
 }
 
