@@ -65,11 +65,16 @@ fn labels_that_only_tell_subjects_apart_are_not_reported_as_learnt() {
             let model = Model::fit(Cases { groups: Some(&groups), ..Cases::from(&paths) }, &target, None, &quick(kind))
                 .unwrap();
             assert_eq!(model.report().figures["held_out_unit"], "group");
-            (reported_accuracy(&model).unwrap(), confidence(&model, &subjects(seed + 500, 20, 1).0))
+            (reported_accuracy(&model), confidence(&model, &subjects(seed + 500, 20, 1).0))
         };
-        let (accuracies, confidences): (Vec<_>, Vec<_>) = (0..12).map(trial).unzip();
-        let (accuracy, confidence) = (mean(accuracies), mean(confidences));
-        assert!((accuracy - 0.5).abs() < 0.1 && confidence < 0.62, "{kind}: {accuracy} at {confidence}");
+        let (accuracies, confidences): (Vec<_>, Vec<_>) = (0..60).map(trial).unzip();
+        let confidence = mean(confidences);
+        assert!(confidence < 0.6, "{kind}: {confidence}");
+        // The functional MLP reports no accuracy.
+        if kind != Kind::Fmlp {
+            let accuracy = mean(accuracies.into_iter().map(Option::unwrap));
+            assert!((accuracy - 0.5).abs() < 0.07, "{kind}: {accuracy}");
+        }
     }
 }
 
@@ -91,9 +96,20 @@ fn random_labels_are_reported_at_chance_with_or_without_copies() {
             let (paths, target) = (paths.select(order.clone()), two_classes(|case| case, 20).select(&order));
             reported_accuracy(&Model::fit(&paths, &target, None, &quick(Kind::Lifted)).unwrap()).unwrap()
         };
-        let accuracy = mean((0..150).map(trial));
+        let accuracy = mean((0..600).map(trial));
         assert!((accuracy - 0.5).abs() < 0.03, "{copies}: {accuracy}");
     }
+}
+
+#[test]
+fn the_best_of_many_networks_is_not_sure_of_noise() {
+    let trial = |seed| {
+        let paths = regular(noise(seed, 20 * POINTS));
+        let model = Model::fit(&paths, &two_classes(|case| case, 20), None, &quick(Kind::Fmlp)).unwrap();
+        confidence(&model, &regular(noise(seed + 500, 20 * POINTS)))
+    };
+    let confidence = mean((0..40).map(trial));
+    assert!(confidence < 0.6, "{confidence}");
 }
 
 #[test]

@@ -89,3 +89,11 @@ fn a_share_is_read_off_the_quantiles_and_then_off_the_tail() {
         assert!((reference.share(oddness) - share).abs() < 1e-12, "{oddness}: {}", reference.share(oddness));
     }
 }
+
+#[test]
+fn a_channel_without_values_is_unfamiliar_if_training_always_had_it() {
+    for Fitted { name, model, .. } in &*FITTED {
+        let predictions = model.predict(&changed(2, 30, |(time, [a, _])| (time, [a, f64::NAN]))).unwrap();
+        assert!((0..30).all(|case| predictions.familiarity(case).unwrap() < UNFAMILIAR), "{name}");
+    }
+}

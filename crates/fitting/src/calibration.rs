@@ -12,7 +12,7 @@ const OFFSET_PRECISION: f64 = 4.0;
 /// Its tails are heavy, because a rare class may need a very large offset.
 const OFFSET_FREEDOM: f64 = 4.0;
 /// With less evidence than this that anything was learnt, the probabilities are brought nearer to equal.
-const CONVINCING: f64 = 4.0;
+pub(crate) const CONVINCING: f64 = 4.0;
 /// The log odds that a typical lead in score is given when nothing could be held out: 0.6 against 0.4.
 const CAUTIOUS_LOG_ODDS: f64 = 0.4;
 

@@ -1,7 +1,8 @@
 //! What held-out scores say about a fit: how to calibrate it, how good it is, and which targets look wrong.
 
-use faer::Mat;
+use faer::{Mat, MatRef};
 
+use crate::calibration::CONVINCING;
 use crate::metrics::{mean, quantile, surprise};
 use crate::shares::{self, Shares};
 use crate::{Blocks, Calibration, Error, Goal, Supervision, argmax};
@@ -43,9 +44,20 @@ pub struct Assessment {
     pub loss: f64,
     /// Cases whose target the other blocks contradict, the most doubtful first.
     pub suspects: Vec<usize>,
+    /// Twice the log likelihood ratio of a classifier's held-out probabilities against equal ones.
+    evidence: f64,
 }
 
 impl Assessment {
+    /// The calibration for the best of `tried` classifiers, which gives its own training cases these `scores`. One of many
+    /// can look good by luck, so unless the evidence is more than that, it claims no more than a cautious one.
+    pub fn calibration_of_best(&self, tried: usize, scores: MatRef<'_, f64>) -> Result<Option<Calibration>, Error> {
+        let Some(fitted) = &self.calibration else { return Ok(None) };
+        let cautious = Calibration::cautious(scores)?;
+        let may_be_luck = self.evidence < CONVINCING + 3.0 * (tried as f64).ln();
+        Ok(Some(if may_be_luck && cautious.slope() < fitted.slope() { cautious } else { fitted.clone() }))
+    }
+
     /// The same, if case i of the fit is known to the caller as `cases[i]`.
     pub fn renumbered(mut self, cases: &[usize]) -> Self {
         self.predictions.cases.iter_mut().chain(&mut self.suspects).for_each(|case| *case = cases[*case]);
@@ -156,12 +168,13 @@ impl HeldOut {
                 self.outputs[(row, other)] >= GOOD_ENOUGH && of_label(row) < AGAINST * shares.of_class[label];
             other != label && is_learnt(label) && is_learnt(other) && is_contradicted
         };
+        let counted = if supervision.can_hold_out() { &validation } else { &weights };
+        let loss = weighted_mean(counted, |row| surprise(of_label(row)));
         Ok(Assessment {
             calibration: Some(calibration),
             accuracy: Some(weighted_mean(&weights, is_right)),
-            loss: weighted_mean(if supervision.can_hold_out() { &validation } else { &weights }, |row| {
-                surprise(of_label(row))
-            }),
+            loss,
+            evidence: 2.0 * shares.effective_cases * ((classes as f64).ln() - loss),
             suspects: self.worst((0..rows).filter(is_suspect), |row| -of_label(row)),
             predictions: self,
         })
@@ -180,7 +193,7 @@ impl HeldOut {
         let limit = (FAR_OFF * quantile(&misses, 0.8)).max(spread);
         let far_off = (0..rows).filter(|&row| supervision.can_hold_out() && spread > 0.0 && misses[row] > limit);
         let suspects = self.worst(far_off, |row| misses[row]);
-        Assessment { calibration: None, predictions: self, accuracy: None, loss, suspects }
+        Assessment { calibration: None, predictions: self, accuracy: None, loss, suspects, evidence: 0.0 }
     }
 
     /// The cases of the worst of some rows.

@@ -11,6 +11,9 @@ use crate::spaces::shares;
 use crate::training::merge;
 use crate::{Basis, Error, Estimator, Fmlp, Network, Parts, PrincipalComponents, Report, Space};
 
+/// The training cases that show how large a network's scores are.
+const SCORED: usize = 256;
+
 impl Estimator {
     /// Least squares for `targets`, which have a row a case and a column an output.
     pub fn regress(
@@ -131,7 +134,11 @@ impl Estimator {
         let Committee { members, mut report } = search.run()?;
         let (centres, spreads): (Vec<f64>, Vec<f64>) = units.iter().copied().unzip();
         report.held_out = report.held_out.renumbered(&cases).in_units(&centres, &spreads);
-        Ok((merge(&members, &components, units)?, report.held_out.calibration.clone(), report))
+        let network = merge(&members, &components, units)?;
+        let sample = &cases[..cases.len().min(SCORED)];
+        let sample = Mat::from_fn(sample.len(), coordinates.ncols(), |row, k| coordinates[(sample[row], k)]);
+        let scores = network.evaluate(sample.as_ref())?;
+        Ok((network, report.held_out.calibration_of_best(report.trials.len(), scores.as_ref())?, report))
     }
 }
 

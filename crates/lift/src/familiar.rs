@@ -50,7 +50,7 @@ pub(crate) fn fit(
 
 /// The ranges of each channel's measures over some `cases`, under a model's `scaling`.
 pub fn ranges(store: &dyn Store, cases: &[usize], scaling: &Scaling) -> Result<Vec<Ranges>, Error> {
-    let mut ranges = vec![[[f64::NAN; 2]; 3]; store.channels()];
+    let mut ranges = vec![Ranges::default().map(|_| [f64::NAN; 2]); store.channels()];
     for chunk in store.chunks(cases, ChunkSize::FIT) {
         for path in store.load(chunk)?.iter() {
             let channels = path.channels().map(|channel| channel.values);

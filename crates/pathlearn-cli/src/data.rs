@@ -179,7 +179,12 @@ impl Job<'_> {
     }
 
     pub fn evaluate(&self) -> Result<Evaluation> {
-        let evaluation = self.with_target(|target| self.model.evaluate(self.cases, target))?;
+        let mut unfamiliar = Unfamiliar::default();
+        let evaluation =
+            self.with_target(|target| self.model.evaluate_counting(self.cases, target, &mut unfamiliar))?;
+        if unfamiliar.is_alarming() && self.model.task() != Task::Novelty {
+            self.data.console.warn(unfamiliar);
+        }
         self.warn_of_unknown_labels(&evaluation);
         Ok(evaluation)
     }

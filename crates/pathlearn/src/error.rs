@@ -91,8 +91,8 @@ pub enum Error {
     )]
     SeenGroup { group: String },
     #[error(
-        "the model was trained on groups of cases, so a guarantee must count groups too; give each case's group, as for \
-         the fit"
+        "the model was trained on groups of cases, so a guarantee must count groups too; name their column with `group`, \
+         as for the fit"
     )]
     NoGroups,
     #[error(
@@ -100,9 +100,10 @@ pub enum Error {
     )]
     OneSource { unit: &'static str },
     #[error(
-        "a coverage of {coverage} needs at least {needed} calibration {unit}s, and few with unknown labels; give more, or lower it"
+        "a coverage of {coverage} needs at least {needed} calibration {unit}s whose labels the model knows, and there are \
+         {found} in all; give more, or lower it"
     )]
-    FewCases { coverage: f64, needed: usize, unit: String },
+    FewCases { coverage: f64, needed: usize, found: usize, unit: String },
     #[error("nothing can be held out honestly, as {reason}")]
     NothingToHoldOut { reason: String },
     #[error("fold {fold}: {cause}")]

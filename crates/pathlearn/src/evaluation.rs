@@ -7,7 +7,7 @@ use fitting::metrics::{self, Confusion};
 use serde::{Serialize, Serializer};
 
 use crate::target::same_number;
-use crate::{Cases, Detections, Error, MAX_CLASSES, Model, Target, Task};
+use crate::{Cases, Detections, Error, MAX_CLASSES, Model, Target, Task, Unfamiliar};
 
 /// A model's answers on cases whose truth is known. It serialises as its figures, with `null` for an undefined one.
 #[derive(Clone, Debug)]
@@ -46,7 +46,17 @@ impl Model {
     /// Compares the predictions for `cases` with their `target`. A label that the model does not know is an error made.
     /// To a detector, it is a novel case.
     pub fn evaluate<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<Evaluation, Error> {
-        let (cases, mut evaluation) = (cases.into(), Evaluation::new(self.classes()));
+        self.evaluate_counting(cases.into(), target, &mut Unfamiliar::default())
+    }
+
+    /// As [`Self::evaluate`], and counts the unfamiliar cases.
+    pub fn evaluate_counting(
+        &self,
+        cases: Cases<'_>,
+        target: &Target,
+        unfamiliar: &mut Unfamiliar,
+    ) -> Result<Evaluation, Error> {
+        let mut evaluation = Evaluation::new(self.classes());
         target.check(cases.len())?;
         if let Some(level) = self.novel_below() {
             let limit = pathlearn_runtime::novelty_at(level);
@@ -57,6 +67,7 @@ impl Model {
         let target = by_label.as_ref().unwrap_or(target);
         for chunk in self.predict_in_chunks(cases)? {
             let (range, predictions) = chunk?;
+            unfamiliar.add(self, &predictions, |case| cases.id(range.start + case));
             evaluation.add(predictions.as_ref(), &target.select(&Vec::from_iter(range)))?;
         }
         Ok(evaluation)

@@ -128,7 +128,7 @@ impl HeldOut {
         };
         if threshold == f64::INFINITY {
             let needed = (coverage / (1.0 - coverage) - 1e-9).ceil() as usize;
-            return Err(Error::FewCases { coverage, needed, unit: self.unit.to_string() });
+            return Err(Error::FewCases { coverage, needed, found: self.blocks.count(), unit: self.unit.to_string() });
         }
         Ok(Conformal { threshold })
     }

@@ -45,9 +45,14 @@ fn describe(channels: &Channels, excess: Option<Excess>) -> String {
         }
         Measure::Spread if amount < 0.05 => "is all but constant, as it never was in training".into(),
         Measure::Spread => format!("varies only {amount:.2} times as much as it did at its least in training"),
+        Measure::Presence => "has no values, as never happened in training".into(),
         Measure::Roughness => format!("is {} times as rough as it ever was in training", rounded(amount)),
     };
     format!("channel {} {how}", channels.name(channel))
+}
+
+fn is_above(excess: Excess) -> bool {
+    excess.amount > if excess.measure == Measure::Level { 0.0 } else { 1.0 }
 }
 
 fn rounded(amount: f64) -> String {
@@ -65,8 +70,8 @@ pub struct Unfamiliar {
     pub cases: usize,
     /// How many of them were unfamiliar.
     pub count: usize,
-    /// By the channel and measure that were out of range: how many cases, and the first one's id and reason.
-    reasons: BTreeMap<Option<(usize, Measure)>, (usize, String)>,
+    /// By the channel and measure that were out of range, and on which side: how many cases, and the first's id and reason.
+    reasons: BTreeMap<Option<(usize, Measure, bool)>, (usize, String)>,
 }
 
 impl Unfamiliar {
@@ -88,7 +93,7 @@ impl Unfamiliar {
         self.cases += 1;
         if familiarity.is_some_and(|familiarity| familiarity < UNFAMILIAR) {
             let example = || (0, format!("{:?}: {}", id(), describe(&model.channels, excess)));
-            self.reasons.entry(excess.map(|it| (it.channel, it.measure))).or_insert_with(example).0 += 1;
+            self.reasons.entry(excess.map(|it| (it.channel, it.measure, is_above(it)))).or_insert_with(example).0 += 1;
             self.count += 1;
         }
     }
@@ -105,6 +110,6 @@ impl fmt::Display for Unfamiliar {
         write!(out, "{} of {} cases {verb} unfamiliar (familiarity below {UNFAMILIAR})", self.count, self.cases)?;
         let mut reasons: Vec<&(usize, String)> = self.reasons.values().collect();
         reasons.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-        reasons.iter().take(REASONS).try_for_each(|(count, example)| write!(out, "\n  {count} like case {example}"))
+        reasons.iter().take(REASONS).try_for_each(|(count, example)| write!(out, "; {count} like case {example}"))
     }
 }

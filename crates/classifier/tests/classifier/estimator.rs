@@ -96,7 +96,12 @@ fn stochastic_predictions_err_as_the_loss_says() {
 fn odd_samples_give_sound_probabilities() {
     let lonely = [cycle(30, 2), vec![2]].concat();
     for estimator in kinds() {
-        for (labels, classes) in [(&lonely[..], 3), (&[0, 1, 2], 3), (&[0, 1], 2)] {
+        // A class of one case may lose to a neighbour of fifteen, but it is most probable for its own case.
+        let paths = cases(&lonely, 3, 0.1, 1);
+        let probabilities = estimator.fit(&paths, &lonely, 3, None).unwrap().0.predict(&paths).unwrap();
+        assert_eq!(best_classes(probabilities.as_ref())[..30], lonely[..30], "{estimator:?}");
+        assert_eq!(fitting::argmax(probabilities.col(2).iter().copied()), 30, "{estimator:?}");
+        for (labels, classes) in [(&[0, 1, 2][..], 3), (&[0, 1], 2)] {
             let paths = cases(labels, 3, 0.1, 1);
             let (model, _) = estimator.fit(&paths, labels, classes, None).unwrap();
             assert_eq!(best_classes(model.predict(&paths).unwrap().as_ref()), labels, "{estimator:?}");

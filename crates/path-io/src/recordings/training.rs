@@ -217,6 +217,7 @@ fn shared_rows(stretch: &Stretch, window: &Window<'_>) -> Range<usize> {
 
 fn describe(extent: Extent) -> String {
     match extent {
+        Extent::Rows(1) => "1 row".into(),
         Extent::Rows(rows) => format!("{rows} rows"),
         Extent::Seconds(_) => extent.to_string(),
     }

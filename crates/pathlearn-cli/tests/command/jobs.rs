@@ -31,7 +31,8 @@ fn predictions_are_csv_in_which_text_stays_text() {
 #[test]
 fn unfamiliar_cases_are_rejected_on_request() {
     let folder = Folder::fitted("lifted");
-    let magnify = |cell: &mut String| *cell = cell.parse::<f64>().map_or(cell.clone(), |value| (100.0 * value).to_string());
+    let magnify =
+        |cell: &mut String| *cell = cell.parse::<f64>().map_or(cell.clone(), |value| (100.0 * value).to_string());
     folder.write("loud.csv", with_cells(&walks(2, 21), |cells| magnify(&mut cells[2])));
     for (file, rejected) in [("test.csv", false), ("loud.csv", true)] {
         let rows = table(&folder.run(&format!("predict model {file} --reject 0.001")));

@@ -1,4 +1,4 @@
-//! Each channel's level, spread and roughness, against their ranges in training.
+//! Each channel's level, spread, roughness and presence, against their ranges in training.
 
 #[allow(unused_imports)]
 use crate::float::Float;
@@ -6,6 +6,8 @@ use crate::float::Float;
 /// A spread is far out of range at this multiple of the nearest in training, and so is a roughness at its own.
 const FAR_SPREAD: f64 = 3.0;
 const FAR_ROUGHNESS: f64 = 1.6;
+/// The severity of a channel without values, if every training case had every channel.
+const ABSENT: f64 = 1.1;
 /// Spreads below this share of the channel's overall one all count as flat.
 const FLAT: f64 = 1e-4;
 
@@ -54,11 +56,11 @@ impl Tally {
     }
 
     /// The channel's measures in the order of [`Measure::ALL`]. One that takes more values than there are is NaN.
-    pub fn measures(&self) -> [f64; 3] {
+    pub fn measures(&self) -> [f64; 4] {
         let mean = self.sum / self.count;
         let spread = (self.squares / self.count - mean * mean).max(0.0).sqrt() + FLAT;
         let spread = if self.count >= 4.0 { spread } else { f64::NAN };
-        [self.first + mean, spread, self.travel / (self.count - 1.0) / spread]
+        [self.first + mean, spread, self.travel / (self.count - 1.0) / spread, self.count.min(1.0)]
     }
 }
 
@@ -71,15 +73,17 @@ pub enum Measure {
     Spread,
     /// Its mean step, over its spread.
     Roughness,
+    /// 1 if it has any value, and else 0.
+    Presence,
 }
 
 impl Measure {
-    /// All three.
-    pub const ALL: [Self; 3] = [Self::Level, Self::Spread, Self::Roughness];
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Level, Self::Spread, Self::Roughness, Self::Presence];
 }
 
 /// The least and the greatest of each of a channel's measures in training. They are NaN if it was never taken.
-pub type Ranges = [[f64; 2]; 3];
+pub type Ranges = [[f64; 2]; 4];
 
 /// A measure that lies outside its range.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +102,7 @@ pub struct Excess {
 /// The most severe excess of any channel.
 pub(super) fn worst(tallies: impl Iterator<Item = Tally>, ranges: &[Ranges]) -> Option<Excess> {
     let mut worst: Option<Excess> = None;
+    let none_was_absent = ranges.iter().all(|ranges| ranges[Measure::Presence as usize][0] == 1.0);
     for (channel, (tally, ranges)) in tallies.zip(ranges).enumerate() {
         for ((measure, value), &[least, greatest]) in Measure::ALL.into_iter().zip(tally.measures()).zip(ranges) {
             // A smoother case may only be sampled more densely, and a flat one shows in its spread.
@@ -110,6 +115,7 @@ pub(super) fn worst(tallies: impl Iterator<Item = Tally>, ranges: &[Ranges]) -> 
                 Measure::Level => (value - end, (value - end).abs() / (greatest - least).max(1.0)),
                 Measure::Spread => (ratio, ratio.ln().abs() / FAR_SPREAD.ln()),
                 Measure::Roughness => (ratio, ratio.ln() / FAR_ROUGHNESS.ln()),
+                Measure::Presence => (ratio, if none_was_absent { ABSENT } else { 0.0 }),
             };
             if worst.is_none_or(|worst| severity > worst.severity) {
                 worst = Some(Excess { channel, measure, amount, severity });
