@@ -21,8 +21,8 @@ fn ordinary_cases_have_an_even_spread_of_familiarity() {
         let predictions = model.predict(&changed(3, 600, |row| row)).unwrap();
         let below = |level| mean((0..600).map(|case| f64::from(predictions.familiarity(case).unwrap() < level)));
         assert!(below(UNFAMILIAR) <= 0.02, "{name}: {}", below(UNFAMILIAR));
-        // The median of 45 training cases has a standard error of 0.075.
-        assert!((0.2..0.8).contains(&below(0.5)), "{name}: {}", below(0.5));
+        // The median of 45 training cases, whose distances come in pairs, has a standard error of about 0.1.
+        assert!((0.15..0.85).contains(&below(0.5)), "{name}: {}", below(0.5));
     }
 }
 

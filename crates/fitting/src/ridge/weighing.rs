@@ -17,7 +17,7 @@ const FEW: usize = 256;
 /// With at most this many blocks, the gains for held-out cases come from three quarters of them, and else from half.
 const FEW_BLOCKS: usize = 128;
 /// By how many standard errors gains from dependent cases must lower the held-out error to replace the prior ones.
-const CLEARLY: f64 = 1.0;
+const CLEARLY: f64 = 2.0;
 /// Fewer blocks than this give no standard error to go by.
 const ENOUGH_BLOCKS: usize = 10;
 
