@@ -113,6 +113,21 @@ fn the_best_of_many_networks_is_not_sure_of_noise() {
 }
 
 #[test]
+fn windows_that_overlap_much_give_the_error_of_fewer() {
+    let error = |stride: usize| {
+        let [(train, target), (test, truth)] = [(1, stride), (2, 8)].map(|(seed, stride)| {
+            let recording = noise(seed, 4000);
+            let sizes =
+                recording.windows(POINTS).step_by(stride).map(|rows| mean(rows.iter().map(|value| value.abs())));
+            (windows(&recording, stride), Target::Values(sizes.collect()))
+        });
+        let model = Model::fit(&train, &target, None, &quick(Kind::Lifted)).unwrap();
+        model.evaluate(&test, &truth).unwrap().figures()[0].1
+    };
+    assert!(error(1) < 1.1 * error(8), "{} against {}", error(1), error(8));
+}
+
+#[test]
 fn overlapping_windows_are_found_by_their_values_and_kept_apart() {
     let r_squared = |seed| {
         let (paths, drift) = (windows(&walk(seed, 1000), 4), walk(seed + 100, 1000));

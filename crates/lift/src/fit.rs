@@ -86,6 +86,23 @@ impl<'a> Fit<'a> {
         Ok(Self { store, supervision, units, lift, order, size, folds })
     }
 
+    /// Says that the cases are windows in the order of time, and that each row lies in `overlap` of them. If so few
+    /// can be kept that they are solved in cases, with all features, and they still overlap by half, the others are left out.
+    pub fn with_overlap(mut self, overlap: usize) -> Self {
+        let step = self.order.len().div_ceil(self.size);
+        if self.folds.is_some() && 2 * step <= overlap {
+            let mut passed = vec![0usize; self.supervision.goal.outputs()];
+            let take_turn = |class: usize| {
+                passed[class] += 1;
+                (passed[class] - 1).is_multiple_of(step)
+            };
+            let is_kept: Vec<bool> = self.supervision.goal.strata().into_iter().map(take_turn).collect();
+            self.order.retain(|&case| is_kept[case]);
+            (self.size, self.folds) = (self.order.len(), None);
+        }
+        self
+    }
+
     /// About the most bytes that [`Self::finish`] needs, on rayon's current pool of threads.
     pub fn bytes(&self) -> usize {
         let (sets, outputs) = (self.lift.feature_sets(), self.supervision.goal.outputs());
@@ -127,6 +144,7 @@ impl<'a> Fit<'a> {
         let mut rows = self.features(&self.order)?;
         let solution = ridge::fit(&mut rows, &sets, &supervision)?;
         let mut held_out = HeldOut::new(self.order.clone(), solution.held_out.clone());
+        held_out.counts.fill(self.store.cases() as f64 / self.order.len() as f64);
         held_out.restore_shares(&self.supervision, &self.supervision.blocks);
         Ok(Solved { solution, held_out, columns: (0..self.lift.width()).collect(), rows })
     }

@@ -31,8 +31,8 @@ def test_groups_take_the_leak_out_of_the_report():
 def test_metadata_routing_brings_the_groups_to_each_fit():
     X, y, groups = subjects(0)
     with sklearn.config_context(enable_metadata_routing=True):
-        found = cross_validate(MODELS[0], X, y, cv=GroupKFold(2), params={"groups": groups}, return_estimator=True)
-    assert [model.report_["held_out_units"] for model in found["estimator"]] == [12, 12]
+        found = cross_validate(MODELS[0], X, y, cv=GroupKFold(3), params={"groups": groups}, return_estimator=True)
+    assert [model.report_["held_out_units"] for model in found["estimator"]] == [16, 16, 16]
 
 
 def test_a_certificate_counts_groups_and_refuses_those_of_training():
@@ -40,6 +40,7 @@ def test_a_certificate_counts_groups_and_refuses_those_of_training():
     model, (new, labels, new_groups) = MODELS[0].fit(X, y, groups=groups), subjects(1)
     certificate = model.certify(new, labels, groups=new_groups)
     assert (certificate.unit, certificate.units) == ("group", 24)
-    assert certificate.holdout_bound > model.certify(new, labels).holdout_bound
+    with pytest.raises(ValueError, match="must count groups"):
+        model.certify(new, labels)
     with pytest.raises(ValueError, match="group"):
         model.certify(new, labels, groups=groups)

@@ -58,6 +58,17 @@ impl Dependence {
         Self { groups: cases.groups.map(|groups| pick(groups, taken)), cuts, identities: marks::identities(marks) }
     }
 
+    /// How many windows a row usually lies in. It is 0 if the cases are not windows in the order of time.
+    pub fn overlap(&self) -> usize {
+        let pairs = self.cuts.as_deref().unwrap_or_default().windows(2);
+        let of_pair = |pair: &[Cut]| match pair[1].first_row.checked_sub(pair[0].first_row) {
+            Some(stride @ 1..) if pair[0].recording == pair[1].recording => pair[0].rows as f64 / stride as f64,
+            _ => 0.0,
+        };
+        let overlaps: Vec<f64> = pairs.map(of_pair).collect();
+        if overlaps.is_empty() { 0 } else { fitting::metrics::quantile(&overlaps, 0.5).round() as usize }
+    }
+
     /// The widest blocks of which there are several: groups, or else recordings, or else so many `stretches` of the one
     /// recording, or else cases. Copies and overlapping windows in other blocks border them.
     pub fn divide(&self, goal: &Goal, stretches: usize) -> Division {

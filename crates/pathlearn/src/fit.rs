@@ -78,7 +78,7 @@ fn fit(
         let findings = findings.with("held_out_unit", unit).with("held_out_units", supervision.blocks.count());
         (Fitted::Novelty(novelty.into()), findings)
     } else {
-        Fitted::fit(store, &supervision, settings, allow, |pass| workers.run(pass, &screen))?
+        Fitted::fit(store, &supervision, dependence.overlap(), settings, allow, |pass| workers.run(pass, &screen))?
     };
     let findings = match obstacle.filter(|_| target.task() != Task::Novelty) {
         Some(reason) => findings.without_held_out(reason),

@@ -63,6 +63,9 @@ fn rounded(amount: f64) -> String {
     }
 }
 
+/// A channel, its measure that is out of range, and whether that lies above.
+type Cause = (usize, Measure, bool);
+
 /// A count of the unfamiliar cases among some predictions. It displays as a sentence with the commonest reasons.
 #[derive(Clone, Debug, Default)]
 pub struct Unfamiliar {
@@ -70,8 +73,8 @@ pub struct Unfamiliar {
     pub cases: usize,
     /// How many of them were unfamiliar.
     pub count: usize,
-    /// By the channel and measure that were out of range, and on which side: how many cases, and the first's id and reason.
-    reasons: BTreeMap<Option<(usize, Measure, bool)>, (usize, String)>,
+    /// For each cause, how many cases had it, and the first one's id and reason.
+    reasons: BTreeMap<Option<Cause>, (usize, String)>,
 }
 
 impl Unfamiliar {

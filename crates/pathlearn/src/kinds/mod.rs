@@ -26,10 +26,11 @@ pub(crate) enum Fitted {
 }
 
 impl Fitted {
-    /// `allow` is asked for the bytes that the fit will need, and `run` does a large lifted fit's pass over the cases.
+    /// Each row lies in `overlap` cases. `allow` is asked for the bytes that the fit will need, and `run` does a large lifted fit's pass over the cases.
     pub fn fit(
         store: &dyn Store,
         supervision: &Supervision,
+        overlap: usize,
         settings: &Settings,
         allow: impl FnOnce(usize) -> Result<(), Error>,
         run: impl FnOnce(&Pass) -> Result<Totals, Error>,
@@ -37,6 +38,7 @@ impl Fitted {
         if settings.kind == Kind::Lifted {
             let effort = settings.effort.unwrap_or(lift::Settings::default().effort);
             let fit = lift::Fit::start(store, supervision, lift::Settings { effort, seed: Seed(settings.seed) })?;
+            let fit = fit.with_overlap(overlap);
             allow(fit.bytes())?;
             let (model, report) = fit.finish(run)?;
             return Ok((Self::Lifted(model.into()), lifted_findings(report, &supervision.goal)));
