@@ -108,6 +108,7 @@ def test_the_network_has_its_closed_form_law():
 def test_another_thread_runs_during_a_fit_and_ctrl_c_stops_it(kind):
     X = np.random.default_rng(0).normal(size=(20_000, 4, 100))
     model = type(CLASSIFIERS[kind])()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts with it ignored.
     timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         timer.start()
