@@ -10,8 +10,9 @@ import numpy as np
 
 from . import _convert, _core
 from ._convert import Array
-from ._model import Classifier, PathModel, Regressor
+from ._model import PathModel
 from ._novelty import PathNoveltyDetector
+from ._tasks import Classifier, Regressor
 
 
 class PathClassifier(Classifier):
