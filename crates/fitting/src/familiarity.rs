@@ -4,6 +4,7 @@ use pathlearn_runtime::familiarity::{self as runtime, Landmarks, Ranges, Referen
 use rayon::prelude::*;
 
 use crate::metrics::{mean, quantile};
+use crate::selection::at_equal_steps;
 
 /// The steps between the quantiles of oddness that are kept.
 const STEPS: usize = 256;
@@ -46,15 +47,9 @@ pub fn bytes_of(row: &[f32], columns: &[u32]) -> Vec<i8> {
 /// At most `count` columns at equal steps of their running weight.
 pub fn spread_columns(weights: &[f64], count: usize) -> Vec<u32> {
     let step = weights.iter().sum::<f64>() / count as f64;
-    let (mut columns, mut passed) = (Vec::new(), step / 2.0);
-    for (column, weight) in (0..).zip(weights).filter(|(_, weight)| **weight > 0.0) {
-        passed += weight.min(step);
-        if passed >= step {
-            columns.push(column);
-            passed -= step;
-        }
-    }
-    columns.truncate(count);
+    let weighted = weights.iter().copied().enumerate().filter(|&(_, weight)| weight > 0.0);
+    let columns: Vec<u32> =
+        at_equal_steps(weighted, step, step / 2.0).take(count).map(|column| column as u32).collect();
     if columns.is_empty() { vec![0] } else { columns }
 }
 

@@ -21,6 +21,7 @@ pub mod linalg;
 pub mod metrics;
 pub mod ridge;
 mod seed;
+mod selection;
 mod shares;
 mod supervision;
 mod weights;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::sums::{STEPS, Sums, System};
 use super::{FeatureSet, Readout, Solution, cases, gram, penalty};
 use crate::linalg::{dot, into_cholesky, product, solve_cholesky, solve_lower};
+use crate::selection::at_equal_steps;
 use crate::{Error, Supervision};
 
 /// The cases whose centred features are held at once.
@@ -188,13 +189,7 @@ fn even_spread(pilot: &Readout, gains: &[f64], size: usize) -> Vec<(usize, f64)>
     let varying = || (0..gains.len()).filter(|&column| pilot.standardiser.scales[column] > 0.0);
     let step =
         if varying().count() > size { varying().map(|column| gains[column]).sum::<f64>() / size as f64 } else { 0.0 };
-    let (mut kept, mut passed) = (Vec::new(), 0.0);
-    for column in varying() {
-        passed += gains[column].min(step);
-        if passed >= step {
-            kept.push((column, gains[column].max(step)));
-            passed -= step;
-        }
-    }
+    let columns = at_equal_steps(varying().map(|column| (column, gains[column])), step, 0.0);
+    let kept: Vec<_> = columns.map(|column| (column, gains[column].max(step))).collect();
     if kept.is_empty() { vec![(0, 1.0)] } else { kept }
 }
