@@ -25,11 +25,10 @@ impl Console {
 
     /// Warns of unfamiliar cases if there are more than usual, and otherwise notes any.
     pub fn tell_of(self, unfamiliar: &Unfamiliar) {
-        let is_alarming = unfamiliar.is_alarming();
-        if is_alarming || unfamiliar.count > 0 && !self.quiet {
-            for (at, line) in unfamiliar.to_string().lines().enumerate() {
-                say(if is_alarming && at == 0 { "warning: " } else { "" }, line);
-            }
+        if unfamiliar.is_alarming() {
+            self.warn(unfamiliar);
+        } else if unfamiliar.count > 0 {
+            self.note(unfamiliar);
         }
     }
 

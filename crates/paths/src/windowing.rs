@@ -80,17 +80,6 @@ pub struct Windowing {
     pub stride: Extent,
 }
 
-impl Windowing {
-    /// Whether two windows could share a row. A stride in rows cannot be compared with a duration, nor the reverse.
-    pub fn may_overlap(self) -> bool {
-        match (self.window, self.stride) {
-            (Extent::Rows(window), Extent::Rows(stride)) => stride < window,
-            (Extent::Seconds(window), Extent::Seconds(stride)) => stride < window,
-            _ => true,
-        }
-    }
-}
-
 /// Where a window was cut from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cut {
