@@ -7,6 +7,7 @@ use paths::Path;
 pub(crate) struct Borrowed<'a> {
     duration: f64,
     channels: Vec<Channel<'a>>,
+    covariates: &'a [f64],
 }
 
 impl<'a> Borrowed<'a> {
@@ -15,11 +16,15 @@ impl<'a> Borrowed<'a> {
             paths::Times::Even { step } => Channel { times: Times::Even { step }, values },
             paths::Times::At(stamps) => Channel { times: Times::At(stamps), values },
         };
-        Self { duration: path.duration(), channels: path.channels().map(channel).collect() }
+        Self {
+            duration: path.duration(),
+            channels: path.channels().map(channel).collect(),
+            covariates: path.covariates(),
+        }
     }
 
     pub(crate) fn case(&self) -> Case<'_> {
-        Case { duration: self.duration, channels: &self.channels }
+        Case { duration: self.duration, channels: &self.channels, covariates: self.covariates }
     }
 }
 

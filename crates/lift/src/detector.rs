@@ -3,8 +3,8 @@
 use fitting::Blocks;
 use fitting::familiarity::{Example, Familiarity, bytes_of, spread_columns};
 use fitting::ridge::Standardiser;
-use pathlearn_runtime::BATCH;
 use pathlearn_runtime::familiarity::{MAX_COMPARED, Measure, Ranges, Verdict};
+use pathlearn_runtime::{BATCH, CovariateKind};
 use paths::{Paths, Scaling, Store, Subset};
 use rayon::prelude::*;
 
@@ -52,6 +52,11 @@ impl<'a> DetectorFit<'a> {
         let mut sample = sampling_order(store.cases(), seed);
         sample.truncate(EXAMPLES);
         Ok(Self { store, lift: Lift::fit(store, effort, seed)?, sample })
+    }
+
+    /// Says that the store's cases have covariates, of these `kinds`.
+    pub fn with_covariates(self, kinds: &[CovariateKind]) -> Result<Self, Error> {
+        Ok(Self { lift: self.lift.with_covariates(self.store, kinds)?, ..self })
     }
 
     /// About the most bytes that [`Self::finish`] needs, on rayon's current pool of threads.

@@ -4,6 +4,7 @@ use faer::Mat;
 use fitting::folds::Fold;
 use fitting::ridge::{self, Solution};
 use fitting::{Assessment, Goal, HeldOut, Seed, Supervision};
+use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
 use crate::Error;
@@ -84,6 +85,11 @@ impl<'a> Fit<'a> {
         let needs_folds = order.len() > size && 10 * lone < 9 * order.len();
         let folds = needs_folds.then(|| supervision.blocks.folds(&supervision.goal.strata(), FOLDS, seed.child(2)));
         Ok(Self { store, supervision, units, lift, order, size, folds })
+    }
+
+    /// Says that the store's cases have covariates, of these `kinds`.
+    pub fn with_covariates(self, kinds: &[CovariateKind]) -> Result<Self, Error> {
+        Ok(Self { lift: self.lift.with_covariates(self.store, kinds)?, ..self })
     }
 
     /// Says that the cases are windows in the order of time, and that each row lies in `overlap` of them. If so few

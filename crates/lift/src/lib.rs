@@ -18,6 +18,7 @@
 //! ```
 
 mod case;
+mod covariates;
 mod detector;
 mod draw;
 mod error;
@@ -37,6 +38,7 @@ mod sound_tests;
 #[cfg(test)]
 mod tests;
 
+pub use covariates::fit_covariates;
 pub use detector::{Detector, DetectorFit};
 pub use error::Error;
 pub use familiar::ranges;

@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 
 use fitting::Seed;
 use fitting::ridge::FeatureSet;
-use pathlearn_runtime::Flaw;
+use pathlearn_runtime::{Covariate, CovariateKind, Flaw};
 use paths::{ChunkSize, Scaling, Store};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::case::{Borrowed, grown};
+use crate::covariates::{check_count, fit_covariates};
 use crate::layer::Layer;
 use crate::listen::listen;
 use crate::recipe::{Character, prior_weights};
@@ -26,6 +27,8 @@ pub struct Parts {
     pub first: Layer,
     /// What is added if the training cases look like sound or vibration.
     pub sound: Option<Sound>,
+    /// What is known of a case as a whole.
+    pub covariates: Vec<Covariate>,
 }
 
 /// A map from any path to a fixed number of features. A case's features depend on that case alone.
@@ -54,7 +57,12 @@ impl Lift {
         let share = heard.as_ref().map_or(1.0, |heard| 1.0 - heard.likeness / 2.0);
         let first = Layer::fit(&paths, Scaling::fit(&paths), share * effort, seed.child(1))?;
         let sound = heard.map(|heard| Sound::fit(&paths, &first.view().grid, &heard, effort, seed.child(2)));
-        Self::from_parts(Parts { sound: sound.transpose()?, first })
+        Self::from_parts(Parts { sound: sound.transpose()?, first, covariates: Vec::new() })
+    }
+
+    /// Adds features for the store's covariates, which are of these `kinds`.
+    pub fn with_covariates(self, store: &dyn Store, kinds: &[CovariateKind]) -> Result<Self, Error> {
+        Self::from_parts(Parts { covariates: fit_covariates(store, kinds)?, ..self.0 })
     }
 
     /// Checks stored parts.
@@ -75,7 +83,8 @@ impl Lift {
 
     /// The form that the runtime applies.
     pub fn view(&self) -> pathlearn_runtime::Lift<'_> {
-        pathlearn_runtime::Lift { first: self.0.first.view(), sound: self.0.sound.as_ref().map(Sound::view) }
+        let Parts { first, sound, covariates } = &self.0;
+        pathlearn_runtime::Lift { first: first.view(), sound: sound.as_ref().map(Sound::view), covariates }
     }
 
     /// The number of features.
@@ -115,8 +124,9 @@ impl Lift {
         self.0.sound.as_ref().map(|sound| sound.character).unwrap_or_default()
     }
 
-    /// Refuses cases whose channels are not those of training.
+    /// Refuses cases whose channels or covariates are not those of training.
     pub(crate) fn check(&self, store: &dyn Store) -> Result<(), Error> {
+        check_count(store, self.0.covariates.len())?;
         let (expected, found) = (self.0.first.scaling.centres().len(), store.channels());
         if expected == found { Ok(()) } else { Err(Error::Channels { expected, found }) }
     }

@@ -115,7 +115,7 @@ fn any_case_has_finite_features_of_sound_of_its_own() {
 
 #[test]
 fn bad_parts_of_sound_are_refused() {
-    let Parts { first, sound } = fitted(&cases(2, 600, |_, _, noise| noise)).parts().clone();
+    let Parts { first, sound, .. } = fitted(&cases(2, 600, |_, _, noise| noise)).parts().clone();
     type Damage = fn(&mut Sound);
     let damages: [(Damage, &str); 11] = [
         (|sound| sound.analyser.channels.clear(), "too few channels"),
@@ -133,7 +133,8 @@ fn bad_parts_of_sound_are_refused() {
     for (damage, words) in damages {
         let mut sound = sound.clone().unwrap();
         damage(&mut sound);
-        let error = Lift::from_parts(Parts { first: first.clone(), sound: Some(sound) }).unwrap_err();
+        let error =
+            Lift::from_parts(Parts { first: first.clone(), sound: Some(sound), covariates: Vec::new() }).unwrap_err();
         assert!(error.to_string().contains(words), "{words}: {error}");
     }
 }

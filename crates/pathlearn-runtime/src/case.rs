@@ -38,4 +38,7 @@ pub struct Case<'a> {
     pub duration: f64,
     /// The channels of training, in their order.
     pub channels: &'a [Channel<'a>],
+    /// For each [`Covariate`](crate::Covariate) of training, in their order: its value, or the index of its level.
+    /// NaN is a gap, or a level that the model does not know.
+    pub covariates: &'a [f64],
 }

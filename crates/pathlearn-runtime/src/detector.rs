@@ -54,6 +54,7 @@ impl Detector<'_> {
         let channels = case.channels.iter().map(|channel| channel.values);
         let verdict =
             self.familiarity.judge(oddness, Tally::each(channels, self.lift.first.grid.centres, self.spreads));
+        let verdict = verdict.with_covariates(self.lift.covariates, case.covariates);
         let beyond = match verdict.familiarity {
             1.0.. => (oddness - self.familiarity.reference.quantiles[0]).min(0.0),
             ..f64::MIN_POSITIVE => {

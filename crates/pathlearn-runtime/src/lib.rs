@@ -10,6 +10,7 @@
 //! | Slide each [`Bank`]'s window along them | [`Moments`] | Eight numbers at each position |
 //! | Let its neurons read those, and pool them over time | [`Layer`] | Features |
 //! | For sound, do the same on its [`spectrogram`], and add its [`spectra`] | [`Lift`] | More features |
+//! | Add the ramps or the indicators of each covariate | [`Covariate`] | More features |
 //! | Weigh the features | [`Readout`] | Scores |
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
@@ -23,6 +24,7 @@
 mod analyser;
 mod bank;
 mod case;
+mod covariate;
 mod detector;
 pub mod familiarity;
 mod flaw;
@@ -49,6 +51,7 @@ mod tests;
 pub use analyser::{Analyser, COLUMN_BANDS, COSINES, MAX_HEARD};
 pub use bank::{BUNDLE, Bank, Bundle, Family, MAX_TAPS, MOMENTS, NeuronKind, Pace, Signal, Span, THRESHOLDS, Term};
 pub use case::{Case, Channel, Times};
+pub use covariate::{COVARIATE_RAMPS, Covariate, CovariateKind, MAX_LEVELS};
 pub use detector::{Detector, novelty_at};
 pub use flaw::Flaw;
 pub use fourier::{Bands, Frames, MAX_FRAME, MIN_FRAME};

@@ -2,6 +2,7 @@
 
 use crate::analyser::{Analyser, COSINES};
 use crate::case::Case;
+use crate::covariate::Covariate;
 use crate::flaw::Flaw;
 use crate::layer::{Layer, LayerFeature};
 use crate::{spectra, spectrogram};
@@ -19,6 +20,8 @@ pub enum FeatureKind {
     Tones,
     /// The same in the spectrum of the envelope: the rates at which something knocks or throbs.
     Rhythms,
+    /// The [`Covariate`] with this index.
+    Covariate(usize),
 }
 
 /// A map from any case to a fixed number of features. Once it passes [`Self::check`], they are always finite.
@@ -28,6 +31,8 @@ pub struct Lift<'a> {
     pub first: Layer<'a>,
     /// What a lift for sound or vibration adds.
     pub sound: Option<Sound<'a>>,
+    /// What is known of a case as a whole. Their features come last.
+    pub covariates: &'a [Covariate],
 }
 
 /// The part of a [`Lift`] that reads frequencies.
@@ -43,6 +48,7 @@ impl Lift<'_> {
     /// Refuses parts that do not belong together, or whose numbers could overflow.
     pub fn check(&self) -> Result<(), Flaw> {
         self.first.check()?;
+        self.covariates.iter().try_for_each(Covariate::check)?;
         let Some(Sound { analyser, second }) = &self.sound else { return Ok(()) };
         analyser.check(self.first.grid.channels())?;
         second.check()?;
@@ -53,7 +59,9 @@ impl Lift<'_> {
     /// The kinds of feature in their order, each with its count.
     pub fn layout(&self) -> impl Iterator<Item = (FeatureKind, usize)> {
         let first = self.first.layout().map(|(kind, count)| (FeatureKind::FirstLayer(kind), count));
-        first.chain(self.sound.iter().flat_map(Sound::layout))
+        let covariates = self.covariates.iter().enumerate();
+        let covariates = covariates.map(|(index, covariate)| (FeatureKind::Covariate(index), covariate.width()));
+        first.chain(self.sound.iter().flat_map(Sound::layout)).chain(covariates)
     }
 
     /// The number of features.
@@ -67,7 +75,19 @@ impl Lift<'_> {
     }
 
     /// Writes the [`Self::width`] features of a case with the first layer's channels, working in [`Self::room`] numbers.
+    /// A covariate that the case lacks is a gap.
     pub fn features(&self, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
+        let of_covariates: usize = self.covariates.iter().map(Covariate::width).sum();
+        let (of_path, mut rest) = out.split_at_mut(out.len() - of_covariates);
+        self.path_features(case, scratch, of_path);
+        for (index, covariate) in self.covariates.iter().enumerate() {
+            let (own, later) = rest.split_at_mut(covariate.width());
+            covariate.features(case.covariates.get(index).copied().unwrap_or(f64::NAN), own);
+            rest = later;
+        }
+    }
+
+    fn path_features(&self, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
         let Some(Sound { analyser, second }) = &self.sound else { return self.first.features(case, scratch, out) };
         let (of_first, rest) = out.split_at_mut(self.first.width());
         let (of_second, of_spectra) = rest.split_at_mut(second.width());

@@ -80,7 +80,8 @@ impl Model<'_> {
             };
             let channels = cases[at].channels.iter().map(|channel| channel.values);
             verdicts[at] = familiarity
-                .judge(familiarity.oddness(features, row), Tally::each(channels, grid.centres, grid.spreads));
+                .judge(familiarity.oddness(features, row), Tally::each(channels, grid.centres, grid.spreads))
+                .with_covariates(self.lift.covariates, cases[at].covariates);
             self.output.apply(row);
             if matches!(self.output, Output::Probabilities { .. }) {
                 flatten(row, verdicts[at].familiarity);

@@ -36,7 +36,7 @@ fn hiss(samples: usize) -> Vec<f64> {
 
 fn with_case<T>(values: &[f64], step: f64, visit: impl FnOnce(Case<'_>) -> T) -> T {
     let channel = Channel { times: Times::Even { step }, values };
-    visit(Case { duration: (values.len() - 1) as f64 * step, channels: &[channel] })
+    visit(Case { duration: (values.len() - 1) as f64 * step, covariates: &[], channels: &[channel] })
 }
 
 /// The duration and the channels of a spectrogram.
@@ -114,7 +114,7 @@ fn a_part_of_the_grid_is_that_part_of_the_whole() {
     let values = hiss(50);
     let stamps = Vec::from_iter((0..50).map(|at| f64::from(at * at + 30) / 50.0));
     for times in [Times::Even { step: 1.0 }, Times::Even { step: 0.5 }, Times::At(&stamps)] {
-        let case = Case { duration: 49.0, channels: &[Channel { times, values: &values }] };
+        let case = Case { duration: 49.0, covariates: &[], channels: &[Channel { times, values: &values }] };
         for cells in [17, 50, 131] {
             let (mut whole, mut part) = (vec![0.0; cells], [0.0; 3]);
             GRID.sample(case, 0, &mut whole);

@@ -79,7 +79,10 @@ pub fn with<T>(
     let step = frames.count as f64 / columns as f64;
     let mut channels = [Channel { times: Times::Even { step }, values: &[] }; MAX_HEARD * COSINES];
     channels.iter_mut().zip(coefficients.chunks(kept.len())).for_each(|(channel, values)| channel.values = values);
-    visit(Case { duration: (kept.len() - 1) as f64 * step, channels: &channels[..heard * COSINES] }, scratch)
+    visit(
+        Case { duration: (kept.len() - 1) as f64 * step, channels: &channels[..heard * COSINES], covariates: &[] },
+        scratch,
+    )
 }
 
 /// The columns from the first that is not silent to the last, with one more at each end.

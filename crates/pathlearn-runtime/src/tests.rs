@@ -59,8 +59,14 @@ impl WithSimd for Kernels {
         let grid = Grid { cells, duration: 100.0, centres: &[0.1, 0.0], spreads: &[1.0, 2.0] };
         let (mut for_signals, mut for_moments) =
             (vec![0.0; Signals::room(2, cells, 2)], vec![0.0; Moments::room(cells)]);
-        let signals =
-            Signals::new(simd, &grid, Case { duration: 100.0, channels: &channels }, cells, 2, &mut for_signals);
+        let signals = Signals::new(
+            simd,
+            &grid,
+            Case { duration: 100.0, covariates: &[], channels: &channels },
+            cells,
+            2,
+            &mut for_signals,
+        );
         let terms =
             Vec::from_iter((0..2 * bank.inputs).map(|at| Term { input: at / 2, channel: at % 2, weight: noise(at) }));
         let mut moments = Moments::new(cells, &mut for_moments);
@@ -118,7 +124,11 @@ fn the_kernels_match_plain_versions_on_every_instruction_set() {
 
 fn sampled(duration: f64, stamps: &[f64], values: &[f64], cells: usize) -> Vec<f32> {
     let mut out = vec![0.0; cells];
-    UNIT.sample(Case { duration, channels: &[Channel { times: Times::At(stamps), values }] }, 0, &mut out);
+    UNIT.sample(
+        Case { duration, covariates: &[], channels: &[Channel { times: Times::At(stamps), values }] },
+        0,
+        &mut out,
+    );
     out
 }
 
@@ -145,7 +155,7 @@ fn the_summary_matches_a_count_by_hand() {
     let channel = |values| Channel { times: Times::Even { step: 1.0 }, values };
     let channels = [channel(&[12.0, 20.0, 12.0, 20.0]), channel(&[])];
     let mut statistics = [0.0; 17];
-    summary::statistics(&grid, Case { duration: 4.0, channels: &channels }, &mut statistics);
+    summary::statistics(&grid, Case { duration: 4.0, covariates: &[], channels: &channels }, &mut statistics);
     // The scaled values are 1, 5, 1, 5. They travel 12 in half the typical duration.
     assert_eq!(statistics[..9], [4.0, 3.0, 2.0, 1.0, 5.0, 1.0, 5.0, 24.0, 0.0]);
     assert!(statistics[9..16].iter().all(|statistic| statistic.is_nan()));

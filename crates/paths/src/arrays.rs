@@ -28,7 +28,7 @@ impl<'a> Paths<'a> {
         if one.series[0].len == points && grid.is_sorted() && all_finite(&values) {
             let series = (0..values.len() / points).map(|at| Series { offset: at * points, ..one.series[0] }).collect();
             let spans = vec![one.spans[0]; cases];
-            return Ok(Self { channels, spans, series, times: one.times, values });
+            return Ok(Self { channels, spans, series, times: one.times, values, covariates: one.covariates });
         }
         let mut builder = PathsBuilder::new(channels);
         for case in values.chunks_exact(channels * points) {
@@ -40,13 +40,20 @@ impl<'a> Paths<'a> {
     /// A collection that owns its values. Of borrowed ones it copies only those in use.
     pub fn into_owned(self) -> Paths<'static> {
         if let Cow::Owned(values) = self.values {
-            let Self { channels, spans, series, times, .. } = self;
-            return Paths { channels, spans, series, times: times.into_owned().into(), values: values.into() };
+            let Self { channels, spans, series, times, covariates, .. } = self;
+            return Paths {
+                channels,
+                spans,
+                series,
+                times: times.into_owned().into(),
+                values: values.into(),
+                covariates,
+            };
         }
         let mut builder = PathsBuilder::new(self.channels);
         builder.reserve(self.observations());
         self.iter().for_each(|path| builder.copy(path));
-        builder.finish()
+        Paths { covariates: self.covariates, ..builder.finish() }
     }
 }
 

@@ -20,7 +20,8 @@ impl PathsBuilder {
     /// A builder for cases with this many channels.
     pub fn new(channels: usize) -> Self {
         let (times, values) = (Vec::new().into(), Vec::new().into());
-        let paths = Paths { channels, spans: Vec::new(), series: Vec::new(), times, values };
+        let paths =
+            Paths { channels, spans: Vec::new(), series: Vec::new(), times, values, covariates: Default::default() };
         Self { paths, repeated_stamps: 0, stamps: Vec::new(), stored: (0, 0) }
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::path::{Path, Series, Stamps};
+use crate::{CovariateRows, Error};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
@@ -20,6 +21,7 @@ pub struct Paths<'a> {
     pub(crate) series: Vec<Series>,
     pub(crate) times: Cow<'a, [f64]>,
     pub(crate) values: Cow<'a, [f64]>,
+    pub(crate) covariates: CovariateRows,
 }
 
 impl<'a> Paths<'a> {
@@ -47,7 +49,8 @@ impl<'a> Paths<'a> {
     #[inline]
     pub fn get(&self, index: usize) -> Path<'_> {
         let Span { start, duration } = self.spans[index];
-        Path { start, duration, series: self.series_of(index), times: &self.times, values: &self.values }
+        let (series, covariates) = (self.series_of(index), self.covariates.row(index));
+        Path { start, duration, series, times: &self.times, values: &self.values, covariates }
     }
 
     /// Every case, in order.
@@ -61,8 +64,20 @@ impl<'a> Paths<'a> {
         for case in cases {
             selected.spans.push(self.spans[case]);
             selected.series.extend_from_slice(self.series_of(case));
+            selected.covariates.extend(&self.covariates, case);
         }
         selected
+    }
+
+    /// The same cases, with a row of covariates each in place of any that they had.
+    pub fn with_covariates(self, covariates: CovariateRows) -> Result<Self, Error> {
+        covariates.check(self.len())?;
+        Ok(Self { covariates, ..self })
+    }
+
+    /// The covariates of every case.
+    pub fn covariate_rows(&self) -> &CovariateRows {
+        &self.covariates
     }
 
     /// The given channels of every case, borrowing the values. `None` stands for a channel never observed.
@@ -85,7 +100,8 @@ impl<'a> Paths<'a> {
     }
 
     fn borrowed(&self, channels: usize, spans: Vec<Span>, series: Vec<Series>) -> Paths<'_> {
-        Paths { channels, spans, series, times: Cow::Borrowed(&self.times), values: Cow::Borrowed(&self.values) }
+        let (times, values) = (Cow::Borrowed(&self.times[..]), Cow::Borrowed(&self.values[..]));
+        Paths { channels, spans, series, times, values, covariates: CovariateRows::default() }
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Error {
     Packed { case: usize },
     #[error("expected {expected} channels, found {found}; every case needs the same channels")]
     Channels { expected: usize, found: usize },
+    #[error("expected {expected} numbers for the covariates, found {found}; give a whole row for each case")]
+    Covariates { expected: usize, found: usize },
     #[error("{values} values do not make whole cases of {channels} channels and {points} points; check the shape")]
     Shape { values: usize, channels: usize, points: usize },
     #[error("the {what} is {value}; use a finite number above 0")]

@@ -114,6 +114,7 @@ pub struct Path<'a> {
     pub(crate) series: &'a [Series],
     pub(crate) times: &'a [f64],
     pub(crate) values: &'a [f64],
+    pub(crate) covariates: &'a [f64],
 }
 
 impl<'a> Path<'a> {
@@ -142,6 +143,11 @@ impl<'a> Path<'a> {
     pub fn channels(&self) -> impl ExactSizeIterator<Item = Channel<'a>> + Clone + use<'a> {
         let path = *self;
         (0..self.channel_count()).map(move |index| path.channel(index))
+    }
+
+    /// Its row of [`CovariateRows`](crate::CovariateRows). They are no part of the function of time, and are not packed.
+    pub fn covariates(&self) -> &'a [f64] {
+        self.covariates
     }
 
     /// The most bytes that a copy of this case takes in a collection.

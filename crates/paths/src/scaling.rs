@@ -71,7 +71,8 @@ impl Scaling {
         let series: Vec<Series> = paths.series.iter().map(place).collect();
         let mut values = vec![0.0; end];
         self.fill(paths, 0, &series, &mut values)?;
-        Ok(Paths { channels, spans: paths.spans.clone(), series, times: times.into(), values: values.into() })
+        let (spans, covariates) = (paths.spans.clone(), paths.covariates.clone());
+        Ok(Paths { channels, spans, series, times: times.into(), values: values.into(), covariates })
     }
 
     /// Scales one value of each channel in place. NaN, a gap, stays.

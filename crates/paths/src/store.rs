@@ -15,6 +15,11 @@ pub trait Store: Sync {
     /// A case's [`Path::bytes`](crate::Path::bytes).
     fn bytes(&self, case: usize) -> usize;
 
+    /// A case's [`Path::covariates`](crate::Path::covariates), without loading it.
+    fn covariates(&self, _case: usize) -> &[f64] {
+        &[]
+    }
+
     /// The given cases, in the given order.
     fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error>;
 }
@@ -86,6 +91,10 @@ impl Store for Paths<'_> {
         self.get(case).bytes()
     }
 
+    fn covariates(&self, case: usize) -> &[f64] {
+        self.get(case).covariates()
+    }
+
     fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error> {
         Ok(self.select(cases.iter().copied()))
     }
@@ -111,6 +120,10 @@ impl Store for Subset<'_> {
 
     fn bytes(&self, case: usize) -> usize {
         self.whole.bytes(self.cases[case])
+    }
+
+    fn covariates(&self, case: usize) -> &[f64] {
+        self.whole.covariates(self.cases[case])
     }
 
     fn load(&self, cases: &[usize]) -> Result<Paths<'_>, Error> {

@@ -2,7 +2,7 @@
 //!
 //! A case's *oddness* adds how remote it is from the training cases and, for the default classifier, how far its scores
 //! lie from any class's. Its *familiarity* is the share of held-out training cases that were at least as odd. A channel
-//! that is far out of its training range makes it lower still.
+//! or a covariate that is far out of its training range makes it lower still.
 
 mod landmarks;
 mod ranges;
@@ -10,6 +10,7 @@ mod ranges;
 pub use landmarks::{Landmarks, MAX_COMPARED, as_byte};
 pub use ranges::{Excess, Measure, Ranges, Tally};
 
+use crate::covariate::Covariate;
 use crate::flaw::Flaw;
 #[allow(unused_imports)]
 use crate::float::Float;
@@ -88,6 +89,26 @@ pub struct Verdict {
     pub familiarity: f64,
     /// The channel that is furthest out of its range, if any is well out.
     pub excess: Option<Excess>,
+    /// The covariate that is furthest out of its range, if any is well out, or has a gap as no training case did.
+    pub odd_covariate: Option<usize>,
+}
+
+/// An excess is worth naming from this severity on.
+const WELL_OUT: f64 = 0.4;
+
+/// This reaches [`UNFAMILIAR`] at a severity of 1, and is near 1 up to half of that.
+fn familiarity_at(severity: f64) -> f64 {
+    UNFAMILIAR.powf(severity.powi(4))
+}
+
+impl Verdict {
+    /// The verdict on a case that has these `values` of a model's `covariates` too.
+    pub fn with_covariates(self, covariates: &[Covariate], values: &[f64]) -> Self {
+        let severities = covariates.iter().zip(values).map(|(covariate, &value)| covariate.severity(value));
+        let Some((worst, severity)) = severities.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) else { return self };
+        let familiarity = self.familiarity.min(familiarity_at(severity));
+        Self { familiarity, odd_covariate: (severity > WELL_OUT).then_some(worst), ..self }
+    }
 }
 
 impl Familiarity<'_> {
@@ -117,9 +138,8 @@ impl Familiarity<'_> {
     /// Judges a case by its oddness and the tally of each channel.
     pub fn judge(&self, oddness: f64, tallies: impl Iterator<Item = Tally>) -> Verdict {
         let excess = ranges::worst(tallies, self.ranges);
-        // This reaches `UNFAMILIAR` where the excess is far out, and is near 1 up to half of that.
-        let by_range = excess.map_or(1.0, |excess| UNFAMILIAR.powf(excess.severity.powi(4)));
+        let by_range = excess.map_or(1.0, |excess| familiarity_at(excess.severity));
         let familiarity = self.reference.share(oddness).min(by_range);
-        Verdict { familiarity, excess: excess.filter(|excess| excess.severity > 0.4) }
+        Verdict { familiarity, excess: excess.filter(|excess| excess.severity > WELL_OUT), odd_covariate: None }
     }
 }

@@ -119,6 +119,7 @@ pub(crate) fn model(archive: &Archive<'_>) -> Result<Lifted, Error> {
 
 pub(super) fn put_lift(archive: &mut Archive<'_>, lift: &Lift) {
     put_layer(archive, "lift", &lift.parts().first);
+    super::covariates::put_features(archive, &lift.parts().covariates);
     if let Some(Sound { ref analyser, ref second, character }) = lift.parts().sound {
         archive.put_value("sound", StoredSound { analyser: analyser.clone(), character });
         put_layer(archive, "second_layer", second);
@@ -132,7 +133,11 @@ pub(super) fn lift(archive: &Archive<'_>) -> Result<Lift, Error> {
         }
         None => None,
     };
-    Ok(Lift::from_parts(Parts { first: layer(archive, "lift")?, sound })?)
+    Ok(Lift::from_parts(Parts {
+        first: layer(archive, "lift")?,
+        sound,
+        covariates: super::covariates::features(archive)?,
+    })?)
 }
 
 fn put_layer(archive: &mut Archive<'_>, name: &str, layer: &Layer) {

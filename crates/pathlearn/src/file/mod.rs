@@ -1,6 +1,7 @@
 //! Saving and loading a [`Model`].
 
 pub(crate) mod archive;
+mod covariates;
 mod expectations;
 mod familiarity;
 pub(crate) mod lifted;
