@@ -45,7 +45,7 @@ fn sets_and_intervals_cover_at_their_level() {
         let predictions = fitted.model.predict(&test).unwrap();
         let covered = |&case: &usize| match &target {
             Target::Classes { indices, .. } => conformal.set(&predictions, case).contains(&indices[case]),
-            Target::Normal { .. } => unreachable!(),
+            Target::Normal { .. } | Target::Several(_) => unreachable!(),
             Target::Values(values) => {
                 let (lower, upper) = conformal.interval(&predictions, case);
                 (lower..=upper).contains(&values[case])

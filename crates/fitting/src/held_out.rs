@@ -1,11 +1,13 @@
 //! What held-out scores say about a fit: how to calibrate it, how good it is, and which targets look wrong.
 
+use std::collections::HashSet;
+
 use faer::{Mat, MatRef};
 
 use crate::calibration::CONVINCING;
 use crate::metrics::{mean, quantile, surprise};
 use crate::shares::{self, Shares};
-use crate::{Blocks, Calibration, Error, Goal, Supervision, argmax};
+use crate::{Aim, Blocks, Calibration, Error, Goal, Supervision, argmax};
 
 /// A block counts for at most so many cases, so that two or three that agree do not make a model certain.
 const BLOCK_WORTH: f64 = 50.0;
@@ -44,6 +46,8 @@ pub struct Assessment {
     pub loss: f64,
     /// Cases whose target the other blocks contradict, the most doubtful first.
     pub suspects: Vec<usize>,
+    /// That of each of several aims, on the cases where it is known. The figures above are then their means.
+    pub aims: Vec<Assessment>,
     /// Twice the log likelihood ratio of a classifier's held-out probabilities against equal ones.
     evidence: f64,
 }
@@ -61,6 +65,7 @@ impl Assessment {
     /// The same, if case i of the fit is known to the caller as `cases[i]`.
     pub fn renumbered(mut self, cases: &[usize]) -> Self {
         self.predictions.cases.iter_mut().chain(&mut self.suspects).for_each(|case| *case = cases[*case]);
+        self.aims = self.aims.into_iter().map(|aim| aim.renumbered(cases)).collect();
         self
     }
 
@@ -69,7 +74,12 @@ impl Assessment {
         let scores = &self.predictions.outputs;
         let value = |row, at: usize| centres[at] + spreads[at] * scores[(row, at)];
         self.predictions.outputs = Mat::from_fn(scores.nrows(), scores.ncols(), value);
-        self.loss *= mean(spreads.iter().copied());
+        let of_aim = |(at, aim): (usize, Self)| aim.in_units(&centres[at..=at], &spreads[at..=at]);
+        self.aims = self.aims.into_iter().enumerate().map(of_aim).collect();
+        self.loss = match self.aims.is_empty() {
+            true => self.loss * mean(spreads.iter().copied()),
+            false => mean(self.aims.iter().map(|aim| aim.loss)),
+        };
         self
     }
 }
@@ -87,6 +97,27 @@ impl HeldOut {
         {
             shares::restore(&mut self.outputs, &self.cases, labels, &supervision.weights, blocks);
         }
+        let Goal::Several(aims) = &supervision.goal else { return };
+        for aim in aims.iter().filter(|aim| aim.goal.classifies()) {
+            let (rows, mut own) = self.of_aim(aim);
+            own.restore_shares(&supervision.of_aim(aim), &blocks.select(&aim.known()));
+            for (&row, scores) in rows.iter().zip(own.outputs.row_iter()) {
+                self.outputs.as_mut().get_mut(row, aim.outputs.clone()).copy_from(scores);
+            }
+        }
+    }
+
+    /// The rows in which an aim is known, and its own part of them. Cases are numbered as in [`Supervision::of_aim`].
+    pub fn of_aim(&self, aim: &Aim) -> (Vec<usize>, Self) {
+        let known = aim.known();
+        let placed =
+            self.cases.iter().enumerate().filter_map(|(row, case)| Some((row, known.binary_search(case).ok()?)));
+        let (rows, cases): (Vec<usize>, Vec<usize>) = placed.unzip();
+        let outputs = Mat::from_fn(rows.len(), aim.outputs.len(), |at, output| {
+            self.outputs[(rows[at], aim.outputs.start + output)]
+        });
+        let counts = rows.iter().map(|&row| self.counts[row]).collect();
+        (rows, Self { cases, outputs, counts })
     }
 
     /// As [`Self::assess`], for the scores of [`Supervision::folds`]. Those fits were trained on the classes that cannot be
@@ -112,7 +143,47 @@ impl HeldOut {
         match &supervision.goal {
             Goal::Classes { labels, .. } => self.assess_classes(labels, calibrating, supervision),
             Goal::Values(values) => Ok(self.assess_values(values, supervision)),
+            Goal::Several(aims) => self.assess_aims(aims, supervision),
         }
+    }
+
+    fn assess_aims(mut self, aims: &[Aim], supervision: &Supervision) -> Result<Assessment, Error> {
+        let (mut assessed, mut judged, mut suspects) = (Vec::new(), Vec::new(), Vec::new());
+        for aim in aims {
+            let own = supervision.of_aim(aim);
+            let mut assessment = self.of_aim(aim).1.assess(&own)?.renumbered(&aim.known());
+            if own.can_hold_out() || !supervision.can_hold_out() {
+                judged.push((assessment.accuracy, assessment.loss));
+            } else if let (Goal::Classes { labels, classes }, Some(cautious)) = (&own.goal, &assessment.calibration) {
+                // The label is too rare to be tested, so little more is claimed than how common each class was.
+                let log_shares = Shares::new(labels, *classes, &own).of_class.into_iter().map(f64::ln).collect();
+                assessment.calibration = Some(Calibration::new(cautious.slope(), log_shares)?);
+                (assessment.accuracy, assessment.loss) = (None, f64::NAN);
+            }
+            if let Some(calibration) = &assessment.calibration {
+                for mut row in self.outputs.subcols_mut(aim.outputs.start, aim.outputs.len()).row_iter_mut() {
+                    let mut probabilities: Vec<f64> = row.as_ref().iter().copied().collect();
+                    calibration.apply(&mut probabilities);
+                    row.copy_from(faer::RowRef::from_slice(&probabilities));
+                }
+                assessment.predictions.outputs = self.of_aim(aim).1.outputs;
+            }
+            suspects.extend(assessment.suspects.iter().copied().enumerate());
+            assessed.push(assessment);
+        }
+        // Each aim's worst case comes first, then each one's second worst, and so on.
+        suspects.sort_by_key(|&(rank, _)| rank);
+        let mut named = HashSet::new();
+        let suspects = suspects.into_iter().map(|(_, case)| case).filter(|&case| named.insert(case));
+        Ok(Assessment {
+            calibration: None,
+            predictions: self,
+            accuracy: supervision.goal.classifies().then(|| mean(judged.iter().filter_map(|figures| figures.0))),
+            loss: mean(judged.iter().map(|figures| figures.1)),
+            suspects: suspects.take(SUSPECTS).collect(),
+            aims: assessed,
+            evidence: 0.0,
+        })
     }
 
     /// The weight of each row, from one for each training case.
@@ -174,6 +245,7 @@ impl HeldOut {
             calibration: Some(calibration),
             accuracy: Some(weighted_mean(&weights, is_right)),
             loss,
+            aims: Vec::new(),
             evidence: 2.0 * shares.effective_cases * ((classes as f64).ln() - loss),
             suspects: self.worst((0..rows).filter(is_suspect), |row| -of_label(row)),
             predictions: self,
@@ -193,7 +265,15 @@ impl HeldOut {
         let limit = (FAR_OFF * quantile(&misses, 0.8)).max(spread);
         let far_off = (0..rows).filter(|&row| supervision.can_hold_out() && spread > 0.0 && misses[row] > limit);
         let suspects = self.worst(far_off, |row| misses[row]);
-        Assessment { calibration: None, predictions: self, accuracy: None, loss, suspects, evidence: 0.0 }
+        Assessment {
+            calibration: None,
+            predictions: self,
+            accuracy: None,
+            loss,
+            suspects,
+            aims: Vec::new(),
+            evidence: 0.0,
+        }
     }
 
     /// The cases of the worst of some rows.

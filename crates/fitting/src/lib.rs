@@ -29,7 +29,7 @@ mod weights;
 pub use blocks::{Block, Blocks};
 pub use calibration::Calibration;
 pub use error::Error;
-pub use goal::Goal;
+pub use goal::{Aim, Goal};
 pub use held_out::{Assessment, HeldOut};
 pub use metrics::argmax;
 pub use pathlearn_runtime::softmax;

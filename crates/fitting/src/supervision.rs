@@ -3,7 +3,7 @@
 use faer::Mat;
 
 use crate::folds::Fold;
-use crate::{Blocks, Error, Goal, Seed};
+use crate::{Aim, Blocks, Error, Goal, Seed};
 
 /// All that is known of the training cases but their paths.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +45,16 @@ impl Supervision {
         let pick = |list: &[f64]| cases.iter().map(|&case| list[case]).collect();
         let (weights, validation_weights) = (pick(&self.weights), pick(&self.validation_weights));
         Self { goal: self.goal.select(cases), weights, validation_weights, blocks: self.blocks.select(cases) }
+    }
+
+    /// The supervision of one of its goal's aims alone, on the cases of [`Aim::known`].
+    pub fn of_aim(&self, aim: &Aim) -> Self {
+        let known = aim.known();
+        let (goal, blocks) = (aim.goal.select(&known), self.blocks.select(&known));
+        let times_own = |weights: &[f64]| Vec::from_iter(known.iter().map(|&case| weights[case] * aim.weights[case]));
+        let mut validation_weights = times_own(&self.validation_weights);
+        validation_weights.iter_mut().zip(testable(&goal, &blocks)).for_each(|(weight, is)| *weight *= f64::from(is));
+        Self { goal, weights: times_own(&self.weights), validation_weights, blocks }
     }
 
     /// At most `count` folds of whole blocks, each with some case of every class to train on.
@@ -98,5 +108,14 @@ pub fn testable(goal: &Goal, blocks: &Blocks) -> Vec<bool> {
             labels.iter().map(|&label| has_rival && recurs[label]).collect()
         }
         Goal::Values(values) => vec![blocks.count() > 1; values.nrows()],
+        Goal::Several(aims) => {
+            let mut in_any = vec![false; goal.cases()];
+            for aim in aims {
+                let known = aim.known();
+                let in_this = testable(&aim.goal.select(&known), &blocks.select(&known));
+                known.into_iter().zip(in_this).for_each(|(case, is_testable)| in_any[case] |= is_testable);
+            }
+            in_any
+        }
     }
 }

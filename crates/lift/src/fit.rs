@@ -1,9 +1,8 @@
 //! The fit of the default model, from drawing its neurons to its report.
 
-use faer::Mat;
 use fitting::folds::Fold;
 use fitting::ridge::{self, Solution};
-use fitting::{Assessment, Goal, HeldOut, Seed, Supervision};
+use fitting::{Assessment, HeldOut, Seed, Supervision};
 use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
@@ -12,6 +11,7 @@ use crate::familiar::{self, Solved};
 use crate::lift::{Lift, sampling_order};
 use crate::model::{Lifted, Output};
 use crate::pass::{Pass, Totals};
+use crate::units::normalise;
 
 /// With more cases than this the readout is solved in features, and keeps this many of them, at the default effort.
 const CROSSOVER: f64 = 3072.0;
@@ -52,7 +52,7 @@ pub struct Report {
 #[derive(Debug)]
 pub struct Fit<'a> {
     pub(crate) store: &'a dyn Store,
-    /// Values lie within [−1, 1] here.
+    /// Values are of the order of 1 here.
     pub(crate) supervision: Supervision,
     /// The centre and the spread that bring each output back to its units.
     units: (Vec<f64>, Vec<f64>),
@@ -74,10 +74,7 @@ impl<'a> Fit<'a> {
             return Err(fitting::Error::Count { what: "targets", expected, found }.into());
         }
         let mut supervision = supervision.clone();
-        let units = match &mut supervision.goal {
-            Goal::Classes { classes, .. } => (vec![0.0; *classes], vec![1.0; *classes]),
-            Goal::Values(values) => normalise(values),
-        };
+        let units = normalise(&mut supervision.goal);
         let (lift, order) = (Lift::fit(store, effort, seed)?, sampling_order(store.cases(), seed));
         let size = (CROSSOVER * effort.sqrt()) as usize;
         // A few copies need no folds, which cost time and memory: the other cases can still be left out one at a time.
@@ -132,8 +129,8 @@ impl<'a> Fit<'a> {
         let familiarity = familiar::fit(&solved, &self.lift, self.store, &self.supervision)?;
         let Solved { solution, held_out, .. } = solved;
         let assessment = held_out.assess(&self.supervision).map_err(Error::from)?;
-        let (output, assessment) = match assessment.calibration.clone() {
-            Some(calibration) => (Output::Probabilities(calibration), assessment),
+        let (output, assessment) = match Output::calibrated(&assessment) {
+            Some(output) => (output, assessment),
             None => (self.in_units(), assessment.in_units(&self.units.0, &self.units.1)),
         };
         let Solution { readout, penalty, gains, .. } = solution;
@@ -159,18 +156,4 @@ impl<'a> Fit<'a> {
         let (centres, spreads) = self.units.clone();
         Output::Values { centres, spreads }
     }
-}
-
-/// Brings each column within [−1, 1], and returns the centres and the spreads that undo it.
-fn normalise(values: &mut Mat<f64>) -> (Vec<f64>, Vec<f64>) {
-    let columns = 0..values.ncols();
-    let of_column = |column: usize| {
-        let values = values.col_as_slice_mut(column);
-        // Halving first keeps the sum of two huge values finite.
-        let half = |pick: fn(f64, f64) -> f64| values.iter().copied().reduce(pick).unwrap_or(0.0) / 2.0;
-        let (centre, spread) = (half(f64::max) + half(f64::min), half(f64::max) - half(f64::min));
-        values.iter_mut().for_each(|value| *value = if spread > 0.0 { (*value - centre) / spread } else { 0.0 });
-        (centre, spread)
-    };
-    columns.map(of_column).unzip()
 }

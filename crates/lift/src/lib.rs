@@ -37,6 +37,7 @@ mod sound;
 mod sound_tests;
 #[cfg(test)]
 mod tests;
+mod units;
 
 pub use covariates::fit_covariates;
 pub use detector::{Detector, DetectorFit};

@@ -1,9 +1,9 @@
 //! The fitted default model. It owns its numbers, and hands batches of cases to the runtime on several threads.
 
 use faer::{Mat, MatRef};
-use fitting::Calibration;
 use fitting::familiarity::Familiarity;
 use fitting::ridge::Readout;
+use fitting::{Assessment, Calibration};
 use pathlearn_runtime::familiarity::Verdict;
 use pathlearn_runtime::{BATCH, Case};
 use paths::Paths;
@@ -27,11 +27,33 @@ pub struct Lifted {
 #[allow(missing_docs)]
 pub enum Output {
     Probabilities(Calibration),
+    /// A calibration for each of several labels, which have so many classes.
+    Labels {
+        classes: Vec<u32>,
+        slopes: Vec<f64>,
+        offsets: Vec<f64>,
+    },
     /// Each value is its centre, plus its spread times its score.
     Values {
         centres: Vec<f64>,
         spreads: Vec<f64>,
     },
+}
+
+impl Output {
+    /// The calibration that held-out cases gave, if they were of classes.
+    pub fn calibrated(assessment: &Assessment) -> Option<Self> {
+        if assessment.aims.is_empty() {
+            return assessment.calibration.clone().map(Self::Probabilities);
+        }
+        let each: Vec<&Calibration> =
+            assessment.aims.iter().map(|aim| aim.calibration.as_ref()).collect::<Option<_>>()?;
+        Some(Self::Labels {
+            classes: each.iter().map(|label| label.offsets().len() as u32).collect(),
+            slopes: each.iter().map(|label| label.slope()).collect(),
+            offsets: each.iter().flat_map(|label| label.offsets()).copied().collect(),
+        })
+    }
 }
 
 impl Lifted {
@@ -51,6 +73,9 @@ impl Lifted {
     pub fn view(&self) -> pathlearn_runtime::Model<'_> {
         let output = match &self.output {
             Output::Probabilities(calibration) => calibration.view(),
+            Output::Labels { classes, slopes, offsets } => {
+                pathlearn_runtime::Output::Labels { classes, slopes, offsets }
+            }
             Output::Values { centres, spreads } => pathlearn_runtime::Output::Values { centres, spreads },
         };
         let familiarity = self.familiarity.as_ref().map(Familiarity::view);

@@ -9,19 +9,33 @@ use crate::summary::number;
 /// The most points of a scatter plot, and the most channels of an explanation, that are drawn.
 const MOST_POINTS: usize = 5000;
 const MOST_CHANNELS: usize = 6;
+/// The most of several targets that are drawn.
+const MOST_TARGETS: usize = 12;
 
 /// Confusion and calibration, or predictions and errors against the truth.
 pub(crate) fn evaluation(evaluation: &Evaluation) -> Figure {
     let ((figure, value), cases) = (evaluation.headline(), evaluation.cases());
-    let (panels, side) = match evaluation {
+    let (panels, side) = panels(evaluation);
+    Figure::new(format!("{figure} {} on {}", number(value), count(cases, "case")), panels)
+        .columns(2)
+        .panel_size(side, side)
+}
+
+/// Two panels for each of the first few targets, and the length of their sides.
+fn panels(evaluation: &Evaluation) -> (Vec<Panel>, f64) {
+    match evaluation {
         Evaluation::Classes(results) => (
-            [confusion(results), calibration(results, cases)],
+            vec![confusion(results), calibration(results, evaluation.cases())],
             (26.0 * results.labels().len() as f64).clamp(300.0, 640.0),
         ),
-        Evaluation::Values(results) => (regression(results), 340.0),
-        Evaluation::Novelty(results) => (detection(results), 340.0),
-    };
-    Figure::new(format!("{figure} {} on {}", number(value), count(cases, "case")), panels).panel_size(side, side)
+        Evaluation::Values(results) => (regression(results).into(), 340.0),
+        Evaluation::Novelty(results) => (detection(results).into(), 340.0),
+        Evaluation::Several(results) => {
+            let drawn = results.targets.iter().filter(|target| !target.cases.is_empty()).take(MOST_TARGETS);
+            let named = drawn.flat_map(|target| panels(&target.evaluation).0.into_iter().map(|it| it.of(&target.name)));
+            (named.collect(), 340.0)
+        }
+    }
 }
 
 fn confusion(results: &ClassResults) -> Panel {

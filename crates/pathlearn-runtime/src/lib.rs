@@ -61,7 +61,7 @@ pub use lift::{FeatureKind, Lift, Sound};
 pub use model::Model;
 pub use moments::Moments;
 pub use neurons::Pooling;
-pub use output::{Output, softmax};
+pub use output::{Output, outputs_of_labels, softmax};
 pub use readout::{BATCH, Readout, Standardiser, dot};
 pub use signals::Signals;
 pub use smoother::Smoother;

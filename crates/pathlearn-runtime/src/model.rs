@@ -1,7 +1,7 @@
 //! The whole default model.
 
 use crate::case::Case;
-use crate::familiarity::{Familiarity, Tally, Verdict, flatten};
+use crate::familiarity::{Familiarity, Tally, Verdict};
 use crate::flaw::Flaw;
 use crate::lift::Lift;
 use crate::output::Output;
@@ -38,12 +38,7 @@ impl Model<'_> {
         self.familiarity
             .iter()
             .try_for_each(|familiarity| familiarity.check(self.lift.first.grid.channels(), width))?;
-        let one_each = |numbers: &[f64]| numbers.len() == outputs && numbers.iter().all(|number| number.is_finite());
-        let sound = match self.output {
-            Output::Probabilities { slope, offsets } => slope.is_finite() && one_each(offsets),
-            Output::Values { centres, spreads } => one_each(centres) && one_each(spreads),
-        };
-        Flaw::unless(sound, "the calibration does not have finite numbers for each output")
+        Flaw::unless(self.output.suits(outputs), "the calibration does not have finite numbers for each output")
     }
 
     /// The number of classes or values.
@@ -83,9 +78,7 @@ impl Model<'_> {
                 .judge(familiarity.oddness(features, row), Tally::each(channels, grid.centres, grid.spreads))
                 .with_covariates(self.lift.covariates, cases[at].covariates);
             self.output.apply(row);
-            if matches!(self.output, Output::Probabilities { .. }) {
-                flatten(row, verdicts[at].familiarity);
-            }
+            self.output.flatten(row, verdicts[at].familiarity);
         }
     }
 }

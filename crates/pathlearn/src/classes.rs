@@ -1,6 +1,6 @@
 //! The labels of a classifier.
 
-use faer::Mat;
+use faer::{Mat, MatRef};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -19,20 +19,21 @@ pub(crate) struct Classes {
 
 impl Classes {
     /// A column a class from a column an output, with `absent` for the classes that have none.
-    pub fn arrange(&self, outputs: &Mat<f64>, absent: f64) -> Mat<f64> {
+    pub fn arrange(&self, outputs: MatRef<'_, f64>, absent: f64) -> Mat<f64> {
         let mut arranged = Mat::full(outputs.nrows(), self.names.len(), absent);
         for (output, &class) in self.of_output.iter().enumerate() {
-            arranged.col_as_slice_mut(class).copy_from_slice(outputs.col_as_slice(output));
+            arranged.col_mut(class).copy_from(outputs.col(output));
         }
         arranged
     }
 
-    pub fn check(&self) -> Result<(), Error> {
+    /// It must have at least `fewest` outputs.
+    pub fn check(&self, fewest: usize) -> Result<(), Error> {
         check_classes(&self.names)?;
         let mut free = vec![true; self.names.len()];
         let distinct = self.of_output.iter().all(|&class| free.get_mut(class).is_some_and(std::mem::take));
         match self.of_output.len() {
-            ..2 => Err(Error::damaged("it is a classifier of fewer than two classes")),
+            outputs if outputs < fewest => Err(Error::damaged("it is a classifier of too few classes")),
             _ if !distinct => Err(Error::damaged("an output belongs to no class, or two belong to the same one")),
             _ => Ok(()),
         }

@@ -140,6 +140,10 @@ fn put_pass(job: &mut Archive<'_>, pass: &Pass, screen: &Screen, cases: Range<us
     match pass.supervision.goal.select(&Vec::from_iter(cases)) {
         Goal::Classes { labels, .. } => job.put_indices("labels", labels),
         Goal::Values(values) => job.put_matrix("values", values.as_ref()),
+        several @ Goal::Several(_) => {
+            let value = |case, at| if several.is_known(case, at) { several.value(case, at) } else { 0.0 };
+            job.put_matrix("values", faer::Mat::from_fn(several.cases(), several.outputs(), value).as_ref());
+        }
     }
 }
 

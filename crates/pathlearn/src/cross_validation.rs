@@ -55,6 +55,9 @@ pub fn cross_validate<'a>(
     settings.check_for(target.task())?;
     // Classes are numbered as they appear, so that their spelling does not move a case.
     let Training { cases: all, goal, .. } = Training::new(cases.len(), target, None, &Settings::default())?;
+    if let Some(case) = (0..cases.len()).find(|case| all.binary_search(case).is_err()) {
+        return Err(Error::NoTruth { case: cases.id(case) });
+    }
     let dependence = Dependence::new(cases, &all, &marks::marks(cases.paths)?, &goal.strata());
     let Division { blocks, unit, obstacle } = dependence.divide(&goal, split.folds.min(2 * STRETCHES));
     if let Some(reason) = obstacle {
@@ -73,7 +76,7 @@ pub fn cross_validate<'a>(
     // The largest fit goes first, so that a refusal for want of memory names a size that is enough for all.
     let mut order: Vec<usize> = (0..folds.len()).collect();
     order.sort_by_key(|&at| std::cmp::Reverse(folds[at].train.len()));
-    let mut predictions = Predictions::blank(cases.len(), target.classes().map_or(1, <[_]>::len));
+    let mut predictions = Predictions::blank(cases.len(), target.outcomes().iter().map(|it| it.columns.len()).sum());
     for together in order.chunks(rayon::current_num_threads()) {
         let share = cases.max_memory.map(|memory| Memory(memory.0 / together.len()));
         let results: Vec<_> = together.par_iter().with_max_len(1).map(|&at| test(at, share)).collect();
@@ -84,7 +87,7 @@ pub fn cross_validate<'a>(
     }
 
     let evaluate = |cases: &[usize]| {
-        let mut evaluation = Evaluation::new(target.classes());
+        let mut evaluation = Evaluation::of(&target.outcomes());
         evaluation.add(predictions.select(cases).as_ref(), &target.select(cases)).map(|()| evaluation)
     };
     let (pooled, folds) = (evaluate(&all)?, folds.iter().map(|fold| evaluate(&fold.test)).collect::<Result<_, _>>()?);

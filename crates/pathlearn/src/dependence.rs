@@ -86,10 +86,10 @@ impl Dependence {
         let obstacle = match goal {
             _ if is_one_group => Some("all cases are of one group; add cases of other groups".into()),
             _ if fitting::testable(goal, &blocks).contains(&true) => None,
-            Goal::Classes { .. } => Some(format!(
+            _ if goal.classifies() => Some(format!(
                 "fewer than two classes occur in more than one {unit}; add a separate {unit} of each class"
             )),
-            Goal::Values(_) => Some(format!("there is only one {unit}; add more")),
+            _ => Some(format!("there is only one {unit}; add more")),
         };
         Division { blocks, unit, obstacle }
     }
@@ -147,7 +147,11 @@ fn stretches_of(cuts: &[Cut], goal: &Goal, count: usize) -> Blocks {
         Goal::Classes { labels, .. } => {
             Blocks::by_key(cuts.iter().zip(labels).map(|(cut, label)| (cut.stretch, label)))
         }
-        Goal::Values(_) => Blocks::independent(cuts.len()),
+        Goal::Several(aims) if goal.classifies() => {
+            let labels = |case| Vec::from_iter(aims.iter().map(|aim| aim.output_of(case)));
+            Blocks::by_key(cuts.iter().enumerate().map(|(case, cut)| (cut.stretch, labels(case))))
+        }
+        Goal::Values(_) | Goal::Several(_) => Blocks::independent(cuts.len()),
     };
     let order = in_time_order(cuts);
     let mut stretch_of = vec![0; cuts.len()];

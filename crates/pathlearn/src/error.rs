@@ -49,6 +49,22 @@ pub enum Error {
     UnknownClass { label: String, known: String },
     #[error("case {case} has the target {value}; targets must be finite")]
     TargetValue { case: usize, value: f64 },
+    #[error("several targets must {rule}")]
+    BadTargets { rule: &'static str },
+    #[error(
+        "there are more than {limit} targets, which is the limit; give each case one row of `y`, or fit them in parts"
+    )]
+    ManyTargets { limit: usize },
+    #[error("the target {name:?}: {cause}")]
+    InTarget { name: String, cause: Box<Error> },
+    #[error("no training case has a value for it; fill some in, or leave it out")]
+    NeverKnown,
+    #[error("case {case:?} has none of the targets; fill one in, or remove the case")]
+    NoTruth { case: String },
+    #[error("the model predicts {expected}, and these cases have {found}; name its columns with `label` or `target`")]
+    OtherTargets { expected: String, found: String },
+    #[error("a model of several targets does not offer {what}; fit a model of one of {names}")]
+    NotForSeveral { what: &'static str, names: String },
 
     #[error("the {what} {name:?} occurs twice; give each its own name")]
     Repeated { what: &'static str, name: String },
@@ -194,6 +210,10 @@ impl Error {
 
     pub(crate) fn setting(name: &'static str, value: impl ToString, remedy: &'static str) -> Self {
         Self::Setting { name, value: value.to_string(), remedy }
+    }
+
+    pub(crate) fn in_target(self, name: &str) -> Self {
+        Self::InTarget { name: name.into(), cause: Box::new(self) }
     }
 
     pub(crate) fn damaged(reason: impl ToString) -> Self {

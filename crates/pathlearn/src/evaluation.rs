@@ -1,13 +1,13 @@
 //! Predictions beside the truth, gathered a chunk of cases at a time.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use faer::MatRef;
-use fitting::metrics::{self, Confusion};
+use faer::{Mat, MatRef};
+use fitting::metrics;
 use serde::{Serialize, Serializer};
 
-use crate::target::same_number;
-use crate::{Cases, Detections, Error, MAX_CLASSES, Model, Target, Task, Unfamiliar};
+use crate::{Cases, ClassResults, Column, Detections, Error, Model, Outcome, Target, Task, Unfamiliar, listing};
 
 /// A model's answers on cases whose truth is known. It serialises as its figures, with `null` for an undefined one.
 #[derive(Clone, Debug)]
@@ -18,20 +18,28 @@ pub enum Evaluation {
     Values(ValueResults),
     /// Of a novelty detector.
     Novelty(Detections),
+    /// Of a model of several targets.
+    Several(SeveralResults),
 }
 
-/// A few numbers a case, whatever the number of classes.
-#[derive(Clone, Debug, Default)]
-pub struct ClassResults {
-    /// The model's classes, and then any labels that it does not know.
-    labels: Vec<String>,
-    known: usize,
-    truth: Vec<usize>,
-    predicted: Vec<usize>,
-    /// The probability of the true class.
-    of_truth: Vec<f64>,
-    /// The largest probability of any other class.
-    of_rival: Vec<f64>,
+/// The results for each of several targets.
+#[derive(Clone, Debug)]
+pub struct SeveralResults {
+    /// In the model's order.
+    pub targets: Vec<TargetResults>,
+    cases: usize,
+}
+
+/// The results for one of several targets.
+#[derive(Clone, Debug)]
+pub struct TargetResults {
+    /// Its name.
+    pub name: String,
+    /// The positions of the cases for which it was known.
+    pub cases: Vec<usize>,
+    /// Those cases, as a model of this target alone would have them.
+    pub evaluation: Evaluation,
+    columns: Range<usize>,
 }
 
 /// The true and the predicted value of each case.
@@ -56,7 +64,7 @@ impl Model {
         target: &Target,
         unfamiliar: &mut Unfamiliar,
     ) -> Result<Evaluation, Error> {
-        let mut evaluation = Evaluation::new(self.classes());
+        let mut evaluation = Evaluation::of(&self.outcomes());
         target.check(cases.len())?;
         if let Some(level) = self.novel_below() {
             let limit = pathlearn_runtime::novelty_at(level);
@@ -77,14 +85,32 @@ impl Model {
 impl Evaluation {
     /// No cases yet, for a model with these [`Model::classes`].
     pub fn new(classes: Option<&[String]>) -> Self {
-        let results = |names: &[String]| ClassResults { labels: names.to_vec(), known: names.len(), ..<_>::default() };
-        classes.map_or(Self::Values(ValueResults::default()), |names| Self::Classes(results(names)))
+        classes.map_or(Self::Values(ValueResults::default()), |names| Self::Classes(ClassResults::new(names)))
+    }
+
+    /// No cases yet, for a model with these [`Model::outcomes`].
+    pub fn of(outcomes: &[Outcome<'_>]) -> Self {
+        if let [Outcome { name: None, classes, .. }] = outcomes {
+            return Self::new(*classes);
+        }
+        let results = |outcome: &Outcome<'_>| TargetResults {
+            name: outcome.name.unwrap_or_default().into(),
+            cases: Vec::new(),
+            evaluation: Self::new(outcome.classes),
+            columns: outcome.columns.clone(),
+        };
+        Self::Several(SeveralResults { targets: outcomes.iter().map(results).collect(), cases: 0 })
     }
 
     /// Adds cases, from what [`Model::predict`] gave for them. Labels match by their text, or else as numbers.
     pub fn add(&mut self, predictions: MatRef<'_, f64>, target: &Target) -> Result<(), Error> {
         target.check(predictions.nrows())?;
         match (self, target) {
+            (Self::Several(results), _) => results.add(predictions, target),
+            (_, Target::Several(columns)) => Err(Error::OtherTargets {
+                expected: "one target".into(),
+                found: listing(columns.iter().map(|it| &it.name)),
+            }),
             (Self::Classes(results), Target::Classes { names, indices }) => results.add(predictions, names, indices),
             (Self::Values(results), Target::Values(values)) => {
                 Error::check_count("columns of predictions", 1, predictions.ncols())?;
@@ -107,31 +133,28 @@ impl Evaluation {
     /// The number of cases.
     pub fn cases(&self) -> usize {
         match self {
-            Self::Classes(results) => results.truth.len(),
+            Self::Classes(results) => results.cases(),
             Self::Values(results) => results.truth.len(),
             Self::Novelty(results) => results.novelty.len(),
+            Self::Several(results) => results.cases,
         }
     }
 
     /// `accuracy`, `balanced_accuracy`, `log_loss` and, for two classes, `auc`; or `rmse`, `mae` and `r2`; or
     /// a detector's `auc`, `detection_rate` and `false_alarm_rate`.
+    ///
+    /// Several numbers have `mean_r2`. Several labels have the mean of each figure, as in `mean_accuracy`, and
+    /// `exact_match`, the share of cases with every label right.
     pub fn figures(&self) -> Vec<(&'static str, f64)> {
         match self {
-            Self::Classes(results) => {
-                let mut figures = vec![
-                    ("accuracy", metrics::accuracy(&results.truth, &results.predicted)),
-                    ("balanced_accuracy", results.confusion().balanced_accuracy()),
-                    ("log_loss", metrics::mean(results.of_truth.iter().copied().map(metrics::surprise))),
-                ];
-                figures.extend((results.known == 2).then(|| ("auc", results.auc())));
-                figures
-            }
+            Self::Classes(results) => results.figures(),
             Self::Values(ValueResults { truth, predicted }) => vec![
                 ("rmse", metrics::rmse(truth, predicted)),
                 ("mae", metrics::mean_absolute_error(truth, predicted)),
                 ("r2", metrics::r_squared(truth, predicted)),
             ],
             Self::Novelty(results) => results.figures(),
+            Self::Several(results) => results.figures(),
         }
     }
 
@@ -141,81 +164,55 @@ impl Evaluation {
     }
 }
 
-impl ClassResults {
-    /// The model's classes, and then [`Self::unknown_labels`].
-    pub fn labels(&self) -> &[String] {
-        &self.labels
-    }
-
-    /// The labels of these cases that training never saw.
-    pub fn unknown_labels(&self) -> &[String] {
-        &self.labels[self.known..]
-    }
-
-    /// The confusion matrix over [`Self::labels`].
-    pub fn confusion(&self) -> Confusion {
-        Confusion::new(self.labels.len(), &self.truth, &self.predicted)
-    }
-
-    /// (The mean probability of the predicted class, the share of right answers), in groups of like probability.
-    pub fn reliability(&self, groups: usize) -> Vec<(f64, f64)> {
-        let stated: Vec<f64> = self.of_truth.iter().zip(&self.of_rival).map(|(a, b)| a.max(*b)).collect();
-        metrics::reliability(&self.right().collect::<Vec<_>>(), &stated, groups)
-    }
-
-    /// Whether each answer was right.
-    pub(crate) fn right(&self) -> impl Iterator<Item = bool> {
-        self.truth.iter().zip(&self.predicted).map(|(truth, predicted)| truth == predicted)
-    }
-
-    /// How far each true class fell behind its strongest rival. Infinite for an unknown label.
-    pub(crate) fn deficits(&self) -> impl Iterator<Item = f64> {
-        (0..self.truth.len()).map(|case| {
-            if self.truth[case] < self.known {
-                deficit(self.of_truth[case], self.of_rival[case])
-            } else {
-                f64::INFINITY
-            }
-        })
-    }
-
-    fn auc(&self) -> f64 {
-        let known = self.truth.iter().zip(self.deficits()).filter(|(truth, _)| **truth < 2);
-        let (positive, scores): (Vec<_>, Vec<_>) =
-            known.map(|(&truth, deficit)| (truth == 1, if truth == 1 { -deficit } else { deficit })).unzip();
-        metrics::auc(&positive, &scores)
-    }
-
-    fn add(&mut self, probabilities: MatRef<'_, f64>, names: &[String], indices: &[usize]) -> Result<(), Error> {
-        Error::check_count("columns of probabilities", self.known, probabilities.ncols())?;
-        let places: HashMap<&String, usize> = self.labels.iter().zip(0..).collect();
-        let place = |name: &String| places.get(name).copied().or_else(|| same_number(&self.labels[..self.known], name));
-        let mut places: Vec<Option<usize>> = names.iter().map(place).collect();
-        for (row, &index) in probabilities.row_iter().zip(indices) {
-            let truth = *places[index].get_or_insert_with(|| {
-                self.labels.push(names[index].clone());
-                self.labels.len() - 1
-            });
-            if self.labels.len() > MAX_CLASSES {
-                return Err(Error::ManyClasses { limit: MAX_CLASSES });
-            }
-            let rivals = (0..self.known).filter(|&class| class != truth);
-            self.of_rival.push(rivals.map(|class| row[class]).fold(0.0, f64::max));
-            self.of_truth.push(if truth < self.known { row[truth] } else { 0.0 });
-            self.predicted.push(fitting::argmax(row.iter().copied()));
-            self.truth.push(truth);
+impl SeveralResults {
+    /// Targets are matched by name.
+    fn add(&mut self, predictions: MatRef<'_, f64>, target: &Target) -> Result<(), Error> {
+        let columns = if let Target::Several(columns) = target { &columns[..] } else { &[] };
+        let named: HashMap<&str, &Column> = columns.iter().map(|column| (&column.name[..], column)).collect();
+        if self.targets.iter().any(|own| !named.contains_key(&own.name[..])) {
+            let expected = listing(self.targets.iter().map(|own| &own.name));
+            let found =
+                if columns.is_empty() { "one target".into() } else { listing(columns.iter().map(|it| &it.name)) };
+            return Err(Error::OtherTargets { expected, found });
         }
+        let width = self.targets.iter().map(|own| own.columns.len()).sum();
+        Error::check_count("columns of predictions", width, predictions.ncols())?;
+        for own in &mut self.targets {
+            let Column { name, cases, target } = named[&own.name[..]];
+            if !cases.is_empty() {
+                let known = |at: usize, column| predictions[(cases[at], own.columns.start + column)];
+                let known = Mat::from_fn(cases.len(), own.columns.len(), known);
+                own.evaluation.add(known.as_ref(), target).map_err(|cause| cause.in_target(name))?;
+                own.cases.extend(cases.iter().map(|case| self.cases + case));
+            }
+        }
+        self.cases += predictions.nrows();
         Ok(())
     }
-}
 
-/// ln(rival / own): a difference of calibrated scores, which keeps cases apart where probabilities round to 1.
-pub(crate) fn deficit(own: f64, rival: f64) -> f64 {
-    log_probability(rival) - log_probability(own)
-}
+    /// The mean of one figure, over the targets for which it is defined.
+    fn mean(&self, figure: &'static str) -> f64 {
+        let all = self.targets.iter().filter(|own| !own.cases.is_empty()).flat_map(|own| own.evaluation.figures());
+        metrics::mean(all.filter(|(name, value)| *name == figure && !value.is_nan()).map(|(_, value)| value))
+    }
 
-pub(crate) fn log_probability(probability: f64) -> f64 {
-    probability.max(f64::MIN_POSITIVE).ln()
+    fn figures(&self) -> Vec<(&'static str, f64)> {
+        let mut all_right = vec![None; self.cases];
+        for own in &self.targets {
+            let Evaluation::Classes(results) = &own.evaluation else { return vec![("mean_r2", self.mean("r2"))] };
+            own.cases
+                .iter()
+                .zip(results.right())
+                .for_each(|(&case, right)| *all_right[case].get_or_insert(true) &= right);
+        }
+        vec![
+            ("mean_accuracy", self.mean("accuracy")),
+            ("exact_match", metrics::mean(all_right.into_iter().flatten().map(f64::from))),
+            ("mean_balanced_accuracy", self.mean("balanced_accuracy")),
+            ("mean_log_loss", self.mean("log_loss")),
+            ("mean_auc", self.mean("auc")),
+        ]
+    }
 }
 
 impl Serialize for Evaluation {
@@ -224,10 +221,10 @@ impl Serialize for Evaluation {
         let mut entries: Vec<(&str, Value)> = vec![("cases", self.cases().into())];
         entries.extend(self.figures().into_iter().map(|(name, figure)| (name, figure.into())));
         if let Self::Classes(results) = self {
-            let (confusion, classes) = (results.confusion(), 0..results.labels.len());
+            let (confusion, classes) = (results.confusion(), 0..results.labels().len());
             let of_class = |class: usize| {
                 json!({
-                    "label": results.labels[class],
+                    "label": results.labels()[class],
                     "cases": confusion.support(class),
                     "precision": confusion.precision(class),
                     "recall": confusion.recall(class),
@@ -237,6 +234,14 @@ impl Serialize for Evaluation {
             entries.push(("classes", classes.clone().map(of_class).collect()));
             entries.push(("confusion", classes.map(|class| confusion.row(class)).collect()));
             entries.push(("unknown_labels", results.unknown_labels().into()));
+        }
+        if let Self::Several(results) = self {
+            let of_target = |own: &TargetResults| {
+                let mut figures = json!(own.evaluation);
+                figures["name"] = json!(own.name);
+                figures
+            };
+            entries.push(("targets", results.targets.iter().map(of_target).collect()));
         }
         serializer.collect_map(entries)
     }

@@ -6,7 +6,7 @@ use pathlearn_runtime::familiarity::trust;
 use paths::{Channel, Path, Paths, PathsBuilder, Store};
 use rayon::prelude::*;
 
-use crate::evaluation::deficit;
+use crate::class_results::deficit;
 use crate::kinds::Fitted;
 use crate::mean_curves::CURVE_POINTS;
 use crate::target::class_of;
@@ -68,6 +68,7 @@ impl Model {
         case: usize,
         label: Option<&str>,
     ) -> Result<Explanation, Error> {
+        self.refuse_several("explanations of a case")?;
         let cases = cases.into();
         if case >= cases.len() {
             return Err(Error::setting("case", case, "there is no such case"));

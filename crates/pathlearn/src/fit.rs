@@ -49,7 +49,7 @@ fn fit(
     cluster: Option<&dyn Cluster>,
 ) -> Result<Model, Error> {
     cases.check()?;
-    let Training { cases: taking_part, goal, weights, classes } =
+    let Training { cases: taking_part, goal, weights, classes, several } =
         Training::new(cases.len(), target, weights, settings)?;
     let given: &dyn Store = &Subset { whole: cases.paths, cases: &taking_part };
     // A cluster works on whole partitions. If some cases take no part, the others are fetched instead.
@@ -96,6 +96,7 @@ fn fit(
         expectations,
         change_cost,
         classes,
+        several,
         fitted,
         report,
         seen,

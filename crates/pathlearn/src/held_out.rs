@@ -9,8 +9,8 @@ use pathlearn_runtime::familiarity::trust;
 use paths::pick;
 use serde::Serialize;
 
+use crate::class_results::log_probability;
 use crate::dependence::{Dependence, STRETCHES};
-use crate::evaluation::log_probability;
 use crate::{Cases, Error, Evaluation, Mat, Model, Predictions, Target, Unit, ValueResults, marks};
 
 /// The set of a wholly unfamiliar case reaches this much further in log odds, which takes in every flattened class.
@@ -56,6 +56,7 @@ impl Model {
     /// The model's results on `cases`. It is an error if training had any of them, their rows or their groups.
     pub fn hold_out<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<HeldOut, Error> {
         self.refuse_detector("certificates, conformal sets or intervals")?;
+        self.refuse_several("certificates or calibration on separate cases")?;
         let cases = cases.into();
         target.check(cases.len())?;
         let (store, all) = (self.channels.align(cases)?, Vec::from_iter(0..cases.len()));
@@ -91,7 +92,7 @@ impl HeldOut {
             (Evaluation::Values(results), Some(tolerance @ 0.0..)) => {
                 misses(results).map(|miss| f64::from(miss > tolerance)).collect()
             }
-            (Evaluation::Novelty(_), _) => unreachable!("a detector's cases are never held out"),
+            (Evaluation::Novelty(_) | Evaluation::Several(_), _) => unreachable!("`hold_out` refuses these"),
             (Evaluation::Values(_), _) => return refuse("say how far a prediction may miss before it is an error"),
         };
         let count = |wrong: &[f64]| wrong.iter().sum::<f64>() as usize;
@@ -119,7 +120,7 @@ impl HeldOut {
         let scores: Vec<f64> = match &self.evaluation {
             Evaluation::Classes(results) => results.deficits().collect(),
             Evaluation::Values(results) => misses(results).collect(),
-            Evaluation::Novelty(_) => unreachable!("a detector's cases are never held out"),
+            Evaluation::Novelty(_) | Evaluation::Several(_) => unreachable!("`hold_out` refuses these"),
         };
         let threshold = if self.unit == Unit::Case {
             self.safer(&scores, |scores| conformal_threshold(scores, coverage))?

@@ -21,6 +21,7 @@
 
 mod cases;
 mod channels;
+mod class_results;
 mod classes;
 mod cluster;
 mod cross_validation;
@@ -41,6 +42,7 @@ mod mean_curves;
 mod memory;
 mod model;
 mod novelty;
+mod outcome;
 mod predict;
 mod predictions;
 #[cfg(feature = "path-io")]
@@ -48,6 +50,7 @@ mod reading;
 mod report;
 mod seen;
 mod settings;
+mod several;
 mod smoothing;
 mod stream;
 mod target;
@@ -61,12 +64,13 @@ mod windows;
 
 pub use cases::Cases;
 pub use channels::{Aligned, Channels};
+pub use class_results::ClassResults;
 pub use cluster::{Cluster, JobResult, run_job};
 pub use cross_validation::{CrossValidation, Split, cross_validate};
 pub use dependence::Unit;
 pub use detection::Detections;
 pub use error::{Error, listing};
-pub use evaluation::{ClassResults, Evaluation, ValueResults};
+pub use evaluation::{Evaluation, SeveralResults, TargetResults, ValueResults};
 pub use expectations::{Bounds, Expectations, Mismatch};
 pub use explain::Explanation;
 pub use faer::Mat;
@@ -76,6 +80,7 @@ pub use kind::{Kind, Task};
 pub use memory::Memory;
 pub use model::Model;
 pub use novelty::NORMAL_AND_NOVEL;
+pub use outcome::Outcome;
 #[cfg(feature = "path-io")]
 pub use path_io;
 pub use pathlearn_runtime::familiarity::UNFAMILIAR;
@@ -85,7 +90,7 @@ pub use reading::Intake;
 pub use report::{Report, Suspect};
 pub use settings::Settings;
 pub use stream::{Event, EventKind, Stream, StreamOptions};
-pub use target::{MAX_CLASSES, Target};
+pub use target::{Column, MAX_CLASSES, MAX_TARGETS, Target};
 pub use time::Time;
 pub use timeline::*;
 pub use timing::Timing;

@@ -6,6 +6,7 @@ use crate::classes::Classes;
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
+use crate::several::{Named, Several};
 use crate::{Channels, Error, Expectations, Report, Settings, Task};
 
 /// A fitted classifier, regressor or novelty detector. It never changes, and works on rayon's current pool of threads.
@@ -17,7 +18,9 @@ pub struct Model {
     pub(crate) channels: Channels,
     pub(crate) expectations: Option<Expectations>,
     pub(crate) change_cost: Option<f64>,
+    /// Those of a single label.
     pub(crate) classes: Option<Classes>,
+    pub(crate) several: Option<Several>,
     pub(crate) fitted: Fitted,
     pub(crate) report: Report,
     pub(crate) seen: Seen,
@@ -27,47 +30,56 @@ pub struct Model {
 impl Model {
     /// Every model passes this, from a fit or from a file: its pieces must belong together.
     pub(crate) fn checked(self) -> Result<Self, Error> {
-        if self.fitted.classifies() != self.classes.is_some() {
+        self.several.iter().try_for_each(Several::check)?;
+        let has_labels = self.several.as_ref().map_or(self.classes.is_some(), Several::classifies);
+        if self.fitted.classifies() != has_labels || (self.several.is_some() && self.classes.is_some()) {
             return Err(Error::damaged("it has labels and predicts numbers, or the reverse"));
         }
         self.channels.check()?;
-        self.classes.iter().try_for_each(Classes::check)?;
+        self.classes.iter().try_for_each(|classes| classes.check(2))?;
         let (channels, outputs) = self.fitted.shape();
         self.mean_curves.check(channels)?;
         self.change_cost.into_iter().try_for_each(crate::smoothing::check_cost)?;
         self.expectations.iter().try_for_each(|expects| expects.check(channels))?;
         Error::check_count("channels", self.channels.count(), channels)?;
-        Error::check_count("outputs", self.classes.as_ref().map_or(1, |classes| classes.of_output.len()), outputs)?;
+        let expected = match &self.several {
+            Some(several) => several.0.iter().map(Named::outputs).sum(),
+            None => self.classes.as_ref().map_or(1, |classes| classes.of_output.len()),
+        };
+        Error::check_count("outputs", expected, outputs)?;
         Ok(self)
     }
 
-    /// The columns of its predictions: one a class, or one for the value or the novelty.
+    /// The columns of its predictions: one a class, or one for each value or the novelty.
     pub fn outputs(&self) -> usize {
-        self.classes().map_or(1, <[String]>::len)
+        let of = |classes: &Option<Classes>| classes.as_ref().map_or(1, |classes| classes.names.len());
+        self.several.as_ref().map_or(of(&self.classes), |several| several.0.iter().map(|it| of(&it.classes)).sum())
     }
 
     /// What it is for.
     pub fn task(&self) -> Task {
-        match (&self.fitted, &self.classes) {
-            (Fitted::Novelty(_), _) => Task::Novelty,
-            (_, Some(_)) => Task::Classification,
-            (_, None) => Task::Regression,
+        match &self.fitted {
+            Fitted::Novelty(_) => Task::Novelty,
+            fitted if fitted.classifies() => Task::Classification,
+            _ => Task::Regression,
         }
     }
 
-    /// The labels of a classifier, in the order of its columns.
+    /// The labels of a classifier, in the order of its columns. Those of several labels are in [`Self::outcomes`].
     pub fn classes(&self) -> Option<&[String]> {
         self.classes.as_ref().map(|classes| &classes.names[..])
     }
 
     /// What the labels were before they became text, as NumPy calls it (`int64`), if the caller has said.
     pub fn label_type(&self) -> Option<&str> {
-        self.classes.as_ref()?.label_type.as_deref()
+        let of_several = self.several.as_ref().and_then(|several| several.0[0].classes.as_ref());
+        self.classes.as_ref().or(of_several)?.label_type.as_deref()
     }
 
     /// The same model, with a [`Self::label_type`] for its file to keep.
     pub fn with_label_type(mut self, label_type: Option<String>) -> Self {
-        self.classes.iter_mut().for_each(|classes| classes.label_type = label_type.clone());
+        let of_several = self.several.iter_mut().flat_map(|several| &mut several.0).flat_map(|it| &mut it.classes);
+        self.classes.iter_mut().chain(of_several).for_each(|classes| classes.label_type = label_type.clone());
         self
     }
 

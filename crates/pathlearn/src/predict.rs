@@ -105,9 +105,10 @@ impl Model {
         if let Some(case) = (0..outputs.ncols()).find_map(overflow) {
             return Err(Error::Overflow { case: id(case) });
         }
-        Ok(match &self.classes {
-            Some(classes) => classes.arrange(&outputs, absent),
-            None => outputs,
+        Ok(match (&self.classes, &self.several) {
+            (Some(classes), _) => classes.arrange(outputs.as_ref(), absent),
+            (_, Some(several)) => several.arrange(outputs, absent),
+            (None, None) => outputs,
         })
     }
 }

@@ -8,6 +8,7 @@ use pathlearn_runtime::familiarity::{Verdict, flatten, trust};
 /// A model's answers for some cases.
 ///
 /// It dereferences to a matrix with a row a case: the probability of each of the model's classes, or the predicted value.
+/// Several targets lie side by side, as [`Model::outcomes`](crate::Model::outcomes) says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Predictions {
     pub(crate) outputs: Mat<f64>,
@@ -28,6 +29,11 @@ impl Predictions {
             self.outputs.row_mut(case).iter_mut().zip(row).for_each(|(output, flat)| *output = flat);
         }
         self
+    }
+
+    /// Other answers for the same cases.
+    pub(crate) fn with_outputs(&self, outputs: Mat<f64>) -> Self {
+        Self::new(outputs, self.verdicts.clone())
     }
 
     /// Room for the answers of so many cases.

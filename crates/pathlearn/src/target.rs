@@ -10,6 +10,8 @@ use crate::{Error, Task, listing};
 
 /// The most classes of a model.
 pub const MAX_CLASSES: usize = 5000;
+/// The most targets of a model.
+pub const MAX_TARGETS: usize = 1000;
 
 /// The truth about each case.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +32,64 @@ pub enum Target {
         /// One for each case.
         is_normal: Vec<bool>,
     },
+    /// Several labels a case, or several numbers, for one model.
+    Several(Vec<Column>),
+}
+
+/// One of several targets. It may be known for only some of the cases.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    /// What it is called in predictions and figures.
+    pub name: String,
+    /// The cases for which it is known, in ascending order.
+    pub cases: Vec<usize>,
+    /// Their classes or values.
+    pub target: Target,
+}
+
+impl Column {
+    /// A number for each case, with NaN where it is not known.
+    pub fn values(name: impl Into<String>, values: &[f64]) -> Self {
+        let cases: Vec<usize> = (0..values.len()).filter(|&case| !values[case].is_nan()).collect();
+        Self { name: name.into(), target: Target::Values(pick(values, &cases)), cases }
+    }
+
+    /// A label for each case, which is empty where it is not known. If the only label is 0, or 1, the other is a class too.
+    pub fn labels(name: impl Into<String>, labels: &[impl AsRef<str>]) -> Self {
+        let known = labels.iter().map(AsRef::as_ref).enumerate().filter(|(_, label)| !label.is_empty());
+        let (cases, labels): (Vec<usize>, Vec<&str>) = known.unzip();
+        let mut target = Target::from_labels(&labels);
+        if let Some([only]) = target.classes()
+            && let Some(index) = ["0", "1"].iter().position(|state| state == only)
+        {
+            target = Target::Classes { names: vec!["0".into(), "1".into()], indices: vec![index; cases.len()] };
+        }
+        Self { name: name.into(), cases, target }
+    }
+
+    /// The same for the given cases, which are numbered anew.
+    fn select(&self, cases: &[usize]) -> Self {
+        let known = cases.iter().enumerate().filter_map(|(at, case)| Some((at, self.cases.binary_search(case).ok()?)));
+        let (cases, places): (Vec<usize>, Vec<usize>) = known.unzip();
+        Self { name: self.name.clone(), cases, target: self.target.select(&places) }
+    }
+
+    fn check(&self, cases: usize, task: Task) -> Result<(), Error> {
+        let is_plain = matches!(self.target, Target::Classes { .. } | Target::Values(_));
+        if !is_plain || self.target.task() != task {
+            return Err(Error::BadTargets { rule: "all be labels, or all be numbers" });
+        }
+        if !self.cases.is_sorted_by(|a, b| a < b) || self.cases.last().is_some_and(|&last| last >= cases) {
+            return Err(Error::BadTargets { rule: "list their cases in ascending order, and none past the last" });
+        }
+        self.target.check_entries(self.cases.len()).map_err(|cause| {
+            let cause = match cause {
+                Error::TargetValue { case, value } => Error::TargetValue { case: self.cases[case], value },
+                other => other,
+            };
+            cause.in_target(&self.name)
+        })
+    }
 }
 
 impl Target {
@@ -103,10 +163,11 @@ impl Target {
             Self::Classes { .. } => Task::Classification,
             Self::Values(_) => Task::Regression,
             Self::Normal { .. } => Task::Novelty,
+            Self::Several(columns) => columns.first().map_or(Task::Regression, |column| column.target.task()),
         }
     }
 
-    /// The labels of its classes, if it has classes.
+    /// The labels of its classes, if it is a single label.
     pub fn classes(&self) -> Option<&[String]> {
         if let Self::Classes { names, .. } = self { Some(names) } else { None }
     }
@@ -119,12 +180,16 @@ impl Target {
             Self::Normal { labels, is_normal } => {
                 Self::Normal { labels: labels.clone(), is_normal: pick(is_normal, cases) }
             }
+            Self::Several(columns) => Self::Several(columns.iter().map(|column| column.select(cases)).collect()),
         }
     }
 
     pub(crate) fn check(&self, cases: usize) -> Result<(), Error> {
+        if cases == 0 { Err(Error::NoCases) } else { self.check_entries(cases) }
+    }
+
+    fn check_entries(&self, cases: usize) -> Result<(), Error> {
         match self {
-            _ if cases == 0 => Err(Error::NoCases),
             Self::Classes { names, indices } => {
                 check_classes(names)?;
                 Error::check_count("labels", cases, indices.len())?;
@@ -137,6 +202,15 @@ impl Target {
                 stray.map_or(Ok(()), |case| Err(Error::TargetValue { case, value: values[case] }))
             }
             Self::Normal { is_normal, .. } => Error::check_count("labels", cases, is_normal.len()),
+            Self::Several(columns) if columns.is_empty() => Err(Error::NoTargets),
+            Self::Several(columns) if columns.len() > MAX_TARGETS => Err(Error::ManyTargets { limit: MAX_TARGETS }),
+            Self::Several(columns) => {
+                Error::check_distinct("target", &Vec::from_iter(columns.iter().map(|column| column.name.clone())))?;
+                if columns.iter().filter_map(|it| it.target.classes()).map(<[_]>::len).sum::<usize>() > MAX_CLASSES {
+                    return Err(Error::ManyClasses { limit: MAX_CLASSES });
+                }
+                columns.iter().try_for_each(|column| column.check(cases, self.task()))
+            }
         }
     }
 }

@@ -82,6 +82,7 @@ impl<'a> Objective<'a> {
                 || match &sample.goal {
                     Goal::Values(values) => squared_error(outputs, values, start, weights),
                     Goal::Classes { labels, .. } => cross_entropy(outputs, &labels[start..], weights),
+                    Goal::Several(_) => unreachable!("the estimator makes a goal of classes or of values"),
                 },
             );
             let (errors, second) = (outputs.subrows(0, rows), shape.layers(point).1.get(1.., ..));

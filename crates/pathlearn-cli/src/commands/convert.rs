@@ -41,7 +41,7 @@ impl Convert {
         match target {
             Some(Target::Classes { names, indices }) => data.targets = Targets::Labels(pick(&names, &indices)),
             Some(Target::Values(values)) => data.targets = Targets::Numbers(values),
-            Some(Target::Normal { .. }) | None => {}
+            Some(Target::Normal { .. } | Target::Several(_)) | None => {}
         }
         if data.groups.is_some() || data.cuts.is_some() {
             console.warn(

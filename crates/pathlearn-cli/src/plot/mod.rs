@@ -98,6 +98,11 @@ impl Panel {
         Self { title: title.into(), x: Axis::new(x_label.into()), y: Axis::new(y_label.into()), marks: Vec::new() }
     }
 
+    /// Puts the name of what it shows before its title.
+    pub fn of(self, name: &str) -> Self {
+        Self { title: format!("{name}: {}", self.title), ..self }
+    }
+
     /// Makes the horizontal axis logarithmic.
     pub fn log_x(mut self) -> Self {
         self.x.log = true;

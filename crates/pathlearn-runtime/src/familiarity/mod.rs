@@ -10,28 +10,12 @@ mod ranges;
 pub use landmarks::{Landmarks, MAX_COMPARED, as_byte};
 pub use ranges::{Excess, Measure, Ranges, Tally};
 
+pub use crate::output::{UNFAMILIAR, flatten, trust};
+
 use crate::covariate::Covariate;
 use crate::flaw::Flaw;
 #[allow(unused_imports)]
 use crate::float::Float;
-
-/// About this share of ordinary cases have a lower familiarity. Cases below it are called unfamiliar.
-pub const UNFAMILIAR: f64 = 0.01;
-
-/// The factor on a case's log odds: 1 for a familiar one, and down to 0.02. It falls slowly at first, since one
-/// ordinary case in a hundred is unfamiliar too.
-pub fn trust(familiarity: f64) -> f64 {
-    if familiarity >= UNFAMILIAR { 1.0 } else { (familiarity / UNFAMILIAR).powf(0.35).max(0.02) }
-}
-
-/// Brings the probabilities of an unfamiliar case nearer to equal. Their order stays.
-pub fn flatten(probabilities: &mut [f64], familiarity: f64) {
-    let trust = trust(familiarity);
-    if trust < 1.0 {
-        probabilities.iter_mut().for_each(|probability| *probability = trust * probability.max(f64::MIN_POSITIVE).ln());
-        crate::output::softmax(probabilities);
-    }
-}
 
 /// The log of the squared distance from least-squares `scores` to the indicator of the best class.
 pub fn indecision(scores: &[f64]) -> f64 {

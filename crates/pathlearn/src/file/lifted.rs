@@ -97,6 +97,11 @@ pub(crate) fn put_model(archive: &mut Archive<'_>, model: &Lifted) {
     archive.put("readout.intercepts", &readout.intercepts);
     match output {
         Output::Probabilities(calibration) => archive.put_calibration(calibration),
+        Output::Labels { classes, slopes, offsets } => {
+            archive.put_value("calibration.classes", classes);
+            archive.put("calibration.slopes", slopes);
+            archive.put("calibration.offsets", offsets);
+        }
         Output::Values { centres, spreads } => {
             archive.put("target.centres", centres);
             archive.put("target.spreads", spreads);
@@ -110,9 +115,16 @@ pub(crate) fn model(archive: &Archive<'_>) -> Result<Lifted, Error> {
         coefficients: archive.get("readout.coefficients")?,
         intercepts: archive.get("readout.intercepts")?,
     };
-    let output = match archive.calibration()? {
-        Some(calibration) => Output::Probabilities(calibration),
-        None => Output::Values { centres: archive.get("target.centres")?, spreads: archive.get("target.spreads")? },
+    let output = match (archive.calibration()?, archive.value("calibration.classes")?) {
+        (Some(calibration), _) => Output::Probabilities(calibration),
+        (None, Some(classes)) => Output::Labels {
+            classes,
+            slopes: archive.get("calibration.slopes")?,
+            offsets: archive.get("calibration.offsets")?,
+        },
+        (None, None) => {
+            Output::Values { centres: archive.get("target.centres")?, spreads: archive.get("target.spreads")? }
+        }
     };
     Ok(Lifted::new(lift(archive)?, readout, output, super::familiarity::get(archive)?)?)
 }

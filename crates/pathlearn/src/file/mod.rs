@@ -56,6 +56,7 @@ impl Model {
         archive.put_value("channels", &self.channels);
         self.expectations.iter().for_each(|expects| expectations::put(&mut archive, expects));
         archive.put_value("classes", &self.classes);
+        self.several.iter().for_each(|several| archive.put_value("targets", several));
         self.change_cost.iter().for_each(|cost| archive.put_value("change_cost", cost));
         archive.put_value("report", &self.report);
         archive.put("seen.cases", self.seen.cases.as_slice());
@@ -92,6 +93,7 @@ impl Model {
                 change_cost: archive.value("change_cost")?,
                 expectations: expectations::get(archive)?,
                 classes: archive.value("classes")?,
+                several: archive.value("targets")?,
                 report: archive.value("report")?,
                 seen: Seen {
                     cases: hashes("seen.cases")?,

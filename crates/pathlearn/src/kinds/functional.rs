@@ -35,6 +35,7 @@ impl Functional {
                 ("held_out_log_loss", estimator.classify(&scaled, labels, *classes, weights)?)
             }
             Goal::Values(values) => ("held_out_rmse", estimator.regress(&scaled, values.as_ref(), weights)?),
+            Goal::Several(_) => unreachable!("`Training` refuses several targets"),
         };
         let (basis, best) = (&model.parts().basis, report.chosen.first());
         let findings = Findings::new(Some(report.held_out.clone()))

@@ -67,7 +67,7 @@ impl Fitted {
 
     pub fn classifies(&self) -> bool {
         match self {
-            Self::Lifted(model) => matches!(model.parts().2, Output::Probabilities(_)),
+            Self::Lifted(model) => !matches!(model.parts().2, Output::Values { .. }),
             Self::Linear(_) => true,
             Self::Functional(fmlp) => fmlp.model.parts().calibration.is_some(),
             Self::Novelty(_) => false,
@@ -107,11 +107,15 @@ impl Fitted {
 }
 
 fn lifted_findings(report: lift::Report, goal: &Goal) -> Findings {
-    let figure = if matches!(goal, Goal::Classes { .. }) { "leave_one_out_accuracy" } else { "leave_one_out_rmse" };
+    let figure = if goal.classifies() { "leave_one_out_accuracy" } else { "leave_one_out_rmse" };
     Findings::new(Some(report.assessment))
         .with("features", report.features)
         .with("penalty", report.penalty)
         .with_held_out(figure, |held_out| held_out.accuracy.unwrap_or(held_out.loss))
+        .with_held_out(&format!("{figure}_of_each"), |held_out| {
+            let each = Vec::from_iter(held_out.aims.iter().map(|aim| aim.accuracy.unwrap_or(aim.loss)));
+            (!each.is_empty()).then_some(each)
+        })
         .with_held_out("leave_one_out_cases", |held_out| {
             Some(held_out.predictions.cases.len()).filter(|&sampled| sampled < goal.cases())
         })

@@ -55,6 +55,7 @@ pub(super) enum Reach {
 
 impl StreamOptions {
     pub(super) fn reach(&self, model: &Model) -> Result<Reach, Error> {
+        model.refuse_several("streams")?;
         let Self { window, stride, change_cost, reject, .. } = *self;
         if let Some(window) = window.filter(|window| !window.is_valid()) {
             return Err(Error::setting("window", window, "keep at least one row"));

@@ -46,6 +46,7 @@ pub(crate) struct Plan {
 impl TimelineOptions {
     /// The windows that a timeline of this model predicts.
     pub fn windowing(&self, model: &Model) -> Result<Windowing, Error> {
+        model.refuse_several("timelines")?;
         let fitted = model.windowing();
         let window = self.window.or(fitted.map(|fitted| fitted.window)).ok_or(Error::NoWindow)?;
         let quarter = match window {

@@ -97,6 +97,9 @@ fn stands_out(target: &Target, case: usize) -> bool {
     match target {
         Target::Classes { indices, .. } => indices.iter().filter(|&&class| class == indices[case]).count() == 1,
         Target::Normal { .. } => false,
+        Target::Several(columns) => columns
+            .iter()
+            .any(|column| column.cases.binary_search(&case).is_ok_and(|place| stands_out(&column.target, place))),
         Target::Values(values) => [f64::ge, f64::le]
             .iter()
             .any(|reaches| values.iter().filter(|value| reaches(value, &values[case])).count() == 1),
