@@ -12,7 +12,7 @@ use crate::*;
 /// The latest format version that a release has written.
 const RELEASED: u64 = 1;
 
-fn folder() -> PathBuf {
+pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")
 }
 

@@ -1,6 +1,7 @@
 //! What every kind of model promises, for classes and for numbers alike.
 
 mod awkward;
+mod blob;
 mod dependence;
 mod expectations;
 mod explain;

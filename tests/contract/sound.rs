@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use crate::*;
 
 /// Whistles that fall, hold or rise, by `case % 3`. Their pitch, length and loudness differ, and so does the hiss around them.
-fn whistles(seed: u64, cases: usize) -> Paths<'static> {
+pub fn whistles(seed: u64, cases: usize) -> Paths<'static> {
     let mut builder = PathsBuilder::new(1);
     for case in 0..cases {
         let mut rng = Seed(seed).child(case as u64).rng();

@@ -37,7 +37,7 @@ pub(crate) struct Drawn {
 pub(crate) fn banks(paths: &Paths<'_>, grid: &Grid<'_>, effort: f64, seed: Seed) -> Result<Vec<Drawn>, Error> {
     let mut rng = seed.rng();
     let outlines = outlines(grid, effort, &mut rng);
-    let halvings = outlines.iter().map(|drawn| drawn.bank.halvings).max().unwrap_or(0);
+    let halvings = outlines.iter().map(|drawn| usize::from(drawn.bank.halvings)).max().unwrap_or(0);
     let count = (SAMPLE_CELLS / (grid.cells * grid.channels())).clamp(4, SAMPLE_CASES).min(paths.len());
     let cases = index::sample(&mut rng, paths.len(), count).into_vec();
     let mut rooms = vec![[Vec::new(), Vec::new()]; count];
@@ -60,18 +60,18 @@ fn outlines(grid: &Grid<'_>, effort: f64, rng: &mut Rng) -> Vec<Drawn> {
         // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
         let bundles = recipe(kind).bundles;
         let (banks_an_octave, bundles) = if grid.channels() > 1 { (4 * bundles, 1) } else { (2, bundles) };
-        let count = (effort * banks_an_octave as f64 * octaves.clamp(3.0, 8.0)).ceil() as usize;
+        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(3.0, 8.0)).ceil() as usize;
         let phase: f64 = rng.random();
         // The paces alternate, and the kinds take turns at which comes first.
         let paces = [Pace::Real, Pace::Stretched].into_iter().cycle().skip(turn);
         for (step, pace) in (0..count).zip(paces) {
             let window = SHORTEST * (octaves * (step as f64 + phase) / count as f64).exp2();
-            let halvings = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as usize;
-            let taps = (window / f64::from(1 << halvings)).round() as usize;
+            let halvings = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as u8;
+            let taps = (window / f64::from(1 << halvings)).round() as u8;
             let family = Family { kind, span: if 2 * step < count { Span::Short } else { Span::Long } };
             let (inputs, terms) = mixtures(grid.channels(), rng);
             let whitening = Default::default();
-            let bank = Bank { family, pace, halvings, taps, inputs, terms: terms.len(), bundles, whitening };
+            let bank = Bank { family, pace, halvings, taps, inputs, terms: terms.len() as u8, bundles, whitening };
             outlines.push(Drawn { bank, terms, bundles: Vec::new() });
         }
     }
@@ -79,14 +79,14 @@ fn outlines(grid: &Grid<'_>, effort: f64, rng: &mut Rng) -> Vec<Drawn> {
 }
 
 /// The number of a bank's inputs, and the terms that mix each from the channels.
-fn mixtures(channels: usize, rng: &mut Rng) -> (usize, Vec<Term>) {
-    let inputs = 1 << rng.random_range(0..=channels.min(MOMENTS).next_power_of_two().ilog2());
+fn mixtures(channels: usize, rng: &mut Rng) -> (u8, Vec<Term>) {
+    let inputs: u8 = 1 << rng.random_range(0..=channels.min(MOMENTS).next_power_of_two().ilog2());
     let mut terms = Vec::new();
     for input in 0..inputs {
         let count = (channels.min(MIXED) as f64 + 1.0).powf(rng.random()) as usize;
         for channel in index::sample(rng, channels, count.clamp(1, channels)) {
             let weight = if count > 1 { (normal(rng) / (count as f64).sqrt()) as f32 } else { 1.0 };
-            terms.push(Term { input, channel, weight });
+            terms.push(Term { input: input.into(), channel: channel as u32, weight });
         }
     }
     (inputs, terms)

@@ -2,7 +2,7 @@
 
 use fitting::Seed;
 use pathlearn_runtime::summary::{self, Knots};
-use pathlearn_runtime::{Bank, Bundle, Grid, MAX_CELLS, MIN_CELLS, Term};
+use pathlearn_runtime::{Bank, Bundle, Bundles, Grid, MAX_CELLS, MIN_CELLS, Term};
 use paths::{Paths, Scaling};
 use rayon::prelude::*;
 
@@ -52,7 +52,7 @@ impl Layer {
         let Self { cells, duration, ref scaling, ref banks, ref terms, ref bundles, profile_halvings, ref knots } =
             *self;
         let grid = Grid { cells, duration, centres: scaling.centres(), spreads: scaling.spreads() };
-        pathlearn_runtime::Layer { grid, banks, terms, bundles, profile_halvings, knots }
+        pathlearn_runtime::Layer { grid, banks, terms, bundles: Bundles::Full(bundles), profile_halvings, knots }
     }
 }
 

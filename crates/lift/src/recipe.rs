@@ -17,7 +17,7 @@ pub(crate) struct Recipe {
     pub(crate) whitening: f64,
     pub(crate) weights: Weights,
     /// The bundles of neurons in a bank.
-    pub(crate) bundles: usize,
+    pub(crate) bundles: u8,
 }
 
 pub(crate) fn recipe(kind: NeuronKind) -> Recipe {

@@ -49,12 +49,12 @@ pub struct Sound {
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Analyser {
-    pub channels: Vec<usize>,
+    pub channels: Vec<u32>,
     pub step: f64,
-    pub column: Vec<usize>,
+    pub column: Vec<u16>,
     pub most_columns: usize,
-    pub segment: Vec<usize>,
-    pub envelope: Vec<usize>,
+    pub segment: Vec<u16>,
+    pub envelope: Vec<u16>,
     pub envelope_block: usize,
 }
 
@@ -93,7 +93,7 @@ impl Analyser {
         // The mel scale bends likewise near the typical frequency of speech.
         let knee = heard.frequency.max(4.0 / frame as f64);
         Self {
-            channels: heard.channels.clone(),
+            channels: heard.channels.iter().map(|&channel| channel as u32).collect(),
             step: heard.step,
             column: corners(frame, COLUMN_BANDS, knee),
             // As on the grid, a case keeps its pace up to four times the typical duration.
@@ -155,12 +155,12 @@ impl Analyser {
 
 /// The corners of so many `bands` for a frame of this `size`, or of as many as it has room for.
 /// They are evenly spaced in log(f + `knee`), for f from 0 to 1, and no two are the same.
-fn corners(size: usize, bands: usize, knee: f64) -> Vec<usize> {
+fn corners(size: usize, bands: usize, knee: f64) -> Vec<u16> {
     let (highest, steps) = (size / 2, (bands + 1).min(size / 2));
     let mut corners = vec![0];
     for step in 1..=steps {
         let frequency = knee * ((1.0 + 1.0 / knee).powf(step as f64 / steps as f64) - 1.0);
-        corners.push(((frequency * highest as f64).round() as usize).max(corners[step - 1] + 1));
+        corners.push(((frequency * highest as f64).round() as u16).max(corners[step - 1] + 1));
     }
     corners
 }

@@ -88,7 +88,7 @@ fn a_tone_that_the_grid_averages_away_is_heard() {
     for (row, frequency) in features.chunks(lift.width()).zip([0.3, 0.4]) {
         let spectrum = &row[sets[sets.len() - 3].columns.clone()];
         let band = (0..spectrum.len()).max_by(|&a, &b| spectrum[a].total_cmp(&spectrum[b])).unwrap();
-        assert!((corners[band]..corners[band + 2]).contains(&((frequency * 4096.0) as usize)), "{frequency}");
+        assert!((corners[band]..corners[band + 2]).contains(&((frequency * 4096.0) as u16)), "{frequency}");
     }
 }
 

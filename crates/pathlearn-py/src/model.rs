@@ -126,6 +126,14 @@ impl Model {
         py.detach(|| self.0.save(path)).map_err(exception)
     }
 
+    fn to_blob<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &py.detach(|| self.0.to_blob()).map_err(exception)?))
+    }
+
+    fn save_blob(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save_blob(path)).map_err(exception)
+    }
+
     #[staticmethod]
     fn fit(cases: Input<'_>, request: Request<'_>) -> PyResult<Self> {
         let (threads, job) = (request.threads, request.job(cases.len())?);

@@ -20,7 +20,7 @@ const MOST_UPSAMPLING: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Analyser<'a> {
     /// The channels that it reads.
-    pub channels: &'a [usize],
+    pub channels: &'a [u32],
     /// The time between samples.
     pub step: f64,
     /// The bands of the short frames that make the spectrogram.
@@ -39,7 +39,7 @@ impl Analyser<'_> {
     pub(crate) fn check(&self, channels: usize) -> Result<(), Flaw> {
         let Self { channels: heard, step, column, most_columns, segment, envelope, envelope_block } = *self;
         Flaw::unless((1..=MAX_HEARD).contains(&heard.len()), "too few channels are read as sound, or too many")?;
-        Flaw::unless(heard.iter().all(|&channel| channel < channels), "a channel of sound does not exist")?;
+        Flaw::unless(heard.iter().all(|&channel| (channel as usize) < channels), "a channel of sound does not exist")?;
         Flaw::unless(step.is_finite() && step > 0.0, "the time between samples of sound is not positive and finite")?;
         Flaw::unless([column, segment, envelope].iter().all(Bands::is_valid), "some bands fit no frame")?;
         Flaw::unless(column.count() == COLUMN_BANDS, "the spectrogram has too few bands or too many")?;
@@ -49,7 +49,8 @@ impl Analyser<'_> {
 
     /// The evenly spaced samples that a case is read as, from its start to its end.
     pub(crate) fn samples(&self, case: Case<'_>) -> usize {
-        let observed = self.channels.iter().map(|&channel| case.channels[channel].values.len()).fold(2, usize::max);
+        let observed =
+            self.channels.iter().map(|&channel| case.channels[channel as usize].values.len()).fold(2, usize::max);
         let at_step = (case.duration / self.step).round() + 1.0;
         // Interpolating would dull the high frequencies, which is worse than to move them all by 1%.
         if (at_step / observed as f64 - 1.0).abs() < 0.01 {

@@ -1,13 +1,12 @@
 //! A bank: one sliding window, and the neurons that read it.
 
+use bytemuck::CheckedBitPattern;
+use bytemuck_derive::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+
 /// The Legendre moments that describe a window at one position.
 pub const MOMENTS: usize = 8;
 /// The longest window, in cells after halving.
 pub const MAX_TAPS: usize = 32;
-/// The pairs of neurons in a [`Bundle`]. It is a multiple of every vector width.
-pub const BUNDLE: usize = 16;
-/// The thresholds of a pair of neurons: two for each.
-pub const THRESHOLDS: usize = 4;
 
 /// What a window slides along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +20,8 @@ pub enum Signal {
 }
 
 /// What a bank's neurons respond to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, CheckedBitPattern, NoUninit)]
+#[repr(u8)]
 pub enum NeuronKind {
     /// The shape of the values, wherever their mean lies.
     Shape,
@@ -61,7 +61,8 @@ impl NeuronKind {
 }
 
 /// Which half of the range of window lengths a bank is from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, CheckedBitPattern, NoUninit)]
+#[repr(u8)]
 #[allow(missing_docs)]
 pub enum Span {
     Short,
@@ -69,7 +70,8 @@ pub enum Span {
 }
 
 /// Banks that were drawn alike, and whose features a readout weighs together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit)]
+#[repr(C)]
 #[allow(missing_docs)]
 pub struct Family {
     pub kind: NeuronKind,
@@ -77,7 +79,8 @@ pub struct Family {
 }
 
 /// How a bank sees a case that is longer or shorter than those of training.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, NoUninit)]
+#[repr(u8)]
 pub enum Pace {
     /// Stretched to the typical duration.
     Stretched,
@@ -86,53 +89,57 @@ pub enum Pace {
 }
 
 /// One sliding window.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, NoUninit)]
+#[repr(C)]
 pub struct Bank {
     /// Its kind of neuron and length of window.
     pub family: Family,
     /// How it sees cases of unusual duration.
     pub pace: Pace,
     /// It reads means of 2^`halvings` cells, and moves one such mean at a time.
-    pub halvings: usize,
+    pub halvings: u8,
     /// How many of those means it covers.
-    pub taps: usize,
+    pub taps: u8,
     /// It reads 1, 2, 4 or 8 mixtures of channels, and divides its moments among them.
-    pub inputs: usize,
+    pub inputs: u8,
     /// How many of the layer's [`Term`]s make up those mixtures.
-    pub terms: usize,
-    /// How many of the layer's [`Bundle`]s are its neurons.
-    pub bundles: usize,
+    pub terms: u8,
+    /// How many of the layer's [`Bundle`](crate::Bundle)s are its neurons.
+    pub bundles: u8,
     /// The map, by rows, that evens out the sizes of the moments.
     pub whitening: [[f32; MOMENTS]; MOMENTS],
 }
 
+/// The bytes of a [`Bank`], before its enums are known to be valid.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct BankBits {
+    kind: u8,
+    span: u8,
+    pace: u8,
+    counts: [u8; 5],
+    whitening: [[f32; MOMENTS]; MOMENTS],
+}
+
+// SAFETY: `BankBits` has the fields of a `Bank` in the same places. Any bits are valid in all but the three that are checked.
+unsafe impl CheckedBitPattern for Bank {
+    type Bits = BankBits;
+
+    fn is_valid_bit_pattern(bits: &BankBits) -> bool {
+        NeuronKind::is_valid_bit_pattern(&bits.kind)
+            && Span::is_valid_bit_pattern(&bits.span)
+            && Pace::is_valid_bit_pattern(&bits.pace)
+    }
+}
+
 /// One channel's part in one of a bank's inputs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Term {
     /// Which input it is added to.
-    pub input: usize,
+    pub input: u32,
     /// The channel.
-    pub channel: usize,
+    pub channel: u32,
     /// Its factor.
     pub weight: f32,
-}
-
-/// Pairs of neurons side by side, as vector instructions read them.
-///
-/// With a and b the parts of ⟨w, y⟩ from the even and the odd entries of the moments y, one neuron of a pair responds
-/// with a + b and the other with a − b. So the second costs one subtraction.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Bundle {
-    /// w, as (moment, pair).
-    pub weights: [[f32; BUNDLE]; MOMENTS],
-    /// As (threshold, pair). The two neurons of a pair take the rows in turn.
-    pub thresholds: [[f32; BUNDLE]; THRESHOLDS],
-}
-
-impl Bundle {
-    /// The responses of one pair's two neurons to the moments at one position.
-    pub fn respond(&self, pair: usize, moments: &[f32; MOMENTS]) -> [f32; 2] {
-        let half = |first| (first..MOMENTS).step_by(2).map(|at| self.weights[at][pair] * moments[at]).sum::<f32>();
-        [half(0) + half(1), half(0) - half(1)]
-    }
 }

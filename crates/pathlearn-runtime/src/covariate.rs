@@ -1,5 +1,7 @@
 //! The features of what is known of a case as a whole, such as an age or a site.
 
+use bytemuck_derive::{Pod, Zeroable};
+
 use crate::flaw::Flaw;
 
 /// The ramps of a covariate that is a number.
@@ -22,7 +24,7 @@ pub enum CovariateKind {
 ///
 /// The features of a number are the number itself, scaled; a ramp from 0 to 1 between each knot and the next; and 1 for
 /// a gap, which otherwise sits at the middle knot. Those of levels are 1 for the case's own, and then 1 for a gap.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Covariate {
     /// Quantiles of a number in training, from the least to the greatest. They are 0 for levels.

@@ -12,7 +12,7 @@ pub const MAX_FRAME: usize = 4096;
 pub struct Bands<'a> {
     /// Frequencies in cycles a frame, which rise to half the frame's size. A band starts at one, peaks at the next and
     /// ends at the third.
-    pub corners: &'a [usize],
+    pub corners: &'a [u16],
 }
 
 impl Bands<'_> {
@@ -23,22 +23,22 @@ impl Bands<'_> {
 
     /// The samples in a frame.
     pub fn size(&self) -> usize {
-        2 * self.corners[self.corners.len() - 1]
+        2 * usize::from(self.corners[self.corners.len() - 1])
     }
 
     pub(crate) fn is_valid(&self) -> bool {
         let [_, _, .., last] = *self.corners else { return false };
-        let has_transform = last.is_power_of_two() && (MIN_FRAME / 2..=MAX_FRAME / 2).contains(&last);
+        let has_transform = last.is_power_of_two() && (MIN_FRAME / 2..=MAX_FRAME / 2).contains(&last.into());
         has_transform && self.corners.is_sorted_by(|a, b| a < b)
     }
 
     /// Writes each band's weighted mean of `values`, which has one for each frequency.
     pub(crate) fn means(&self, values: &[f32], out: &mut [f32]) {
         // The sums over the stretch between two corners, with rising and with falling weights.
-        let sides = |from: usize, to: usize| {
-            let (step, mut weight) = (1.0 / (to - from) as f32, 0.0);
+        let sides = |from: u16, to: u16| {
+            let (step, mut weight) = (1.0 / f32::from(to - from), 0.0);
             let (mut rising, mut falling) = (0.0, 0.0);
-            for value in &values[from..to] {
+            for value in &values[from.into()..to.into()] {
                 rising += weight * value;
                 falling += (1.0 - weight) * value;
                 weight += step;
@@ -48,7 +48,7 @@ impl Bands<'_> {
         let mut rising = sides(self.corners[0], self.corners[1]).0;
         for (mean, &[start, peak, end]) in out.iter_mut().zip(self.corners.array_windows()) {
             let (next_rising, falling) = sides(peak, end);
-            *mean = (rising + falling) * 2.0 / (end - start) as f32;
+            *mean = (rising + falling) * 2.0 / f32::from(end - start);
             rising = next_rising;
         }
     }

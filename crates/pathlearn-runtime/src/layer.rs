@@ -2,7 +2,8 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use crate::bank::{Bank, Bundle, Family, MAX_TAPS, MOMENTS, Pace, Signal, Term};
+use crate::bank::{Bank, Family, MAX_TAPS, MOMENTS, Pace, Signal, Term};
+use crate::bundle::{Bundle, Bundles};
 use crate::case::Case;
 use crate::flaw::Flaw;
 use crate::grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
@@ -32,7 +33,7 @@ pub struct Layer<'a> {
     /// The terms of each bank in turn.
     pub terms: &'a [Term],
     /// The neurons of each bank in turn.
-    pub bundles: &'a [Bundle],
+    pub bundles: Bundles<'a>,
     /// The profile holds means of 2^`profile_halvings` cells.
     pub profile_halvings: usize,
     /// The knots of each summary statistic.
@@ -42,12 +43,14 @@ pub struct Layer<'a> {
 impl Layer<'_> {
     /// Refuses parts that do not belong together, or whose numbers could overflow.
     pub fn check(&self) -> Result<(), Flaw> {
-        let Self { grid, banks, mut terms, mut bundles, profile_halvings, knots } = *self;
+        let Self { grid, banks, mut terms, bundles, profile_halvings, knots } = *self;
         // With no early exit, this vectorises.
         let within = |numbers: &[f32], limit| numbers.iter().fold(true, |all, number| all & (number.abs() <= limit));
         let is_scale = |number: &f64| number.is_finite() && *number >= 0.0;
         Flaw::unless((MIN_CELLS..=MAX_CELLS).contains(&grid.cells), "the grid has too few cells or too many")?;
         Flaw::unless(is_scale(&grid.duration), "the typical duration is negative or not finite")?;
+        let bytes_a_channel = 64 * self.most_cells(f64::INFINITY);
+        Flaw::unless(grid.channels().checked_mul(bytes_a_channel).is_some(), "the grid is too large to address")?;
         Flaw::unless(grid.spreads.len() == grid.channels(), "the channels' centres and spreads differ in number")?;
         Flaw::unless(grid.centres.iter().all(|centre| centre.is_finite()), "a channel's centre is not finite")?;
         Flaw::unless(grid.spreads.iter().all(is_scale), "a channel's spread is negative or not finite")?;
@@ -56,22 +59,29 @@ impl Layer<'_> {
         Flaw::unless(within(knots.as_flattened(), 1e31), "a knot of the summary is too large")?;
         Flaw::unless(banks.is_sorted_by_key(|bank| bank.family), "the banks are out of order")?;
         for bank in banks {
-            Flaw::unless(bank.halvings <= MAX_HALVINGS, "a bank is halved too often")?;
-            Flaw::unless((MOMENTS + 1..=MAX_TAPS).contains(&bank.taps), "a bank's window is too short or too long")?;
+            Flaw::unless(usize::from(bank.halvings) <= MAX_HALVINGS, "a bank is halved too often")?;
+            Flaw::unless(
+                (MOMENTS + 1..=MAX_TAPS).contains(&bank.taps.into()),
+                "a bank's window is too short or too long",
+            )?;
             Flaw::unless([1, 2, 4, 8].contains(&bank.inputs), "a bank does not have 1, 2, 4 or 8 inputs")?;
             Flaw::unless(within(bank.whitening.as_flattened(), 1e7), "a bank's whitening is too large")?;
-            for term in terms.split_off(..bank.terms).ok_or(Flaw("a bank's terms are missing"))? {
-                Flaw::unless(term.input < bank.inputs, "a term names an input that does not exist")?;
-                Flaw::unless(term.channel < grid.channels(), "a term names a channel that does not exist")?;
+            for term in terms.split_off(..bank.terms.into()).ok_or(Flaw("a bank's terms are missing"))? {
+                Flaw::unless(term.input < bank.inputs.into(), "a term names an input that does not exist")?;
+                Flaw::unless((term.channel as usize) < grid.channels(), "a term names a channel that does not exist")?;
                 Flaw::unless(term.weight.abs() <= 10.0, "a term's weight is too large")?;
             }
-            let own = bundles.split_off(..bank.bundles).filter(|own| !own.is_empty());
-            for bundle in own.ok_or(Flaw("a bank's neurons are missing"))? {
-                Flaw::unless(within(bundle.weights.as_flattened(), 1e7), "a neuron's weight is too large")?;
-                Flaw::unless(within(bundle.thresholds.as_flattened(), 1e7), "a neuron's threshold is too large")?;
-            }
+            Flaw::unless(bank.bundles > 0, "a bank has no neurons")?;
         }
-        Flaw::unless(terms.is_empty() && bundles.is_empty(), "some terms or neurons belong to no bank")
+        Flaw::unless(count_bundles(banks) <= bundles.count(), "a bank's neurons are missing")?;
+        let mut spare = Bundle::default();
+        for index in 0..bundles.count() {
+            let bundle = bundles.get(index, &mut spare);
+            Flaw::unless(within(bundle.weights.as_flattened(), 1e7), "a neuron's weight is too large")?;
+            Flaw::unless(within(bundle.thresholds.as_flattened(), 1e7), "a neuron's threshold is too large")?;
+        }
+        let are_all_used = terms.is_empty() && count_bundles(banks) == bundles.count();
+        Flaw::unless(are_all_used, "some terms or neurons belong to no bank")
     }
 
     /// The kinds of feature in their order, each with its count.
@@ -109,7 +119,7 @@ impl Layer<'_> {
     }
 
     fn halvings(&self) -> usize {
-        self.banks.iter().map(|bank| bank.halvings).fold(self.profile_halvings, usize::max)
+        self.banks.iter().map(|bank| bank.halvings.into()).fold(self.profile_halvings, usize::max)
     }
 
     fn most_cells(&self, duration: f64) -> usize {
@@ -126,7 +136,8 @@ impl Layer<'_> {
         moments: &mut Moments<'_>,
         mut out: &'o mut [f32],
     ) -> &'o mut [f32] {
-        let (mut terms, mut bundles) = (self.terms, self.bundles);
+        let (mut terms, mut earlier_bundles) = (self.terms, 0);
+        let mut spare = Bundle::default();
         for family in self.families() {
             let count = count_bundles(family);
             let shares = take::<{ Pooling::Share.features() }>(&mut out, count);
@@ -135,26 +146,26 @@ impl Layer<'_> {
             let mut first = 0;
             for bank in family {
                 if paces.contains(&bank.pace) {
-                    moments.slide(simd, bank, &terms[..bank.terms], signals);
+                    moments.slide(simd, bank, &terms[..bank.terms.into()], signals);
                     moments.whiten(simd, bank);
-                    for at in first..first + bank.bundles {
-                        let pooled = neurons::pool(simd, &bundles[at], moments);
+                    for at in first..first + usize::from(bank.bundles) {
+                        let pooled = neurons::pool(simd, self.bundles.get(earlier_bundles + at, &mut spare), moments);
                         shares[at].copy_from_slice(pooled.shares.as_flattened());
                         peaks[at].copy_from_slice(pooled.peaks.as_flattened());
                         timings[at] = pooled.timing;
                     }
                 }
-                terms = &terms[bank.terms..];
-                first += bank.bundles;
+                terms = &terms[bank.terms.into()..];
+                first += usize::from(bank.bundles);
             }
-            bundles = &bundles[count..];
+            earlier_bundles += count;
         }
         out
     }
 }
 
 fn count_bundles(banks: &[Bank]) -> usize {
-    banks.iter().map(|bank| bank.bundles).sum()
+    banks.iter().map(|bank| usize::from(bank.bundles)).sum()
 }
 
 /// Takes `count` rows of `N` numbers off the front of `rest`.

@@ -15,7 +15,8 @@
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
 //!
-//! Beside those, [`familiarity`] says how like the training cases a case is.
+//! Beside those, [`familiarity`] says how like the training cases a case is. A [`Blob`] is a whole model in one run of
+//! bytes, such as a device keeps in flash.
 //!
 //! What these steps compute is part of the model file's format: stored models must go on predicting as they did.
 
@@ -23,6 +24,8 @@
 
 mod analyser;
 mod bank;
+pub mod blob;
+mod bundle;
 mod case;
 mod covariate;
 mod detector;
@@ -49,7 +52,9 @@ pub mod summary;
 mod tests;
 
 pub use analyser::{Analyser, COLUMN_BANDS, COSINES, MAX_HEARD};
-pub use bank::{BUNDLE, Bank, Bundle, Family, MAX_TAPS, MOMENTS, NeuronKind, Pace, Signal, Span, THRESHOLDS, Term};
+pub use bank::{Bank, Family, MAX_TAPS, MOMENTS, NeuronKind, Pace, Signal, Span, Term};
+pub use blob::Blob;
+pub use bundle::{BUNDLE, Bundle, Bundles, RoundedBundle, THRESHOLDS};
 pub use case::{Case, Channel, Times};
 pub use covariate::{COVARIATE_RAMPS, Covariate, CovariateKind, MAX_LEVELS};
 pub use detector::{Detector, novelty_at};

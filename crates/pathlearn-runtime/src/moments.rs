@@ -70,15 +70,17 @@ impl<'a> Moments<'a> {
     /// Centres the bank's window on each cell in turn, and takes its moments. O(4 · taps) a position.
     #[inline(always)]
     pub fn slide<S: Simd>(&mut self, simd: S, bank: &Bank, terms: &[Term], signals: &Signals<'_>) {
-        let (kind, cells, margin) = (bank.family.kind, signals.cells(bank.halvings), bank.taps / 2);
-        self.positions = cells + 2 * margin + 1 - bank.taps;
-        for input in 0..bank.inputs {
-            let padded = &mut self.padded[..self.positions.next_multiple_of(STRIP) + bank.taps];
+        let (taps, halvings) = (usize::from(bank.taps), usize::from(bank.halvings));
+        let (kind, cells, margin) = (bank.family.kind, signals.cells(halvings), taps / 2);
+        self.positions = cells + 2 * margin + 1 - taps;
+        for input in 0..usize::from(bank.inputs) {
+            let padded = &mut self.padded[..self.positions.next_multiple_of(STRIP) + taps];
             padded.fill(0.0);
             let (before, rest) = padded.split_at_mut(margin);
             let (mixed, after) = rest.split_at_mut(cells);
-            for term in terms.iter().filter(|term| term.input == input) {
-                for (mixed, value) in mixed.iter_mut().zip(signals.get(kind.signal(), term.channel, bank.halvings)) {
+            for term in terms.iter().filter(|term| term.input as usize == input) {
+                for (mixed, value) in mixed.iter_mut().zip(signals.get(kind.signal(), term.channel as usize, halvings))
+                {
                     *mixed += term.weight * value;
                 }
             }
@@ -87,14 +89,14 @@ impl<'a> Moments<'a> {
                 after.fill(mixed[cells - 1]);
             }
             match (bank.inputs, kind.sees_mean()) {
-                (1, true) => self.project::<S, 8, 0>(simd, bank.taps, input),
-                (1, false) => self.project::<S, 8, 1>(simd, bank.taps, input),
-                (2, true) => self.project::<S, 4, 0>(simd, bank.taps, input),
-                (2, false) => self.project::<S, 4, 1>(simd, bank.taps, input),
-                (4, true) => self.project::<S, 2, 0>(simd, bank.taps, input),
-                (4, false) => self.project::<S, 2, 1>(simd, bank.taps, input),
-                (_, true) => self.project::<S, 1, 0>(simd, bank.taps, input),
-                (_, false) => self.project::<S, 1, 1>(simd, bank.taps, input),
+                (1, true) => self.project::<S, 8, 0>(simd, taps, input),
+                (1, false) => self.project::<S, 8, 1>(simd, taps, input),
+                (2, true) => self.project::<S, 4, 0>(simd, taps, input),
+                (2, false) => self.project::<S, 4, 1>(simd, taps, input),
+                (4, true) => self.project::<S, 2, 0>(simd, taps, input),
+                (4, false) => self.project::<S, 2, 1>(simd, taps, input),
+                (_, true) => self.project::<S, 1, 0>(simd, taps, input),
+                (_, false) => self.project::<S, 1, 1>(simd, taps, input),
             }
         }
     }

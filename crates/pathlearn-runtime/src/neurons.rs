@@ -2,7 +2,8 @@
 
 use pulp::Simd;
 
-use crate::bank::{BUNDLE, Bundle, MOMENTS, THRESHOLDS};
+use crate::bank::MOMENTS;
+use crate::bundle::{BUNDLE, Bundle, THRESHOLDS};
 use crate::moments::{Moments, STRIP};
 
 /// A way to sum up a neuron's responses along a case.

@@ -9,10 +9,10 @@ use crate::*;
 const GRID: Grid<'static> = Grid { cells: 16, duration: 1.0, centres: &[0.0], spreads: &[1.0] };
 
 /// The corners of bands that each hold one frequency, from 1 cycle a frame on.
-const fn each_frequency<const CORNERS: usize>() -> [usize; CORNERS] {
+const fn each_frequency<const CORNERS: usize>() -> [u16; CORNERS] {
     let (mut corners, mut at) = ([0; CORNERS], 0);
     while at < CORNERS {
-        corners[at] = at;
+        corners[at] = at as u16;
         at += 1;
     }
     corners
@@ -129,7 +129,8 @@ fn a_part_of_the_grid_is_that_part_of_the_whole() {
 #[test]
 fn the_spectrogram_matches_its_definition() {
     let values = Vec::from_iter(hiss(384).iter().zip(0..).map(|(noise, at)| noise + (f64::from(at) * 0.9).sin()));
-    let band = |frame: usize, &[start, peak, end]: &[usize; 3]| {
+    let band = |frame: usize, corners: &[u16; 3]| {
+        let [start, peak, end] = corners.map(usize::from);
         let power = |cycles: usize| {
             let rising = (cycles - start) as f64 / (peak - start) as f64;
             let falling = (end - cycles) as f64 / (end - peak) as f64;

@@ -34,7 +34,7 @@ pub fn features(analyser: &Analyser<'_>, grid: &Grid<'_>, case: Case<'_>, scratc
     let (levels, rest) = out.split_at_mut(channels.len() * segment.count());
     let (tones, rhythms) = rest.split_at_mut(levels.len());
     for (index, &channel) in channels.iter().enumerate() {
-        let read = |first: usize, out: &mut [f32]| grid.sample_part(case, channel, samples, first, out);
+        let read = |first: usize, out: &mut [f32]| grid.sample_part(case, channel as usize, samples, first, out);
 
         let frames = Frames::new(samples, segment.size());
         let (spectrum, spare) = mean_spectrum(segment.size(), frames, scratch, read);

@@ -65,7 +65,7 @@ pub fn with<T>(
         for (&channel, powers) in analyser.channels.iter().zip(powers) {
             spectrum.fill(0.0);
             for index in own.clone() {
-                grid.sample_part(case, channel, samples, frames.start(index), &mut frame[..frames.filled]);
+                grid.sample_part(case, channel as usize, samples, frames.start(index), &mut frame[..frames.filled]);
                 add_power(frame, frames.filled, 1.0 / own.len() as f32, spectrum);
             }
             analyser.column.means(spectrum, powers);

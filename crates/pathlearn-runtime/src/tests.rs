@@ -25,18 +25,19 @@ fn discrete_legendre(degree: usize, taps: usize) -> Vec<f64> {
 }
 
 fn plain_moments(bank: &Bank, terms: &[Term], signals: &Signals<'_>, position: usize) -> [f64; MOMENTS] {
-    let (kind, cells, each) = (bank.family.kind, signals.cells(bank.halvings), MOMENTS / bank.inputs);
+    let [halvings, taps, inputs] = [bank.halvings, bank.taps, bank.inputs].map(usize::from);
+    let (kind, cells, each) = (bank.family.kind, signals.cells(halvings), MOMENTS / inputs);
     let moment = |entry: usize| {
         let (input, degree) = (entry / each, entry % each + usize::from(!kind.sees_mean()));
         let value = |tap: usize| {
-            let cell = (position + tap) as isize - (bank.taps / 2) as isize;
+            let cell = (position + tap) as isize - (taps / 2) as isize;
             let held = cell.clamp(0, cells as isize - 1);
-            let terms = terms.iter().filter(|term| term.input == input && (kind.sees_mean() || held == cell));
+            let terms = terms.iter().filter(|term| term.input as usize == input && (kind.sees_mean() || held == cell));
             let part =
-                |term: &Term| term.weight * signals.get(kind.signal(), term.channel, bank.halvings)[held as usize];
+                |term: &Term| term.weight * signals.get(kind.signal(), term.channel as usize, halvings)[held as usize];
             f64::from(terms.map(part).sum::<f32>())
         };
-        discrete_legendre(degree, bank.taps).iter().enumerate().map(|(tap, weight)| weight * value(tap)).sum::<f64>()
+        discrete_legendre(degree, taps).iter().enumerate().map(|(tap, weight)| weight * value(tap)).sum::<f64>()
     };
     let moments: [f64; MOMENTS] = std::array::from_fn(moment);
     let whitened = bank.whitening.map(|row| row.iter().zip(moments).map(|(&a, b)| f64::from(a) * b).sum::<f64>());
@@ -67,8 +68,11 @@ impl WithSimd for Kernels {
             2,
             &mut for_signals,
         );
-        let terms =
-            Vec::from_iter((0..2 * bank.inputs).map(|at| Term { input: at / 2, channel: at % 2, weight: noise(at) }));
+        let terms = Vec::from_iter((0..2 * u32::from(bank.inputs)).map(|at| Term {
+            input: at / 2,
+            channel: at % 2,
+            weight: noise(at as usize),
+        }));
         let mut moments = Moments::new(cells, &mut for_moments);
         moments.slide(simd, &bank, &terms, &signals);
         moments.whiten(simd, &bank);
@@ -107,8 +111,8 @@ fn the_kernels_match_plain_versions_on_every_instruction_set() {
             let kernels = Kernels(Bank {
                 family: Family { kind, span: Span::Short },
                 pace: Pace::Stretched,
-                halvings: taps % 3,
-                taps,
+                halvings: taps as u8 % 3,
+                taps: taps as u8,
                 inputs: [1, 2, 4, 8][taps % 4],
                 terms: 0,
                 bundles: 1,

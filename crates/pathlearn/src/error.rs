@@ -90,6 +90,8 @@ pub enum Error {
     Memory { needed: Memory, allowed: Memory },
     #[error("case {case:?} has values too extreme for the model to score; check its units against the training cases")]
     Overflow { case: String },
+    #[error("the name {name:?} holds a zero byte, which would end it on a device; rename it and fit again")]
+    ZeroInName { name: String },
 
     #[error(
         "the model was trained on {count} of these cases, first {case:?}, which would void the guarantee; \

@@ -31,6 +31,7 @@ mod error;
 mod evaluation;
 mod expectations;
 mod explain;
+mod export;
 mod file;
 mod fingerprint;
 mod fit;

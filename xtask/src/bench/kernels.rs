@@ -49,7 +49,9 @@ pub fn run(_: &Bench) -> Result<()> {
         let paths = Shape { cases, channels: 1, points: [points; 2], classes: 2 }.dataset(0)?.paths;
         let lift = Lift::fit(&paths, 1.0, Seed(0))?;
         // At each position: a folded window's 8 moments, the whitening, and 8 products for each pair of neurons.
-        let of_bank = |bank: &Bank| (points >> bank.halvings) * (4 * bank.taps + 64 + 8 * BUNDLE * bank.bundles);
+        let of_bank = |bank: &Bank| {
+            (points >> bank.halvings) * (4 * usize::from(bank.taps) + 64 + 8 * BUNDLE * usize::from(bank.bundles))
+        };
         let seconds = fastest(|| lift.transform(&paths)).1;
         report("lifting", cases * lift.parts().first.banks.iter().map(of_bank).sum::<usize>(), seconds);
 

@@ -5,6 +5,7 @@ mod convert;
 mod cv;
 mod evaluate;
 mod explain;
+mod export;
 mod fit;
 mod inspect;
 mod predict;
@@ -31,6 +32,7 @@ pub(crate) enum Command {
     Stream(stream::Stream),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
+    Export(export::Export),
     /// Print the completion script for a shell
     #[command(after_help = "Example:\n  source <(pathlearn completions bash)")]
     Completions {
@@ -52,6 +54,7 @@ impl Command {
             Self::Stream(command) => command.run(console),
             Self::Inspect(command) => command.run(console),
             Self::Convert(command) => command.run(console),
+            Self::Export(command) => command.run(console),
             Self::Completions { shell } => {
                 // clap_complete panics if it cannot write, as on a closed pipe.
                 let mut script = Vec::new();

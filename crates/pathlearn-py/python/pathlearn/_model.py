@@ -84,6 +84,18 @@ class PathModel(PathEstimator):
         self._check_fitted()
         self._model.save(path)
 
+    def to_blob(self) -> bytes:
+        """The model as the runtime reads it on a device."""
+        self._check_fitted()
+        return self._model.to_blob()
+
+    def export(self, path: str | os.PathLike[str], to: str = "blob") -> None:
+        """Write the model for a device, as `pathlearn export` does."""
+        self._check_fitted()
+        if to != "blob":
+            raise ValueError(f'to cannot be {to!r}: choose "blob"')
+        self._model.save_blob(path)
+
     def familiarity(self, X: Any) -> Array:
         """For each case, the share of ordinary cases that are as unlike the training cases. Below 0.01 is unfamiliar."""
         return self._predictions(X, warn=False).familiarity()

@@ -102,7 +102,7 @@ impl Familiarity<'_> {
         let Reference { quantiles, tail_share, tail_start, tail_length } = self.reference;
         Flaw::unless((1..=MAX_COMPARED).contains(&columns.len()), "too few features are compared, or too many")?;
         Flaw::unless(columns.iter().all(|&column| (column as usize) < features), "a compared feature does not exist")?;
-        Flaw::unless(bytes.len() == columns.len() * spacings.len(), "the landmarks are cut short")?;
+        Flaw::unless(columns.len().checked_mul(spacings.len()) == Some(bytes.len()), "the landmarks are cut short")?;
         Flaw::unless(spacings.iter().all(|&spacing| spacing >= 1e-3), "a landmark's spacing is too small")?;
         Flaw::unless(self.ranges.len() == channels, "the ranges are for other channels")?;
         Flaw::unless(quantiles.len() > 1 && quantiles.is_sorted(), "the quantiles of oddness are out of order")?;

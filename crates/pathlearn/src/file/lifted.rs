@@ -27,11 +27,11 @@ pub(super) struct StoredBank {
     pub span: Span,
     #[serde(with = "StoredPace")]
     pub pace: Pace,
-    pub halvings: usize,
-    pub taps: usize,
-    pub inputs: usize,
-    pub terms: usize,
-    pub bundles: usize,
+    pub halvings: u8,
+    pub taps: u8,
+    pub inputs: u8,
+    pub terms: u8,
+    pub bundles: u8,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,12 +78,12 @@ struct StoredCharacter {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Analyser")]
 struct StoredAnalyser {
-    channels: Vec<usize>,
+    channels: Vec<u32>,
     step: f64,
-    column: Vec<usize>,
+    column: Vec<u16>,
     most_columns: usize,
-    segment: Vec<usize>,
-    envelope: Vec<usize>,
+    segment: Vec<u16>,
+    envelope: Vec<u16>,
     envelope_block: usize,
 }
 
@@ -164,8 +164,8 @@ fn put_layer(archive: &mut Archive<'_>, name: &str, layer: &Layer) {
     archive.put(&part("spreads"), scaling.spreads());
     archive.put(&part("knots"), knots.as_flattened());
     archive.put(&part("whitening"), Vec::from_iter(banks.iter().flat_map(|bank| bank.whitening)).as_flattened());
-    archive.put_indices(&part("term_inputs"), terms.iter().map(|term| term.input));
-    archive.put_indices(&part("term_channels"), terms.iter().map(|term| term.channel));
+    archive.put_indices(&part("term_inputs"), terms.iter().map(|term| term.input as usize));
+    archive.put_indices(&part("term_channels"), terms.iter().map(|term| term.channel as usize));
     archive.put(&part("term_weights"), &Vec::from_iter(terms.iter().map(|term| term.weight)));
     archive.put(&part("weights"), Vec::from_iter(bundles.iter().flat_map(|bundle| bundle.weights)).as_flattened());
     archive
@@ -185,6 +185,8 @@ fn layer(archive: &Archive<'_>, name: &str) -> Result<Layer, Error> {
         bundles,
         whitening,
     };
+    // The checks refuse the largest number.
+    let narrow = |index: usize| u32::try_from(index).unwrap_or(u32::MAX);
     let places = archive.indices(&part("term_inputs"))?.into_iter().zip(archive.indices(&part("term_channels"))?);
     let terms = places.zip(archive.get(&part("term_weights"))?);
     let weights = tables::<MOMENTS, BUNDLE>(archive, &part("weights"))?;
@@ -194,7 +196,9 @@ fn layer(archive: &Archive<'_>, name: &str) -> Result<Layer, Error> {
         duration,
         scaling: Scaling::new(archive.get(&part("centres"))?, archive.get(&part("spreads"))?)?,
         banks: banks.into_iter().zip(tables(archive, &part("whitening"))?).map(bank).collect(),
-        terms: terms.map(|((input, channel), weight)| Term { input, channel, weight }).collect(),
+        terms: terms
+            .map(|((input, channel), weight)| Term { input: narrow(input), channel: narrow(channel), weight })
+            .collect(),
         bundles: bundles.map(|(weights, thresholds)| Bundle { weights, thresholds }).collect(),
         profile_halvings,
         knots: archive.get::<f32>(&part("knots"))?.as_chunks().0.to_vec(),

@@ -55,7 +55,17 @@ fn upgrade_banks(archive: &mut Archive<'_>) -> Result<Vec<StoredBank>, Error> {
         let kind = *NeuronKind::ALL.get(family / 2).ok_or_else(|| Error::damaged("a bank is of no known kind"))?;
         let span = if family.is_multiple_of(2) { Span::Short } else { Span::Long };
         let pace = if paced > 0 { Pace::Real } else { Pace::Stretched };
-        banks.push(StoredBank { kind, span, pace, halvings, taps, inputs, terms, bundles: neurons / BUNDLE_NUMBERS });
+        let narrow = |count: usize| u8::try_from(count).map_err(|_| Error::damaged("a bank is too large"));
+        banks.push(StoredBank {
+            kind,
+            span,
+            pace,
+            halvings: narrow(halvings)?,
+            taps: narrow(taps)?,
+            inputs: narrow(inputs)?,
+            terms: narrow(terms)?,
+            bundles: narrow(neurons / BUNDLE_NUMBERS)?,
+        });
         let _softness = take(1)?;
         whitening.extend_from_slice(take(MOMENTS * MOMENTS)?);
         term_weights.extend_from_slice(take(terms)?);

@@ -1,0 +1,84 @@
+//! What a blob holds, and the checks that it passes when it is opened.
+
+use super::names::Names;
+use super::timing::Timing;
+use crate::detector::Detector;
+use crate::flaw::Flaw;
+use crate::lift::Lift;
+use crate::model::Model;
+use crate::output::Output;
+
+/// A model with all that a program needs to apply it. Its arrays lie in the bytes that [`Self::open`] was given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blob<'a> {
+    /// The name of each channel, in the order that a case gives them. There are none if training had none.
+    pub channel_names: Names<'a>,
+    /// The name of each number that [`Self::predict`] writes: a class's label, a target's name, or "novelty".
+    pub output_names: Names<'a>,
+    /// The place among those of each of the predictor's own outputs. A class with no training case has no output.
+    pub places: &'a [u16],
+    /// How the training cases were made. A model of format version 1 does not know.
+    pub timing: Option<Timing<'a>>,
+    /// What a change of label costs in a timeline.
+    pub change_cost: f64,
+    /// The class between events, if one was named.
+    pub background: Option<usize>,
+    /// A case of a lower familiarity is unfamiliar, or to a detector novel.
+    pub unfamiliar_below: f64,
+    /// The model itself.
+    pub predictor: Predictor<'a>,
+}
+
+/// What answers for a case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "there is no heap for a box")]
+pub enum Predictor<'a> {
+    /// A classifier or a regressor.
+    Model(Model<'a>),
+    /// A novelty detector.
+    Detector(Detector<'a>),
+}
+
+impl<'a> Blob<'a> {
+    /// The map from a case to its features.
+    pub fn lift(&self) -> &Lift<'a> {
+        match &self.predictor {
+            Predictor::Model(model) => &model.lift,
+            Predictor::Detector(detector) => &detector.lift,
+        }
+    }
+
+    /// The channels of a case.
+    pub fn channels(&self) -> usize {
+        self.lift().first.grid.channels()
+    }
+
+    /// The numbers that [`Self::predict`] writes.
+    pub fn outputs(&self) -> usize {
+        self.output_names.count()
+    }
+
+    /// Whether those are the probabilities of classes.
+    pub fn classifies(&self) -> bool {
+        matches!(self.predictor, Predictor::Model(Model { output: Output::Probabilities { .. }, .. }))
+    }
+
+    pub(super) fn check(&self) -> Result<(), Flaw> {
+        let own_outputs = match &self.predictor {
+            Predictor::Model(model) => model.check().map(|()| model.outputs())?,
+            Predictor::Detector(detector) => detector.check().map(|()| 1)?,
+        };
+        let (names, outputs) = (self.channel_names.count(), self.outputs());
+        Flaw::unless(names == 0 || names == self.channels(), "the names are of other channels")?;
+        let has_names = own_outputs == outputs || own_outputs < outputs && self.classifies();
+        Flaw::unless(has_names && self.places.len() == own_outputs, "the names are of other outputs")?;
+        for (output, place) in self.places.iter().enumerate() {
+            let is_free = usize::from(*place) < outputs && !self.places[..output].contains(place);
+            Flaw::unless(is_free, "an output has no name, or two have the same one")?;
+        }
+        Flaw::unless((0.0..=1e6).contains(&self.change_cost), "the cost of a change is not from 0 to a million")?;
+        Flaw::unless(self.background.is_none_or(|class| class < outputs), "the background is no class")?;
+        Flaw::unless((0.0..=1.0).contains(&self.unfamiliar_below), "the least familiarity is not from 0 to 1")?;
+        self.timing.iter().try_for_each(Timing::check)
+    }
+}

@@ -1,0 +1,89 @@
+//! A model as a blob, which `pathlearn-runtime` applies on a device.
+
+use pathlearn_runtime::blob::{self, Blob, Names, Predictor};
+use paths::{Extent, Windowing};
+
+use crate::kinds::Fitted;
+use crate::smoothing::DEFAULT_COST;
+use crate::{Error, Expectations, Model, Task, TimelineOptions, UNFAMILIAR};
+
+impl Model {
+    /// What [`Blob::open`] reads. It holds no id or hash of a training case. Only the default kind of model has one.
+    pub fn to_blob(&self) -> Result<Vec<u8>, Error> {
+        self.with_blob(|blob| {
+            let mut bytes = vec![0; blob.size()];
+            blob.write(&mut bytes);
+            bytes
+        })
+    }
+
+    /// Writes [`Self::to_blob`] to a file. On any failure, what was at `path` stays as it was.
+    #[cfg(feature = "path-io")]
+    pub fn save_blob(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        let bytes = self.to_blob()?;
+        Ok(path_io::write_atomically(path, |out| out.write_all(&bytes))?)
+    }
+
+    /// Gives `visit` the contents of its blob, without writing them.
+    pub fn with_blob<T>(&self, visit: impl FnOnce(&Blob<'_>) -> T) -> Result<T, Error> {
+        let predictor = match &self.fitted {
+            Fitted::Lifted(model) => Predictor::Model(model.view()),
+            Fitted::Novelty(novelty) => Predictor::Detector(novelty.detector.view()),
+            Fitted::Linear(_) | Fitted::Functional(_) => {
+                return Err(Error::Unsupported { kind: self.settings.kind, what: "export", instead: "`kind=lifted`" });
+            }
+        };
+        let (output_names, places) = match &self.classes {
+            Some(classes) => (joined(&classes.names)?, classes.of_output.iter().map(|&class| class as u16).collect()),
+            None if self.task() == Task::Novelty => (joined(&["novelty"])?, vec![0]),
+            None => (joined(&["target"])?, vec![0]),
+        };
+        let background = self.expectations().and_then(|expects| expects.background.as_ref());
+        Ok(visit(&Blob {
+            channel_names: Names { text: &joined(self.channels.names().unwrap_or_default())? },
+            output_names: Names { text: &output_names },
+            places: &places,
+            timing: self.expectations().map(|expects| timing(expects, TimelineOptions::default().windowing(self).ok())),
+            change_cost: self.change_cost.unwrap_or(DEFAULT_COST),
+            background: self.classes().unwrap_or_default().iter().position(|class| Some(class) == background),
+            unfamiliar_below: self.novel_below().unwrap_or(UNFAMILIAR),
+            predictor,
+        }))
+    }
+}
+
+/// The text of some [`Names`].
+fn joined(names: &[impl AsRef<str>]) -> Result<String, Error> {
+    let ended = |name: &str| match name.contains('\0') {
+        true => Err(Error::ZeroInName { name: name.into() }),
+        false => Ok(format!("{name}\0")),
+    };
+    names.iter().map(|name| ended(name.as_ref())).collect()
+}
+
+fn timing(expects: &Expectations, of_timeline: Option<Windowing>) -> blob::Timing<'_> {
+    let extent = |extent| match extent {
+        Extent::Rows(rows) => blob::Extent::Rows(rows),
+        Extent::Seconds(seconds) => blob::Extent::Seconds(seconds),
+    };
+    blob::Timing {
+        has_stamps: expects.has_stamps,
+        descending: expects.descending,
+        time_unit: expects.time_unit,
+        spacing: expects.spacing,
+        spacings: [expects.spacings.least, expects.spacings.greatest],
+        durations: [expects.durations.least, expects.durations.greatest],
+        windowing: expects.windowing.zip(of_timeline).map(|(fitted, of_timeline)| blob::Windowing {
+            window: extent(fitted.window),
+            stride: extent(fitted.stride),
+            timeline_stride: extent(of_timeline.stride),
+        }),
+        axis: expects.axis.as_ref().map(|axis| blob::Axis {
+            start: axis.start,
+            duration: axis.duration,
+            points: axis.points,
+            uneven: axis.uneven.as_deref(),
+            is_anchored: axis.is_anchored,
+        }),
+    }
+}
