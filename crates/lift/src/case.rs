@@ -1,6 +1,6 @@
 //! Paths as the runtime takes them.
 
-use pathlearn_runtime::{Case, Channel, Times};
+use pathlearn_runtime::{Case, Channel};
 use paths::Path;
 
 /// A path's channels in the runtime's form. No value is copied.
@@ -12,15 +12,7 @@ pub(crate) struct Borrowed<'a> {
 
 impl<'a> Borrowed<'a> {
     pub(crate) fn new(path: Path<'a>) -> Self {
-        let channel = |paths::Channel { times, values }| match times {
-            paths::Times::Even { step } => Channel { times: Times::Even { step }, values },
-            paths::Times::At(stamps) => Channel { times: Times::At(stamps), values },
-        };
-        Self {
-            duration: path.duration(),
-            channels: path.channels().map(channel).collect(),
-            covariates: path.covariates(),
-        }
+        Self { duration: path.duration(), channels: path.channels().collect(), covariates: path.covariates() }
     }
 
     pub(crate) fn case(&self) -> Case<'_> {

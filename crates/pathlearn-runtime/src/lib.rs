@@ -6,6 +6,7 @@
 //!
 //! | Step | Type | Gives |
 //! |---|---|---|
+//! | Bring a case's times to those of training | [`matching`] | A [`Case`] |
 //! | Put a [`Case`] on an even grid | [`Grid`] | [`Signals`] |
 //! | Slide each [`Bank`]'s window along them | [`Moments`] | Eight numbers at each position |
 //! | Let its neurons read those, and pool them over time | [`Layer`] | Features |
@@ -28,19 +29,26 @@ pub mod blob;
 mod bundle;
 mod case;
 mod covariate;
+mod cutter;
 mod detector;
 pub mod familiarity;
 mod flaw;
 mod fourier;
 mod grid;
+pub mod labeller;
 mod layer;
 mod legendre;
 mod lift;
+pub mod matching;
+mod memory;
 mod model;
 mod moments;
 mod neurons;
+mod order;
 mod output;
 mod readout;
+mod refusal;
+mod series;
 mod signals;
 mod smoother;
 #[cfg(test)]
@@ -57,17 +65,21 @@ pub use blob::Blob;
 pub use bundle::{BUNDLE, Bundle, Bundles, RoundedBundle, THRESHOLDS};
 pub use case::{Case, Channel, Times};
 pub use covariate::{COVARIATE_RAMPS, Covariate, CovariateKind, MAX_LEVELS};
+pub use cutter::{Cutter, Found, Length, Opening, Windowing};
 pub use detector::{Detector, novelty_at};
 pub use flaw::Flaw;
 pub use fourier::{Bands, Frames, MAX_FRAME, MIN_FRAME};
 pub use grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
 pub use layer::{Layer, LayerFeature};
 pub use lift::{FeatureKind, Lift, Sound};
+pub use memory::Memory;
 pub use model::Model;
 pub use moments::Moments;
 pub use neurons::Pooling;
 pub use output::{Output, outputs_of_labels, softmax};
 pub use readout::{BATCH, Readout, Standardiser, dot};
+pub use refusal::{Mismatch, Refusal};
+pub use series::{running_mean, tidy};
 pub use signals::Signals;
 pub use smoother::Smoother;
 

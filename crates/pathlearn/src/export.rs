@@ -1,11 +1,10 @@
 //! A model as a blob, which `pathlearn-runtime` applies on a device.
 
-use pathlearn_runtime::blob::{self, Blob, Names, Predictor};
-use paths::{Extent, Windowing};
+use pathlearn_runtime::blob::{Blob, Names, Predictor};
+use pathlearn_runtime::labeller::DEFAULT_COST;
 
 use crate::kinds::Fitted;
-use crate::smoothing::DEFAULT_COST;
-use crate::{Error, Expectations, Model, Task, TimelineOptions, UNFAMILIAR};
+use crate::{Error, Expectations, Model, Task, UNFAMILIAR};
 
 impl Model {
     /// What [`Blob::open`] reads. It holds no id or hash of a training case. Only the default kind of model has one.
@@ -43,7 +42,7 @@ impl Model {
             channel_names: Names { text: &joined(self.channels.names().unwrap_or_default())? },
             output_names: Names { text: &output_names },
             places: &places,
-            timing: self.expectations().map(|expects| timing(expects, TimelineOptions::default().windowing(self).ok())),
+            expectations: self.expectations().map(Expectations::view),
             change_cost: self.change_cost.unwrap_or(DEFAULT_COST),
             background: self.classes().unwrap_or_default().iter().position(|class| Some(class) == background),
             unfamiliar_below: self.novel_below().unwrap_or(UNFAMILIAR),
@@ -59,31 +58,4 @@ fn joined(names: &[impl AsRef<str>]) -> Result<String, Error> {
         false => Ok(format!("{name}\0")),
     };
     names.iter().map(|name| ended(name.as_ref())).collect()
-}
-
-fn timing(expects: &Expectations, of_timeline: Option<Windowing>) -> blob::Timing<'_> {
-    let extent = |extent| match extent {
-        Extent::Rows(rows) => blob::Extent::Rows(rows),
-        Extent::Seconds(seconds) => blob::Extent::Seconds(seconds),
-    };
-    blob::Timing {
-        has_stamps: expects.has_stamps,
-        descending: expects.descending,
-        time_unit: expects.time_unit,
-        spacing: expects.spacing,
-        spacings: [expects.spacings.least, expects.spacings.greatest],
-        durations: [expects.durations.least, expects.durations.greatest],
-        windowing: expects.windowing.zip(of_timeline).map(|(fitted, of_timeline)| blob::Windowing {
-            window: extent(fitted.window),
-            stride: extent(fitted.stride),
-            timeline_stride: extent(of_timeline.stride),
-        }),
-        axis: expects.axis.as_ref().map(|axis| blob::Axis {
-            start: axis.start,
-            duration: axis.duration,
-            points: axis.points,
-            uneven: axis.uneven.as_deref(),
-            is_anchored: axis.is_anchored,
-        }),
-    }
 }

@@ -1,5 +1,7 @@
 //! What a caller knows of the times in some cases.
 
+use pathlearn_runtime::matching;
+
 use crate::Error;
 
 /// What the times in some cases mean. By default nothing is known.
@@ -21,6 +23,12 @@ pub struct Timing {
 impl Timing {
     /// The timing of cases that have no stamps.
     pub const ROWS: Self = Self { has_stamps: Some(false), descending: false, time_unit: None, time_scale: None };
+
+    /// The runtime's form, in which it is known whether there are stamps.
+    pub(crate) fn settled(self, has_stamps: bool) -> matching::Timing {
+        let Self { descending, time_unit, time_scale, .. } = self;
+        matching::Timing { has_stamps, descending, time_unit, time_scale }
+    }
 
     /// Refuses a unit or a scale that is not a finite number above 0.
     pub fn check(&self) -> Result<(), Error> {

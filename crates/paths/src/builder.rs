@@ -1,5 +1,7 @@
 //! Checks raw observations once, and lays them out as [`Paths`].
 
+use pathlearn_runtime::tidy;
+
 use crate::collection::Span;
 use crate::finite::all_finite;
 use crate::path::{Series, Stamps};
@@ -130,14 +132,24 @@ impl PathsBuilder {
         for _ in 0..self.paths.channels {
             let (len, step) = take(2).map(|head| (head[0] as usize, head[1]))?;
             let times = if step.is_nan() { Times::At(take(len)?) } else { Times::Even { step } };
-            let channel = Channel { times, values: take(len)? };
-            let in_order = if let Times::At(times) = times { times.is_sorted_by(|a, b| a < b) } else { step > 0.0 };
-            let inside = len == 0 || channel.time(0) >= 0.0 && channel.time(len - 1) <= duration;
-            if !(in_order && inside && all_finite(channel.values) && duration >= 0.0 && (start + duration).is_finite())
-            {
-                return Err(damaged);
-            }
-            channels.push(channel);
+            channels.push(Channel { times, values: take(len)? });
+        }
+        self.push_channels(start, duration, &channels).map_err(|_| damaged)
+    }
+
+    /// Adds a case whose channels are already as those of a [`Path`]: without gaps, and in order within its `duration`.
+    pub fn push_channels(&mut self, start: f64, duration: f64, channels: &[Channel<'_>]) -> Result<(), Error> {
+        Error::check_channels(self.paths.channels, channels.len())?;
+        let is_sound = |channel: &Channel<'_>| {
+            let in_order = match channel.times {
+                Times::Even { step } => step > 0.0,
+                Times::At(times) => times.len() == channel.len() && times.is_sorted_by(|a, b| a < b),
+            };
+            let is_inside = || channel.time(0) >= 0.0 && channel.time(channel.len() - 1) <= duration;
+            in_order && (channel.is_empty() || is_inside()) && all_finite(channel.values)
+        };
+        if !(channels.iter().all(is_sound) && duration >= 0.0 && (start + duration).is_finite()) {
+            return Err(Error::Stamp { case: self.paths.len(), value: start + duration });
         }
         channels.iter().for_each(|channel| self.add_clean(channel.values, channel.times));
         self.paths.spans.push(Span { start, duration });
@@ -192,24 +204,16 @@ impl PathsBuilder {
         let mut stamps = std::mem::take(&mut self.stamps);
         stamps.clear();
         let values = self.paths.values.to_mut();
-        let (offset, mut repeats) = (values.len(), 1.0);
+        let offset = values.len();
         for (stamp, value) in points.filter(|(_, value)| !value.is_nan()) {
-            match values.last_mut() {
-                Some(mean) if stamps.last() == Some(&stamp) => {
-                    repeats += 1.0;
-                    *mean = running_mean(*mean, value, repeats);
-                    self.repeated_stamps += 1;
-                }
-                _ => {
-                    repeats = 1.0;
-                    stamps.push(stamp);
-                    values.push(value);
-                }
-            }
+            stamps.push(stamp);
+            values.push(value);
         }
-        let step = stamps.get(1).copied().unwrap_or(1.0);
-        let even = stamps.iter().enumerate().all(|(at, &stamp)| stamp == at as f64 * step);
-        self.close_series(offset, if even { Times::Even { step } } else { Times::At(&stamps) });
+        let Channel { times, values: kept } = tidy(&mut stamps, &mut values[offset..]);
+        let (kept, step) = (kept.len(), if let Times::Even { step } = times { Some(step) } else { None });
+        self.repeated_stamps += stamps.len() - kept;
+        values.truncate(offset + kept);
+        self.close_series(offset, step.map_or(Times::At(&stamps[..kept]), |step| Times::Even { step }));
         self.stamps = stamps;
     }
 
@@ -226,9 +230,4 @@ impl PathsBuilder {
         };
         self.paths.series.push(Series { offset, len: self.paths.values.len() - offset, stamps });
     }
-}
-
-/// The mean of `count` values, from the last and the `mean` of the others. It cannot overflow.
-pub(crate) fn running_mean(mean: f64, value: f64, count: f64) -> f64 {
-    mean + (value / count - mean / count)
 }

@@ -1,6 +1,7 @@
 //! The moments of one case, an observation at a time, in constant memory.
 
-use crate::builder::running_mean;
+use pathlearn_runtime::running_mean;
+
 use crate::join::add_piece;
 use crate::kernel::Run;
 use crate::path::{Series, Stamps};

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use pathlearn_runtime::Length;
+
 use crate::Error;
 
 /// The units of a duration, each with its length in seconds as a fraction.
@@ -27,9 +29,26 @@ pub enum Extent {
 impl Extent {
     /// Whether it is finite and above 0.
     pub fn is_valid(self) -> bool {
-        match self {
-            Self::Rows(rows) => rows > 0,
-            Self::Seconds(seconds) => seconds.is_finite() && seconds > 0.0,
+        Length::from(self).is_valid()
+    }
+}
+
+/// On a clock that counts seconds.
+impl From<Extent> for Length {
+    fn from(extent: Extent) -> Self {
+        match extent {
+            Extent::Rows(rows) => Self::Rows(rows),
+            Extent::Seconds(seconds) => Self::Time(seconds),
+        }
+    }
+}
+
+/// From a clock that counts seconds.
+impl From<Length> for Extent {
+    fn from(length: Length) -> Self {
+        match length {
+            Length::Rows(rows) => Self::Rows(rows),
+            Length::Time(seconds) => Self::Seconds(seconds),
         }
     }
 }

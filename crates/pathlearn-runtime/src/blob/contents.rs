@@ -1,10 +1,11 @@
 //! What a blob holds, and the checks that it passes when it is opened.
 
 use super::names::Names;
-use super::timing::Timing;
 use crate::detector::Detector;
 use crate::flaw::Flaw;
+use crate::labeller::is_cost;
 use crate::lift::Lift;
+use crate::matching::Expectations;
 use crate::model::Model;
 use crate::output::Output;
 
@@ -18,7 +19,7 @@ pub struct Blob<'a> {
     /// The place among those of each of the predictor's own outputs. A class with no training case has no output.
     pub places: &'a [u16],
     /// How the training cases were made. A model of format version 1 does not know.
-    pub timing: Option<Timing<'a>>,
+    pub expectations: Option<Expectations<'a>>,
     /// What a change of label costs in a timeline.
     pub change_cost: f64,
     /// The class between events, if one was named.
@@ -76,9 +77,9 @@ impl<'a> Blob<'a> {
             let is_free = usize::from(*place) < outputs && !self.places[..output].contains(place);
             Flaw::unless(is_free, "an output has no name, or two have the same one")?;
         }
-        Flaw::unless((0.0..=1e6).contains(&self.change_cost), "the cost of a change is not from 0 to a million")?;
+        Flaw::unless(is_cost(self.change_cost), "the cost of a change is not from 0 to a million")?;
         Flaw::unless(self.background.is_none_or(|class| class < outputs), "the background is no class")?;
         Flaw::unless((0.0..=1.0).contains(&self.unfamiliar_below), "the least familiarity is not from 0 to 1")?;
-        self.timing.iter().try_for_each(Timing::check)
+        self.expectations.iter().try_for_each(|expects| expects.check(self.channels()))
     }
 }

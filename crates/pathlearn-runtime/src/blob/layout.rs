@@ -3,16 +3,18 @@
 use super::contents::{Blob, Predictor};
 use super::names::Names;
 use super::part::{Part, Reader, UNKNOWN, Writer, enums, records};
-use super::timing::{Axis, Extent, Timing, Windowing};
+use crate::cutter::{Length, Windowing};
 use crate::familiarity::{Familiarity, Landmarks, Reference};
+use crate::matching::{Axis, Bounds, Expectations};
 use crate::{Analyser, Bands, Bundles, Detector, Flaw, Grid, Layer, Lift, Model, Output, Readout, Sound, Standardiser};
 
 records! {
-    Blob<'a> { channel_names, output_names, places, timing, change_cost, background, unfamiliar_below, predictor }
+    Blob<'a> { channel_names, output_names, places, expectations, change_cost, background, unfamiliar_below, predictor }
     Names<'a> { text }
-    Timing<'a> { has_stamps, descending, time_unit, spacing, spacings, durations, windowing, axis }
-    Windowing { window, stride, timeline_stride }
-    Axis<'a> { start, duration, points, uneven, is_anchored }
+    Expectations<'a> { windowing, has_stamps, descending, time_unit, time_scale, spacing, spacings, durations, axis }
+    Bounds { least, greatest }
+    Windowing { window, stride }
+    Axis<'a> { start, duration, points, uneven, is_anchored, curves, curve_values }
 
     Model<'a> { lift, readout, output, familiarity }
     Detector<'a> { lift, standardiser, familiarity, spreads }
@@ -34,7 +36,7 @@ records! {
 
 enums! {
     Predictor<'a> { 0 => Model(model), 1 => Detector(detector) }
-    Extent { 0 => Rows(rows), 1 => Seconds(seconds) }
+    Length { 0 => Rows(rows), 1 => Time(duration) }
     Bundles<'a> { 0 => Full(bundles), 1 => Rounded(bundles) }
-    Output<'a> { 0 => Probabilities { slope, offsets }, 1 => Values { centres, spreads } }
+    Output<'a> { 0 => Probabilities { slope, offsets }, 1 => Values { centres, spreads }, 2 => Labels { classes, slopes, offsets } }
 }

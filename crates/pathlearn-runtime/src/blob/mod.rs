@@ -6,10 +6,8 @@ mod layout;
 mod names;
 mod part;
 mod predict;
-mod timing;
 
 pub use contents::{Blob, Predictor};
 pub use frame::{ALIGNMENT, BlobError, VERSION};
 pub use names::Names;
 pub use predict::{Answer, CaseError};
-pub use timing::{Axis, Extent, Timing, Windowing};

@@ -70,7 +70,7 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(bool, u8, u32, f32, f64, [f64; 2]);
+numbers!(bool, u8, u32, f32, f64);
 
 /// It takes 32 bits on every machine.
 impl<'a> Part<'a> for usize {

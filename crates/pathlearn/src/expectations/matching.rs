@@ -1,16 +1,13 @@
-//! Decides, case by case, how new times relate to those of training.
+//! Has the runtime bring each case to the model's times, and explains its refusals.
 
-use paths::{Path, Paths, PathsBuilder, Rows, Windowing};
+use pathlearn_runtime::matching::{self, Bounds, Given, LEAST_SHARE, Placing};
+use pathlearn_runtime::{Memory, Mismatch as Cause};
+use paths::{Channel, Extent, Path, Paths, PathsBuilder, Windowing};
 
-use super::axis::Axis;
-use super::mismatch::Mismatch;
-use super::pace::{self, ALIKE, Bounds};
-use super::placing::Placing;
+use super::given::with_given;
+use super::mismatch::{Mismatch, likely_conversion};
 use super::record::Expectations;
 use crate::{Cases, Error, Timing};
-
-/// The least share of an anchored axis that a case must cover.
-const LEAST_SHARE: f64 = 0.9;
 
 impl Expectations {
     /// Brings cases with the model's channels to its times. `id` names a case in an error.
@@ -23,27 +20,33 @@ impl Expectations {
         windowing: Option<Windowing>,
         id: impl Fn(usize) -> String,
     ) -> Result<Paths<'a>, Error> {
+        let view = self.view();
         let place = |(case, path)| {
-            self.placing(path, timing, windowing).map_err(|cause| Error::Mismatch { case: id(case), cause })
+            self.placing(&view, path, timing, windowing).map_err(|cause| Error::Mismatch { case: id(case), cause })
         };
         let placings: Vec<Placing<'_>> = paths.iter().enumerate().map(place).collect::<Result<_, _>>()?;
         if placings.iter().all(|&placing| placing == Placing::AS_GIVEN) {
             return Ok(paths);
         }
-        let mut builder = PathsBuilder::new(paths.channel_count());
+        let (mut builder, mut block) = (PathsBuilder::new(paths.channel_count()), Vec::new());
         builder.reserve(paths.observations());
-        paths.iter().zip(placings).try_for_each(|(path, placing)| placing.push(path, &mut builder))?;
+        for (case, (path, placing)) in paths.iter().zip(placings).enumerate() {
+            block.reserve(Placing::size(view.axis.as_ref(), path.channel_count(), path.length()));
+            let channels: Vec<Channel<'_>> = path.channels().collect();
+            let given = Given { start: path.start(), duration: path.duration(), channels: &channels };
+            let placed = placing.apply(given, &mut Memory::new(block.spare_capacity_mut()));
+            let placed = placed.map_err(|_| Error::Overflow { case: id(case) })?;
+            builder.push_channels(placed.start, placed.duration, placed.channels)?;
+        }
         Ok(builder.finish())
     }
 
     /// The factor on times with this timing, if that does not depend on the times themselves.
     pub fn factor(&self, timing: Timing) -> Option<f64> {
-        match (timing.time_scale, timing.time_unit.zip(self.time_unit), timing.has_stamps) {
-            (Some(scale), ..) => Some(scale / self.time_scale),
-            (None, Some((given, own)), _) => Some(given / own),
-            (None, None, Some(false)) => Some(self.spacing.filter(|_| self.has_stamps).unwrap_or(1.0)),
-            (None, None, Some(true)) if self.has_stamps => Some(1.0 / self.time_scale),
-            (None, None, _) => None,
+        let factor = |has_stamps| self.view().factor(timing.settled(has_stamps));
+        match timing.has_stamps {
+            Some(has_stamps) => factor(has_stamps),
+            None => factor(true).filter(|_| timing.time_scale.or(timing.time_unit.and(self.time_unit)).is_some()),
         }
     }
 
@@ -67,128 +70,53 @@ impl Expectations {
 
     /// Why a prediction would refuse this case, if it would. `windowing` says how the case was cut.
     pub fn mismatch(&self, path: Path<'_>, timing: Timing, windowing: Option<Windowing>) -> Option<Mismatch> {
-        self.placing(path, timing, windowing).err()
-    }
-
-    fn placing(&self, path: Path<'_>, timing: Timing, windowing: Option<Windowing>) -> Result<Placing<'_>, Mismatch> {
-        if path.length() == 0 {
-            return Err(Mismatch::Empty);
-        }
-        let has_stamps = timing.has_stamps.unwrap_or_else(|| !self.looks_like_rows(path));
-        let timing = Timing { has_stamps: Some(has_stamps), ..timing };
-        let axis = self.axis.as_ref().filter(|_| has_stamps || self.has_stamps);
-        if let Some(axis) = axis.filter(|axis| self.goes_row_by_row(axis, path, timing)) {
-            let reversed = has_stamps != self.has_stamps && timing.descending != self.descending;
-            return Ok(Placing::RowByRow { axis, reversed });
-        }
-        let factor = self.factor(timing).unwrap_or_else(|| self.factor_to_rows(path));
-        let is_vouched_for = timing.time_scale == Some(1.0) && self.time_scale == 1.0;
-        if !is_vouched_for && (has_stamps && self.has_stamps || timing.time_scale.is_some()) && path.length() > 1 {
-            self.check_pace(path.duration(), path.length(), || pace::median_step(path), factor)?;
-        }
-        self.check_window(path, timing, factor, windowing)?;
-        if !is_vouched_for && has_stamps {
-            self.check_rate(path, timing, factor)?;
-        }
-        match axis.filter(|_| self.has_stamps).map(|axis| self.place_on(axis, path, has_stamps, factor)) {
-            Some(Err(_)) if is_vouched_for => Ok(Placing::Scaled(factor)),
-            placing => placing.unwrap_or(Ok(Placing::Scaled(factor))),
-        }
+        self.placing(&self.view(), path, timing, windowing).err()
     }
 
     /// Whether a case of which nothing is known should be taken to have no stamps.
     pub(crate) fn looks_like_rows(&self, path: Path<'_>) -> bool {
-        let could_have_gaps = !self.has_stamps && path.duration() <= self.durations.surroundings().greatest;
-        let suits_as_stamps = self.has_stamps && self.durations.widened(ALIKE).contains(path.duration());
-        path.length() < 2 && !self.has_stamps
-            || pace::could_be_rows(path) && !suits_as_stamps && (could_have_gaps || pace::usual_step(path) == 1.0)
+        with_given(path, |case, scratch| self.view().looks_like_rows(case, scratch))
     }
 
-    /// Whether the case has a row for each point of the axis, and one side only numbers its rows.
-    fn goes_row_by_row(&self, axis: &Axis, path: Path<'_>, timing: Timing) -> bool {
-        let steps = (axis.points - 1) as f64;
-        let is_count = |start: f64, duration: f64| (start == 0.0 || start == 1.0) && duration == steps;
-        let case_counts = timing.time_unit.is_none() && is_count(path.start(), path.duration());
-        let axis_counts = self.time_unit.is_none() && is_count(axis.start, axis.duration);
-        let has_stamps = timing.has_stamps == Some(true);
-        let changes_nothing =
-            case_counts && axis_counts && axis.uneven.is_none() && timing.descending == self.descending;
-        if changes_nothing || timing.time_scale.is_some() {
-            return false;
-        }
-        if has_stamps {
-            (case_counts || axis_counts) && Rows::new(path).times().len() == axis.points
-        } else {
-            case_counts
-        }
-    }
-
-    /// The factor that brings a case with stamps to a model that had none.
-    fn factor_to_rows(&self, path: Path<'_>) -> f64 {
-        if path.length() < 2 {
-            return 1.0;
-        }
-        // Stamps may be the numbers of the rows that are left of a case like training's.
-        let (factor, alike) = (pace::usual_step(path).recip(), self.durations.widened(ALIKE));
-        if alike.contains(path.duration()) && !alike.contains(factor * path.duration()) { 1.0 } else { factor }
-    }
-
-    /// Refuses a case whose spacing and duration are both far above training's, or both far below, as they are in
-    /// another unit. One alone may be a longer case or a faster sensor, and a long mean step may be one outage.
-    pub(crate) fn check_pace(
+    fn placing<'v>(
         &self,
-        duration: f64,
-        rows: usize,
-        usual_step: impl Fn() -> f64,
-        factor: f64,
-    ) -> Result<(), Mismatch> {
-        let Some(expected) = self.spacing else { return Ok(()) };
-        let (duration, spacings, durations) = (factor * duration, self.spacings, self.durations);
-        let (spacing, near, near_duration) =
-            (duration / (rows - 1) as f64, spacings.surroundings(), durations.surroundings());
-        let is_slow =
-            spacing > near.greatest && duration > near_duration.greatest && factor * usual_step() > near.greatest;
-        // Two or three rows may be close together by chance.
-        let is_fast = spacing < near.least && duration < near_duration.least && rows > 3;
-        if is_slow || is_fast {
-            let factor = pace::likely_conversion(factor * self.time_scale * expected / spacing);
-            return Err(Mismatch::Pace { spacing, duration, spacings, durations, factor });
-        }
-        Ok(())
-    }
-
-    fn place_on<'a>(
-        &self,
-        axis: &'a Axis,
+        view: &'v matching::Expectations<'_>,
         path: Path<'_>,
-        has_stamps: bool,
-        factor: f64,
-    ) -> Result<Placing<'a>, Mismatch> {
-        let expected = Bounds { least: axis.start, greatest: axis.start + axis.duration };
-        if !has_stamps {
-            let found = path.duration() as usize + 1;
-            let unplaced = Mismatch::Unplaced { found, points: axis.points, axis: expected };
-            return if axis.is_anchored && found != axis.points { Err(unplaced) } else { Ok(Placing::Scaled(factor)) };
+        timing: Timing,
+        windowing: Option<Windowing>,
+    ) -> Result<Placing<'v>, Mismatch> {
+        with_given(path, |case, scratch| {
+            let timing = timing.settled(timing.has_stamps.unwrap_or_else(|| !view.looks_like_rows(case, scratch)));
+            let placing = view.placing(case, timing, windowing.map(|cut| cut.window.into()), scratch);
+            placing.map_err(|cause| self.explain(cause, case, view.factor_for(case, timing, scratch), windowing))
+        })
+    }
+
+    /// Adds the case's side and the model's to the runtime's `cause`. The case's times were multiplied by `factor`.
+    fn explain(&self, cause: Cause, case: Given<'_>, factor: f64, cut: Option<Windowing>) -> Mismatch {
+        let (rows, duration, least_share) = (case.length(), factor * case.duration, LEAST_SHARE);
+        let (spacing, usual) = (duration / (rows as f64 - 1.0), self.spacing.unwrap_or(1.0));
+        let (axis, points) = (self.axis().unwrap_or_default(), self.axis.as_ref().map_or(0, |axis| axis.points));
+        // The runtime speaks of windows only where there are some.
+        let or_whole = |cut: Option<Windowing>| cut.unwrap_or(Windowing { window: rows.into(), stride: rows.into() });
+        let (found, expected): (Extent, _) = (or_whole(cut).window, or_whole(self.windowing));
+        match cause {
+            Cause::Empty => Mismatch::Empty,
+            Cause::Pace => {
+                let factor = likely_conversion(factor * self.time_scale * usual / spacing);
+                Mismatch::Pace { spacing, duration, spacings: self.spacings, durations: self.durations, factor }
+            }
+            Cause::Axis => {
+                let found = Bounds { least: factor * case.start, greatest: factor * case.start + duration };
+                Mismatch::Axis { found, expected: axis, least_share }
+            }
+            Cause::Hole(missing) => Mismatch::Hole { missing, points, axis, least_share },
+            Cause::Unplaced => Mismatch::Unplaced { found: case.duration as usize + 1, points, axis },
+            Cause::Window => Mismatch::Window { found, expected: expected.window },
+            Cause::Rate => {
+                Mismatch::Rate { spacing, expected: usual, rows: (rows as f64 * usual / spacing).round() as usize }
+            }
+            Cause::Uncut => Mismatch::Uncut { rows, expected },
         }
-        let offset = factor * path.start() - axis.start;
-        let end = offset + factor * path.duration();
-        let is_inside = offset >= -axis.slack() && end <= axis.duration + axis.slack();
-        let spans_it = is_inside && offset <= axis.slack() && end >= axis.duration - axis.slack();
-        let needs_completing = |(channel, curves): (paths::Channel<'_>, &Option<_>)| {
-            curves.is_some() && !channel.is_empty() && !axis.has(channel, factor, offset)
-        };
-        if spans_it && !path.channels().zip(&axis.curves).any(needs_completing) || !is_inside && !axis.is_anchored {
-            return Ok(Placing::Scaled(factor));
-        }
-        if axis.is_anchored && end.min(axis.duration) - offset.max(0.0) < LEAST_SHARE * axis.duration - axis.slack() {
-            let found = Bounds { least: axis.start + offset, greatest: axis.start + end };
-            return Err(Mismatch::Axis { found, expected, least_share: LEAST_SHARE });
-        }
-        let completed = path.channels().zip(&axis.curves).filter(|&pair| needs_completing(pair));
-        let missing = completed.map(|(channel, _)| axis.missing(channel, factor, offset)).max().unwrap_or(0);
-        if missing > ((1.0 - LEAST_SHARE) * axis.points as f64).ceil() as usize {
-            return Err(Mismatch::Hole { missing, points: axis.points, axis: expected, least_share: LEAST_SHARE });
-        }
-        Ok(Placing::OnAxis { axis, factor, offset })
     }
 }

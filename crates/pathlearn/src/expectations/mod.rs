@@ -1,16 +1,14 @@
-//! What a model expects of new cases, and how they are brought to it.
+//! What a model expects of new cases. The runtime decides how they are brought to it.
 
 mod axis;
 mod curves;
+mod given;
 mod matching;
 mod mismatch;
-mod pace;
-mod placing;
 mod record;
-mod windows;
 
 pub(crate) use axis::Axis;
-pub(crate) use curves::Curves;
+pub(crate) use curves::Gaussian;
 pub use mismatch::Mismatch;
-pub use pace::Bounds;
+pub use pathlearn_runtime::matching::Bounds;
 pub use record::Expectations;

@@ -1,10 +1,11 @@
 //! What a fit notes of how its cases were made.
 
 use fitting::metrics::quantile;
+use pathlearn_runtime::matching::{self, Bounds};
 use paths::{Extent, Path, Store, Windowing};
 
 use super::axis::Axis;
-use super::pace::{self, Bounds};
+use super::given::with_given;
 use crate::mean_curves::scattered;
 use crate::{Cases, Error};
 
@@ -46,9 +47,11 @@ impl Expectations {
     pub(crate) fn fit(store: &dyn Store, cases: Cases<'_>) -> Result<Self, Error> {
         let sample = store.first_chunk(&Vec::from_iter(scattered(store.cases()).take(SAMPLE)))?;
         let timed: Vec<Path<'_>> = sample.iter().filter(|path| path.length() > 1).collect();
-        let steps = Vec::from_iter(timed.iter().map(|&path| pace::usual_step(path)));
+        let steps =
+            Vec::from_iter(timed.iter().map(|&path| with_given(path, |case, scratch| case.usual_step(scratch))));
         let spacing = (!steps.is_empty()).then(|| quantile(&steps, 0.5));
-        let could_be_rows = || spacing == Some(1.0) && timed.iter().all(|&path| pace::could_be_rows(path));
+        let counts_rows = |&path: &Path<'_>| with_given(path, |case, scratch| case.could_be_rows(scratch));
+        let could_be_rows = || spacing == Some(1.0) && timed.iter().all(counts_rows);
         let has_stamps = cases.timing.has_stamps.unwrap_or_else(|| !could_be_rows());
         // Stamps that name no unit were taken as seconds, if they were cut by a duration.
         let is_duration = |extent| matches!(extent, Extent::Seconds(_));
@@ -62,8 +65,8 @@ impl Expectations {
             time_unit,
             time_scale: cases.timing.time_scale.unwrap_or(1.0),
             spacing,
-            spacings: Bounds::of(timed.iter().map(|&path| pace::mean_step(path))),
-            durations: Bounds::of(timed.iter().map(Path::duration)),
+            spacings: bounds(timed.iter().map(|&path| with_given(path, |case, _| case.mean_step()))),
+            durations: bounds(timed.iter().map(Path::duration)),
             axis: if cases.windowing.is_none() { Axis::shared_by(&timed, time_unit.is_some())? } else { None },
         })
     }
@@ -76,15 +79,34 @@ impl Expectations {
 
     /// About the most rows in a training case.
     pub(crate) fn usual_rows(&self) -> f64 {
-        1.0 + self.spacing.map_or(0.0, |spacing| self.durations.greatest / spacing)
+        self.view().usual_rows()
     }
 
     pub(crate) fn check(&self, channels: usize) -> Result<(), Error> {
-        let numbers = [self.time_unit, Some(self.time_scale), self.spacing];
-        let is_sound = numbers.into_iter().flatten().all(|number| number.is_finite() && number > 0.0)
-            && self.windowing.is_none_or(|cut| cut.window.is_valid() && cut.stride.is_valid())
-            && [self.spacings, self.durations].iter().all(|range| 0.0 <= range.least && range.least <= range.greatest)
-            && self.axis.as_ref().is_none_or(|axis| axis.is_sound(channels));
-        if is_sound { Ok(()) } else { Err(Error::damaged("what it expects of times is impossible")) }
+        self.view().check(channels).map_err(|flaw| Error::damaged(flaw.0))
     }
+
+    /// The form that the runtime applies.
+    pub(crate) fn view(&self) -> matching::Expectations<'_> {
+        let Self { has_stamps, descending, time_unit, time_scale, spacing, spacings, durations, .. } = *self;
+        matching::Expectations {
+            windowing: self
+                .windowing
+                .map(|cut| pathlearn_runtime::Windowing { window: cut.window.into(), stride: cut.stride.into() }),
+            has_stamps,
+            descending,
+            time_unit,
+            time_scale,
+            spacing,
+            spacings,
+            durations,
+            axis: self.axis.as_ref().map(Axis::view),
+        }
+    }
+}
+
+/// Both are 0 if there are no numbers.
+fn bounds(numbers: impl Iterator<Item = f64>) -> Bounds {
+    let widened = |a: Bounds, b: Bounds| Bounds { least: a.least.min(b.least), greatest: a.greatest.max(b.greatest) };
+    numbers.map(|number| Bounds { least: number, greatest: number }).reduce(widened).unwrap_or_default()
 }

@@ -1,11 +1,11 @@
 //! What a model expects of input, in a model file.
 
-use faer::Mat;
+use faer::MatRef;
 use paths::Windowing;
 use serde::{Deserialize, Serialize};
 
 use super::archive::Archive;
-use crate::expectations::{Axis, Curves};
+use crate::expectations::{Axis, Gaussian};
 use crate::{Bounds, Error, Expectations};
 
 #[derive(Serialize, Deserialize)]
@@ -72,15 +72,15 @@ pub(super) fn put(archive: &mut Archive<'_>, expects: &Expectations) {
 fn put_axis(archive: &mut Archive<'_>, axis: &Axis) -> StoredAxis {
     let Axis { start, duration, points, is_anchored, .. } = *axis;
     axis.uneven.iter().for_each(|times| archive.put("axis.times", times));
-    let mut put_curves = |channel: usize, curves: &Curves| {
-        let rows = Vec::from_iter([&curves.mean].into_iter().chain(&curves.components));
-        let matrix = Mat::from_fn(rows.len(), points, |row, point| rows[row][point]);
-        archive.put_matrix(&format!("axis.{channel}.curves"), matrix.as_ref());
-        StoredCurves { unit: curves.unit, noise: curves.noise }
-    };
-    let curves =
-        axis.curves.iter().enumerate().map(|(at, curves)| curves.as_ref().map(|curves| put_curves(at, curves)));
-    StoredAxis { start, duration, points, is_even: axis.uneven.is_none(), is_anchored, curves: curves.collect() }
+    let mut stored = Vec::new();
+    for curves in &axis.curves {
+        let rows = curves.rows(&axis.curve_values, points).unwrap_or_default();
+        let matrix = MatRef::from_row_major_slice(rows, rows.len() / points, points);
+        archive.put_matrix(&format!("axis.{}.curves", curves.channel), matrix);
+        stored.resize_with(curves.channel as usize, || None);
+        stored.push(Some(StoredCurves { unit: curves.unit, noise: curves.noise }));
+    }
+    StoredAxis { start, duration, points, is_even: axis.uneven.is_none(), is_anchored, curves: stored }
 }
 
 /// A file of version 1 has none.
@@ -106,12 +106,14 @@ pub(super) fn get(archive: &Archive<'_>) -> Result<Option<Expectations>, Error> 
 
 fn get_axis(archive: &Archive<'_>, stored: StoredAxis) -> Result<Axis, Error> {
     let StoredAxis { start, duration, points, is_even, is_anchored, curves } = stored;
-    let get_curves = |channel: usize, StoredCurves { unit, noise }| -> Result<Curves, Error> {
-        let matrix = archive.matrix(&format!("axis.{channel}.curves"))?;
-        let mut rows = matrix.row_iter().map(|row| row.iter().copied().collect());
-        Ok(Curves { unit, noise, mean: rows.next().unwrap_or_default(), components: rows.collect() })
-    };
-    let curves = curves.into_iter().enumerate().map(|(at, curves)| curves.map(|it| get_curves(at, it)).transpose());
     let uneven = (!is_even).then(|| archive.get("axis.times")).transpose()?;
-    Ok(Axis { start, duration, points, uneven, is_anchored, curves: curves.collect::<Result<_, _>>()? })
+    let mut axis = Axis { start, duration, points, uneven, is_anchored, ..Axis::default() };
+    for (channel, stored) in curves.into_iter().enumerate() {
+        let Some(StoredCurves { unit, noise }) = stored else { continue };
+        let matrix = archive.matrix(&format!("axis.{channel}.curves"))?;
+        Error::check_count("points of a curve", points, matrix.ncols())?;
+        let rows = matrix.row_iter().map(|row| row.iter().copied().collect()).collect();
+        axis.add_curves(channel, Gaussian { unit, noise, rows });
+    }
+    Ok(axis)
 }

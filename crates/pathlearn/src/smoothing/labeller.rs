@@ -1,11 +1,9 @@
-//! Gives each window of a recording its class, or finds it unfamiliar, a fixed lag after it came.
+//! Keeps the windows of a recording until the runtime's labeller has settled them.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use pathlearn_runtime::Smoother;
-
-use super::rule::smoother;
+use pathlearn_runtime::labeller::{self, Label};
 
 /// A window that has its label.
 pub(crate) struct Labelled<W> {
@@ -17,59 +15,40 @@ pub(crate) struct Labelled<W> {
     pub probability: f64,
 }
 
-/// Two smoothers in step: one over the classes, and one over familiar and unfamiliar.
 #[derive(Clone, Debug)]
 pub(crate) struct Labeller<W> {
-    classes: Owned,
-    familiar: Owned,
+    labeller: labeller::Labeller,
+    state: Vec<f32>,
     waiting: VecDeque<(W, Vec<f64>)>,
 }
 
-#[derive(Clone, Debug)]
-struct Owned {
-    smoother: Smoother,
-    state: Vec<f32>,
-}
-
-const FAMILIAR: usize = 0;
-/// With these chances and this cost, an unfamiliar stretch must outlast 1.6 windows. One bad row spoils only 1.
-const IF_FAMILIAR: [f64; 2] = [0.73, 0.27];
-const IF_UNFAMILIAR: [f64; 2] = [0.27, 0.73];
-const FAMILIARITY_COST: f64 = 0.8;
-
 impl<W> Labeller<W> {
     pub fn new(classes: usize, steps_a_window: f64, change_cost: f64) -> Self {
-        let owned = |smoother: Smoother| Owned { state: vec![0.0; smoother.room()], smoother };
-        let familiar = smoother(2, steps_a_window, FAMILIARITY_COST);
-        let classes = smoother(classes, steps_a_window, change_cost);
-        Self { classes: owned(classes), familiar: owned(familiar), waiting: VecDeque::new() }
+        let labeller = labeller::Labeller::new(classes, steps_a_window, change_cost);
+        Self { labeller, state: vec![0.0; labeller.room()], waiting: VecDeque::new() }
     }
 
     /// Takes the next window, and returns an earlier one.
     pub fn push(&mut self, window: W, probabilities: Vec<f64>, is_familiar: bool) -> Option<Labelled<W>> {
-        let chances = if is_familiar { IF_FAMILIAR } else { IF_UNFAMILIAR };
-        let class = self.classes.smoother.push(&probabilities, &mut self.classes.state);
-        let familiar = self.familiar.smoother.push(&chances, &mut self.familiar.state);
+        let label = self.labeller.push(&probabilities, is_familiar, &mut self.state);
         self.waiting.push_back((window, probabilities));
-        self.take(class?, familiar?)
+        self.take(label?)
     }
 
     /// Returns the next of the windows that still wait. After `None`, it is ready for another run of windows.
     pub fn finish(&mut self) -> Option<Labelled<W>> {
-        let class = self.classes.smoother.finish(&mut self.classes.state);
-        let familiar = self.familiar.smoother.finish(&mut self.familiar.state);
-        self.take(class?, familiar?)
+        let label = self.labeller.finish(&mut self.state)?;
+        self.take(label)
     }
 
-    fn take(&mut self, class: usize, familiar: usize) -> Option<Labelled<W>> {
+    fn take(&mut self, label: Label) -> Option<Labelled<W>> {
         let (window, probabilities) = self.waiting.pop_front()?;
-        let class = (familiar == FAMILIAR).then_some(class);
+        let class = if let Label::Class(class) = label { Some(class) } else { None };
         Some(Labelled { window, class, probability: class.map_or(f64::NAN, |class| probabilities[class]) })
     }
 }
 
-/// The row at which a window takes over from the one that started at the row `previous`: midway between their middles.
+/// The row at which a window takes over from the one that started at the row `previous`.
 pub(crate) fn boundary(rows: &Range<usize>, previous: Option<usize>) -> usize {
-    let advance = previous.map_or(rows.len(), |previous| rows.len().min(rows.start - previous));
-    rows.start + (rows.len() - advance) / 2
+    rows.start + labeller::boundary(rows.len(), previous.map(|previous| rows.start - previous))
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fitting::{Goal, HeldOut};
+use pathlearn_runtime::labeller::DEFAULT_COST;
 use paths::Cut;
 
 use super::labeller::Labeller;
-use super::rule::DEFAULT_COST;
 
 /// The costs that are tried.
 const COSTS: [f64; 9] = [0.125, 0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8];

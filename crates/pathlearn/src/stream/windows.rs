@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use paths::{Cutter, Extent, Windowing};
+use pathlearn_runtime::{Length, Opening};
+use paths::{Cutter, Windowing};
 
 use super::buffer::Buffer;
 use crate::{Error, Time};
-
-/// The cutter must be there in time for a window whose last step was rounded down.
-const NEARLY: f64 = 0.99;
 
 #[derive(Clone, Debug)]
 pub(super) struct Windows<T> {
@@ -70,23 +68,15 @@ impl<T: Time> Windows<T> {
     fn start_cutting(&mut self) -> Result<bool, Error> {
         let rows = self.buffer.rows();
         let last = rows.end - 1;
-        let is_enough = match self.windowing.window {
-            Extent::Rows(window) => rows.len() >= window,
-            Extent::Seconds(window) => {
-                let seconds_since = |row| self.buffer.time(last).since(self.buffer.time(row)) * self.seconds_per_unit;
-                // An outage is no sign of the usual step.
-                let follows_outage = rows.len() > 1 && seconds_since(last - 1) > window;
-                let is_enough = !follows_outage && seconds_since(rows.start) >= NEARLY * window;
-                if follows_outage {
-                    self.buffer.forget_before(last);
-                }
-                is_enough
-            }
-        };
-        if is_enough {
-            self.make_cutter()?;
+        let seconds_since = |row| self.buffer.time(last).since(self.buffer.time(row)) * self.seconds_per_unit;
+        let last_step = if rows.len() > 1 { seconds_since(last - 1) } else { 0.0 };
+        let opening = Length::from(self.windowing.window).opening(rows.len(), seconds_since(rows.start), last_step);
+        match opening {
+            Opening::Wait => {}
+            Opening::Restart => self.buffer.forget_before(last),
+            Opening::Cut => self.make_cutter()?,
         }
-        Ok(is_enough)
+        Ok(opening == Opening::Cut)
     }
 
     fn make_cutter(&mut self) -> Result<(), Error> {

@@ -1,14 +1,12 @@
 //! How a timeline is made.
 
+use pathlearn_runtime::labeller::{DEFAULT_COST, lag_steps, normal_or_novel, steps_a_window, usual_stride};
 use paths::{Extent, Windowing};
 
 use super::results::Coverage;
-use crate::smoothing::{DEFAULT_COST, Labeller, check_cost, lag_steps};
+use crate::smoothing::{Labeller, check_cost};
 use crate::target::class_of;
 use crate::{Answer, Error, Model, Task, UNFAMILIAR};
-
-/// So many windows start within the length of one. More place a change no better, and take longer.
-const STEPS_A_WINDOW: usize = 4;
 
 /// Whatever is `None` comes from the model.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,12 +47,9 @@ impl TimelineOptions {
         model.refuse_several("timelines")?;
         let fitted = model.windowing();
         let window = self.window.or(fitted.map(|fitted| fitted.window)).ok_or(Error::NoWindow)?;
-        let quarter = match window {
-            Extent::Rows(rows) => Extent::Rows(rows.div_ceil(STEPS_A_WINDOW)),
-            Extent::Seconds(seconds) => Extent::Seconds(seconds / STEPS_A_WINDOW as f64),
-        };
+        let quarter = usual_stride(window.into()).into();
         let of_curve = fitted.filter(|_| model.task() == Task::Regression).map(|fitted| fitted.stride);
-        let finer = of_curve.filter(|&stride| ratio(quarter, stride).is_some_and(|ratio| ratio > 1.0));
+        let finer = of_curve.filter(|&stride| is_shorter(stride, quarter));
         Ok(Windowing { window, stride: self.stride.or(finer).unwrap_or(quarter) })
     }
 
@@ -86,7 +81,7 @@ impl TimelineOptions {
         let Windowing { window, stride } = windowing;
         let remedy =
             "give it in rows or as a duration, whichever the window is, and as a ten-thousandth of it at least";
-        let steps = ratio(window, stride).filter(|&steps| steps <= 1e4);
+        let steps = steps_a_window(window.into(), stride.into());
         let steps_a_window = steps.ok_or_else(|| Error::setting("stride", stride, remedy))?;
         Ok(Plan { steps_a_window, background, classes: Some(classes.len()), ..plan })
     }
@@ -102,12 +97,10 @@ impl Plan {
         answer.is_some_and(|answer| self.novel_below.is_some() || !answer.is_below(self.reject.unwrap_or(UNFAMILIAR)))
     }
 
-    /// A classifier's probabilities, which are even for a window without an answer. A detector's odds of
-    /// normal against novel are the familiarity against its level.
+    /// A classifier's probabilities, which are even for a window without an answer. A detector's are of normal and novel.
     pub fn probabilities(&self, answer: Option<Answer>) -> Vec<f64> {
         if let Some((level, familiarity)) = self.novel_below.zip(answer.as_ref().and_then(|it| it.familiarity)) {
-            let normal = if level > 0.0 { familiarity / (familiarity + level) } else { 1.0 };
-            return vec![normal, 1.0 - normal];
+            return normal_or_novel(familiarity, level).into();
         }
         let classes = self.classes.unwrap_or(0);
         answer.map_or_else(|| vec![1.0 / classes as f64; classes], |answer| answer.outputs)
@@ -127,11 +120,11 @@ impl Plan {
     }
 }
 
-/// How many times `part` goes into `whole`, if they have one unit.
-fn ratio(whole: Extent, part: Extent) -> Option<f64> {
-    match (whole, part) {
-        (Extent::Rows(whole), Extent::Rows(part)) => Some(whole as f64 / part as f64),
-        (Extent::Seconds(whole), Extent::Seconds(part)) => Some(whole / part),
-        _ => None,
+/// Whether both have one unit, and the `first` is less.
+fn is_shorter(first: Extent, second: Extent) -> bool {
+    match (first, second) {
+        (Extent::Rows(first), Extent::Rows(second)) => first < second,
+        (Extent::Seconds(first), Extent::Seconds(second)) => first < second,
+        _ => false,
     }
 }
