@@ -21,6 +21,8 @@ static MODELS: LazyLock<Vec<(Model, Paths<'static>)>> = LazyLock::new(|| {
         (fit(&training(), &classes), testing()),
         (fit(&training(), &target(Task::Regression, TRAINING_CASES)), testing()),
         (fit(&training(), &target(Task::Novelty, TRAINING_CASES)), changed(2, 9, |(time, [a, b])| (time, [a, b * b]))),
+        (fit(&training(), &several::labels(TRAINING_CASES)), testing()),
+        (fit(&training(), &several::values(TRAINING_CASES)), testing()),
         (fit(&sound::whistles(1, 9), &target(Task::Classification, 9)), sound::whistles(2, 3)),
         (Model::load(fixtures::folder().join("v1-channels.safetensors")).unwrap(), old_cases.paths),
     ]
@@ -57,6 +59,19 @@ fn a_blob_answers_as_its_model_does() {
             let (found, answer) = predict(&blob, path).unwrap();
             assert_eq!(found, Vec::from_iter(expected.row(case).iter().copied()));
             assert_eq!(answer.verdict.map(|verdict| verdict.familiarity), expected.familiarity(case));
+            let familiarity = expected.familiarity(case).unwrap_or(1.0);
+            for (target, conformal) in model.conformal(0.8).unwrap_or_default().iter().enumerate() {
+                if model.task() == Task::Regression {
+                    assert_eq!(
+                        blob.targets.interval(target, 0.8, &found, familiarity),
+                        Some(conformal.interval(&expected, case))
+                    );
+                } else {
+                    let (set, members) =
+                        (conformal.set(&expected, case), blob.targets.set(target, 0.8, &found, familiarity));
+                    assert!(members.unwrap().enumerate().all(|(class, is_member)| is_member == set.contains(&class)));
+                }
+            }
             assert!(!blob.classifies() || found.iter().all(|&other| other <= found[answer.class.unwrap()]));
         }
     }

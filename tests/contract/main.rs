@@ -2,6 +2,7 @@
 
 mod awkward;
 mod blob;
+mod coverage;
 mod dependence;
 mod expectations;
 mod explain;
@@ -11,6 +12,7 @@ mod guarantees;
 mod invariance;
 mod model_file;
 mod novelty;
+mod several;
 mod sound;
 mod stored;
 mod stream;

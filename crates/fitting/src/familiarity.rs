@@ -66,6 +66,16 @@ impl Familiarity {
     /// Keeps up to `most` of the `examples` as landmarks, and notes how odd each example is without its own block.
     /// There must be at least one, and they should come in random order.
     pub fn fit(columns: Vec<u32>, examples: &[Example], most: usize, ranges: Vec<Ranges>) -> Self {
+        Self::fit_and_judge(columns, examples, most, ranges).0
+    }
+
+    /// As [`Self::fit`], with the familiarity that each example has without its own block.
+    pub fn fit_and_judge(
+        columns: Vec<u32>,
+        examples: &[Example],
+        most: usize,
+        ranges: Vec<Ranges>,
+    ) -> (Self, Vec<f64>) {
         let chosen = in_turn_by_class(examples, most);
         let bytes: Vec<i8> = chosen.iter().flat_map(|example| example.bytes.iter().copied()).collect();
         let landmarks = Landmarks { columns: &columns, bytes: &bytes, spacings: &[] };
@@ -88,7 +98,7 @@ impl Familiarity {
 
         let (tail_share, tail_start, tail_length) = tail(&oddness, examples);
         let quantiles = quantiles(&oddness, examples);
-        Self {
+        let fitted = Self {
             columns,
             landmarks: bytes,
             spacings,
@@ -98,7 +108,9 @@ impl Familiarity {
             tail_start,
             tail_length,
             ranges,
-        }
+        };
+        let judged = oddness.iter().map(|&oddness| fitted.view().reference.share(oddness)).collect();
+        (fitted, judged)
     }
 
     /// The form that the runtime applies.

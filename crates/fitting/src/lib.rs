@@ -18,6 +18,7 @@ mod held_out;
 pub mod interrupt;
 pub mod lbfgs;
 pub mod linalg;
+pub mod margins;
 pub mod metrics;
 pub mod ridge;
 mod seed;

@@ -25,27 +25,33 @@ pub(crate) struct Solved {
 }
 
 /// Compares cases on features that are drawn by the readout's gains, so on what tells the targets apart.
+/// Returns the familiarity of each held-out case too.
 pub(crate) fn fit(
     Solved { solution, held_out, columns, rows }: &Solved,
     lift: &Lift,
     store: &dyn Store,
     supervision: &Supervision,
-) -> Result<Familiarity, Error> {
+) -> Result<(Familiarity, Vec<f64>), Error> {
     let varies = |column: usize| solution.readout.standardiser.scales[column] > 0.0;
     let weight = |&column: &usize| if varies(column) { solution.gains[column] } else { 0.0 };
     let places = spread_columns(&Vec::from_iter(columns.iter().map(weight)), COMPARED);
     let has_scores = matches!(supervision.goal, Goal::Classes { .. }) && supervision.can_hold_out();
     let classes = supervision.goal.strata();
-    let example = |(row, features): (usize, &[f32])| Example {
-        bytes: bytes_of(features, &places),
+    let example = |&row: &usize| Example {
+        bytes: bytes_of(&rows[row * columns.len()..][..columns.len()], &places),
         block: supervision.blocks.of_cases()[held_out.cases[row]],
         class: classes[held_out.cases[row]],
         indecision: has_scores.then(|| indecision(&Vec::from_iter(held_out.outputs.row(row).iter().copied()))),
     };
-    let mut examples: Vec<Example> = rows.chunks(columns.len()).enumerate().map(example).collect();
-    examples.shuffle(&mut fitting::Seed(0).rng());
+    let mut order = Vec::from_iter(0..held_out.cases.len());
+    order.shuffle(&mut fitting::Seed(0).rng());
+    let examples: Vec<Example> = order.iter().map(example).collect();
     let compared = places.iter().map(|&place| columns[place as usize] as u32).collect();
-    Ok(Familiarity::fit(compared, &examples, LANDMARKS, ranges(store, &held_out.cases, &lift.parts().first.scaling)?))
+    let ranges = ranges(store, &held_out.cases, &lift.parts().first.scaling)?;
+    let (familiarity, judged) = Familiarity::fit_and_judge(compared, &examples, LANDMARKS, ranges);
+    let mut of_row = vec![0.0; order.len()];
+    order.into_iter().zip(judged).for_each(|(row, judged)| of_row[row] = judged);
+    Ok((familiarity, of_row))
 }
 
 /// The ranges of each channel's measures over some `cases`, under a model's `scaling`.

@@ -46,6 +46,8 @@ pub struct Report {
     pub penalty: f64,
     /// What the held-out cases showed, in the goal's own units. They are all cases, or a sample of a large set.
     pub assessment: Assessment,
+    /// The familiarity of each of those cases, without its own block.
+    pub held_out_familiarity: Vec<f64>,
 }
 
 /// A fit whose neurons are drawn, so that it can say how much memory the rest will take.
@@ -126,7 +128,7 @@ impl<'a> Fit<'a> {
     /// [`Pass::run`] or on other machines.
     pub fn finish<E: From<Error>>(self, run: impl FnOnce(&Pass) -> Result<Totals, E>) -> Result<(Lifted, Report), E> {
         let solved = if self.order.len() <= self.size { self.solve_in_cases()? } else { self.solve_large(run)? };
-        let familiarity = familiar::fit(&solved, &self.lift, self.store, &self.supervision)?;
+        let (familiarity, held_out_familiarity) = familiar::fit(&solved, &self.lift, self.store, &self.supervision)?;
         let Solved { solution, held_out, .. } = solved;
         let assessment = held_out.assess(&self.supervision).map_err(Error::from)?;
         let (output, assessment) = match Output::calibrated(&assessment) {
@@ -135,7 +137,10 @@ impl<'a> Fit<'a> {
         };
         let Solution { readout, penalty, gains, .. } = solution;
         let features = gains.iter().filter(|gain| **gain > 0.0).count();
-        Ok((Lifted::new(self.lift, readout, output, Some(familiarity))?, Report { features, penalty, assessment }))
+        Ok((
+            Lifted::new(self.lift, readout, output, Some(familiarity))?,
+            Report { features, penalty, assessment, held_out_familiarity },
+        ))
     }
 
     pub(crate) fn features(&self, cases: &[usize]) -> Result<Vec<f32>, Error> {

@@ -212,11 +212,14 @@ impl Job<'_> {
     }
 
     fn warn_of_unknown_labels(&self, evaluation: &Evaluation) {
+        if let Evaluation::Several(results) = evaluation {
+            results.targets.iter().for_each(|target| self.warn_of_unknown_labels(&target.evaluation));
+        }
         if let Evaluation::Classes(results) = evaluation
             && !results.unknown_labels().is_empty()
         {
             let (name, unknown) = (&self.data.name, listing(results.unknown_labels()));
-            let known = listing(self.model.classes().unwrap_or_default());
+            let known = listing(&results.labels()[..results.labels().len() - results.unknown_labels().len()]);
             self.data.console.warn(format_args!(
                 "{name}: training never saw the label {unknown}, so those cases count as errors; it saw {known}"
             ));

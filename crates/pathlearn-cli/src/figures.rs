@@ -63,7 +63,7 @@ fn calibration(results: &ClassResults, cases: usize) -> Panel {
         .points("equal groups of cases", curve)
 }
 
-fn regression(ValueResults { truth, predicted }: &ValueResults) -> [Panel; 2] {
+fn regression(ValueResults { truth, predicted, .. }: &ValueResults) -> [Panel; 2] {
     let pairs = || truth.iter().copied().zip(predicted.iter().copied()).step_by(truth.len().div_ceil(MOST_POINTS));
     let ends = |values: &[f64]| [0.0, 1.0].map(|level| pathlearn::fitting::metrics::quantile(values, level));
     [

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pathlearn::fitting::argmax;
 use pathlearn::path_io::{escape, write_atomically};
-use pathlearn::{Model, NORMAL_AND_NOVEL, Task};
+use pathlearn::{Conformal, Model, NORMAL_AND_NOVEL, Outcome, Predictions, Task};
 
 /// Runs `write` on standard output, or on a file that appears only if it succeeds.
 pub(crate) fn output(path: Option<&PathBuf>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -23,21 +23,26 @@ pub(crate) fn output(path: Option<&PathBuf>, write: impl FnOnce(&mut dyn Write) 
     }
 }
 
+/// `word`, and after it the name of the target if that is one of several.
+pub(crate) fn column_name(word: &str, outcome: &Outcome<'_>) -> String {
+    outcome.name.map_or(word.into(), |name| format!("{word}_{name}"))
+}
+
 /// A CSV table, written a cell at a time.
 pub(crate) struct Table<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
-    /// The labels of the columns of probabilities.
-    classes: Option<&'a [String]>,
+    /// What is predicted.
+    outcomes: Vec<Outcome<'a>>,
     /// Whether the predictions are a novelty detector's.
     is_novelty: bool,
     digits: Vec<u8>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(out: &'a mut dyn Write, classes: Option<&'a [String]>) -> Self {
+    pub fn new(out: &'a mut dyn Write, outcomes: impl IntoIterator<Item = Outcome<'a>>) -> Self {
         Self {
             writer: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
-            classes,
+            outcomes: outcomes.into_iter().collect(),
             is_novelty: false,
             digits: Vec::new(),
         }
@@ -45,14 +50,17 @@ impl<'a> Table<'a> {
 
     /// For the predictions of this model.
     pub fn of(out: &'a mut dyn Write, model: &'a Model) -> Self {
-        Self { is_novelty: model.task() == Task::Novelty, ..Self::new(out, model.classes()) }
+        Self { is_novelty: model.task() == Task::Novelty, ..Self::new(out, model.outcomes()) }
     }
 
     /// The names of the columns that [`Self::prediction`] fills, between the given ones.
     pub fn header(&mut self, before: &[&str], after: &[&str]) -> io::Result<()> {
-        self.texts(before)?.text("prediction")?;
-        for label in self.classes.unwrap_or_default() {
-            self.text(&format!("p_{label}"))?;
+        self.texts(before)?;
+        for outcome in self.outcomes.clone() {
+            self.text(&column_name("prediction", &outcome))?;
+            for label in outcome.classes.unwrap_or_default() {
+                self.text(&format!("{}_{label}", column_name("p", &outcome)))?;
+            }
         }
         if self.is_novelty {
             self.text("novelty")?;
@@ -60,14 +68,20 @@ impl<'a> Table<'a> {
         self.texts(after)?.end_row()
     }
 
-    /// The most probable class and every probability, or the predicted value, or "normal" and the novelty.
+    /// For each outcome, the most probable class and every probability, or the predicted value. A detector has "normal"
+    /// and the novelty.
     pub fn prediction(&mut self, row: &[f64]) -> io::Result<&mut Self> {
-        if let Some(classes) = self.classes {
-            self.text(&classes[argmax(row.iter().copied())])?;
-        } else if self.is_novelty {
-            self.text(NORMAL_AND_NOVEL[0])?;
+        if self.is_novelty {
+            return self.text(NORMAL_AND_NOVEL[0])?.numbers(row);
         }
-        self.numbers(row)
+        for at in 0..self.outcomes.len() {
+            let own = &row[self.outcomes[at].columns.clone()];
+            if let Some(classes) = self.outcomes[at].classes {
+                self.text(&classes[argmax(own.iter().copied())])?;
+            }
+            self.numbers(own)?;
+        }
+        Ok(self)
     }
 
     /// As [`Self::prediction`], with that cell left empty. A detector calls such a case novel.
@@ -75,8 +89,38 @@ impl<'a> Table<'a> {
         if self.is_novelty {
             return self.text(NORMAL_AND_NOVEL[1])?.numbers(row);
         }
-        let probabilities = if self.classes.is_some() { row } else { &[] };
-        self.text("")?.numbers(probabilities)
+        for at in 0..self.outcomes.len() {
+            let Outcome { classes, columns, .. } = self.outcomes[at].clone();
+            self.text("")?.numbers(if classes.is_some() { &row[columns] } else { &[] })?;
+        }
+        Ok(self)
+    }
+
+    /// The names of the columns that [`Self::conformal`] fills.
+    pub fn conformal_names(&self) -> Vec<String> {
+        let of_outcome = |outcome: &Outcome<'_>| {
+            let words = if outcome.classes.is_some() { &["set"][..] } else { &["lower", "upper"] };
+            Vec::from_iter(words.iter().map(|word| column_name(word, outcome)))
+        };
+        self.outcomes.iter().flat_map(of_outcome).collect()
+    }
+
+    /// One case's set or interval for each outcome.
+    pub fn conformal(
+        &mut self,
+        conformal: &[Conformal],
+        predictions: &Predictions,
+        case: usize,
+    ) -> io::Result<&mut Self> {
+        for (at, conformal) in conformal.iter().enumerate() {
+            if let Some(classes) = self.outcomes[at].classes {
+                let member = |class: usize| classes[class].replace('\\', r"\\").replace('|', r"\|");
+                self.text(&Vec::from_iter(conformal.set(predictions, case).into_iter().map(member)).join("|"))?;
+            } else {
+                self.numbers(&<[f64; 2]>::from(conformal.interval(predictions, case)))?;
+            }
+        }
+        Ok(self)
     }
 
     pub fn text(&mut self, text: &str) -> io::Result<&mut Self> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use pathlearn::path_io::escape;
-use pathlearn::{Evaluation, Expectations, Model, Settings};
+use pathlearn::{Evaluation, Expectations, Model, Settings, TargetResults, ValueResults};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -131,11 +131,19 @@ pub(crate) fn model(model: &Model) -> Facts {
         .with("channels", channels.count())
         .with("channel_names", channels.names())
         .with("classes", model.classes())
+        .with_fields(model.target_names().map(|names| json!({ "targets": names })))
         .with_fields(
             model.normal_labels().map(|labels| json!({ "normal_labels": labels, "novel_below": model.novel_below() })),
         )
         .with("expects", model.expectations().map(expectations))
         .with_fields(&report.figures)
+        .with(
+            "guarantee",
+            model
+                .usual_conformal()
+                .map(|conformal| conformal[0].guarantee().to_string())
+                .filter(|_| settings.coverage.is_some()),
+        )
         .with("wild_values_in", wild_cases)
         .with("likely_mislabelled", Vec::from_iter(report.suspects.iter().map(|suspect| &suspect.id)))
 }
@@ -161,15 +169,34 @@ fn expectations(expects: &Expectations) -> Facts {
 /// The number of cases and the overall figures, each under `prefix` and its name.
 pub(crate) fn with_figures(facts: Facts, prefix: &str, evaluation: &Evaluation) -> Facts {
     let facts = facts.with(format!("{prefix}cases"), evaluation.cases());
-    evaluation
-        .figures()
-        .into_iter()
-        .fold(facts, |facts, (name, figure)| facts.with(format!("{prefix}{name}"), number(figure)))
+    let figures = evaluation.figures().into_iter().chain(evaluation.coverage_figures());
+    let facts = figures.fold(facts, |facts, (name, figure)| facts.with(format!("{prefix}{name}"), number(figure)));
+    let Evaluation::Values(ValueResults { predicted, covered: Some(covered), .. }) = evaluation else { return facts };
+    facts
+        .with(format!("{prefix}coverage_by_third"), Vec::from_iter(covered.by_third(predicted).into_iter().map(number)))
 }
 
-/// The figures of each class, and the confusion matrix.
+/// The figures of each of several targets, a row each.
+pub(crate) fn print_targets(evaluation: &Evaluation) -> io::Result<()> {
+    let Evaluation::Several(results) = evaluation else { return Ok(()) };
+    let figures_of = |target: &TargetResults| {
+        let figures = target.evaluation.figures().into_iter().chain(target.evaluation.coverage_figures());
+        Vec::from_iter(figures.filter(|(name, _)| *name != "coverage_level"))
+    };
+    let each = Vec::from_iter(results.targets.iter().map(figures_of));
+    let names = Vec::from_iter(each.iter().max_by_key(|figures| figures.len()).into_iter().flatten().map(|it| it.0));
+    let row = |(target, figures): (&TargetResults, &Vec<(&str, f64)>)| {
+        let cell = |name: &&str| number(figures.iter().find(|figure| figure.0 == *name).map_or(f64::NAN, |it| it.1));
+        [text(&target.name), target.cases.len().to_string()].into_iter().chain(names.iter().map(cell)).collect()
+    };
+    let titles = Vec::from_iter(names.iter().map(|name| name.replace('_', " ")));
+    let header = Vec::from_iter(["target", "cases"].into_iter().chain(titles.iter().map(String::as_str)));
+    print_section(&header, results.targets.iter().zip(&each).map(row), 1)
+}
+
+/// The figures of each class, and the confusion matrix; or those of each of several targets.
 pub(crate) fn print_classes(evaluation: &Evaluation) -> io::Result<()> {
-    let Evaluation::Classes(results) = evaluation else { return Ok(()) };
+    let Evaluation::Classes(results) = evaluation else { return print_targets(evaluation) };
     let (labels, confusion) = (Vec::from_iter(results.labels().iter().map(|label| text(label))), results.confusion());
     let classes = 0..labels.len();
     let of_class = |class: usize| {

@@ -58,6 +58,9 @@ pub(crate) struct Training {
     /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default, and 0.25 for novelty)
     #[arg(long, value_name = "X")]
     effort: Option<f64>,
+    /// The level of the sets or intervals that predict then gives; cv and evaluate measure it, or else 0.9
+    #[arg(long, value_name = "LEVEL")]
+    coverage: Option<f64>,
     /// rnn, svm: the scale of the network's noise (chosen by cross-validation by default)
     #[arg(long, value_name = "X")]
     noise: Option<f64>,
@@ -119,6 +122,7 @@ impl Training {
             class_weights: self.class_weights.clone(),
             effort: self.effort,
             reject: None,
+            coverage: self.coverage,
             noise: self.noise,
             units: self.units,
             penalty: self.penalty,

@@ -16,7 +16,8 @@
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
 //!
-//! Beside those, [`familiarity`] says how like the training cases a case is. A [`Blob`] is a whole model in one run of
+//! Beside those, [`familiarity`] says how like the training cases a case is, and [`margins`] gives its interval or
+//! its set of classes. A [`Blob`] is a whole model in one run of
 //! bytes, such as a device keeps in flash.
 //!
 //! What these steps compute is part of the model file's format: stored models must go on predicting as they did.
@@ -39,6 +40,7 @@ pub mod labeller;
 mod layer;
 mod legendre;
 mod lift;
+pub mod margins;
 pub mod matching;
 mod memory;
 mod model;

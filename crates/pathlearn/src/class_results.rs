@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use faer::MatRef;
 use fitting::metrics::{self, Confusion};
+use pathlearn_runtime::margins::deficit;
 
 use crate::target::same_number;
-use crate::{Error, MAX_CLASSES};
+use crate::{Covered, Error, MAX_CLASSES};
 
 /// A few numbers a case, whatever the number of classes.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,7 @@ pub struct ClassResults {
     of_truth: Vec<f64>,
     /// The largest probability of any other class.
     of_rival: Vec<f64>,
+    pub(crate) covered: Option<Covered>,
 }
 
 impl ClassResults {
@@ -61,6 +63,12 @@ impl ClassResults {
     pub fn reliability(&self, groups: usize) -> Vec<(f64, f64)> {
         let stated: Vec<f64> = self.of_truth.iter().zip(&self.of_rival).map(|(a, b)| a.max(*b)).collect();
         metrics::reliability(&self.right().collect::<Vec<_>>(), &stated, groups)
+    }
+
+    /// Takes in the `set` of the first case that has none yet.
+    pub(crate) fn cover(&mut self, level: f64, set: &[usize]) {
+        let covered = self.covered.get_or_insert_default();
+        covered.add(level, set.contains(&self.truth[covered.hits.len()]), set.len() as f64);
     }
 
     /// Whether each answer was right.
@@ -112,13 +120,4 @@ impl ClassResults {
         }
         Ok(())
     }
-}
-
-/// ln(rival / own): a difference of calibrated scores, which keeps cases apart where probabilities round to 1.
-pub(crate) fn deficit(own: f64, rival: f64) -> f64 {
-    log_probability(rival) - log_probability(own)
-}
-
-pub(crate) fn log_probability(probability: f64) -> f64 {
-    probability.max(f64::MIN_POSITIVE).ln()
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dependence::{Dependence, Division, STRETCHES};
 use crate::training::Training;
-use crate::{Cases, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks};
+use crate::{Cases, Conformal, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks};
 
 /// How to divide the cases. The settings' seed shuffles them.
 ///
@@ -77,28 +77,43 @@ pub fn cross_validate<'a>(
     let mut order: Vec<usize> = (0..folds.len()).collect();
     order.sort_by_key(|&at| std::cmp::Reverse(folds[at].train.len()));
     let mut predictions = Predictions::blank(cases.len(), target.outcomes().iter().map(|it| it.columns.len()).sum());
+    let (mut fold_of, mut conformals) = (vec![0; cases.len()], vec![None; folds.len()]);
     for together in order.chunks(rayon::current_num_threads()) {
         let share = cases.max_memory.map(|memory| Memory(memory.0 / together.len()));
         let results: Vec<_> = together.par_iter().with_max_len(1).map(|&at| test(at, share)).collect();
         for (&at, result) in together.iter().zip(results) {
             let part = if matches!(result, Err(Error::Memory { .. })) { test(at, cases.max_memory) } else { result };
-            predictions.fill(folds[at].test.iter().copied(), &part?);
+            let (part, conformal) = part?;
+            predictions.fill(folds[at].test.iter().copied(), &part);
+            folds[at].test.iter().for_each(|&case| fold_of[case] = at);
+            conformals[at] = conformal;
         }
     }
 
+    // Coverage is measured only if every fold's fit can give it.
+    let conformals: Option<Vec<Vec<Conformal>>> = conformals.into_iter().collect();
     let evaluate = |cases: &[usize]| {
         let mut evaluation = Evaluation::of(&target.outcomes());
-        evaluation.add(predictions.select(cases).as_ref(), &target.select(cases)).map(|()| evaluation)
+        let predictions = predictions.select(cases);
+        evaluation.add(predictions.as_ref(), &target.select(cases))?;
+        conformals.iter().for_each(|of_fold| evaluation.cover(&predictions, |at| &of_fold[fold_of[cases[at]]]));
+        Ok::<_, Error>(evaluation)
     };
     let (pooled, folds) = (evaluate(&all)?, folds.iter().map(|fold| evaluate(&fold.test)).collect::<Result<_, _>>()?);
     Ok(CrossValidation { predictions, pooled, folds, unit })
 }
 
-/// Fits a fold's training cases, and predicts the others.
-fn test_fold(cases: Cases<'_>, fold: &Fold, target: &Target, settings: &Settings) -> Result<Predictions, Error> {
+/// Fits a fold's training cases, and predicts the others. Their sets or intervals come with them.
+fn test_fold(
+    cases: Cases<'_>,
+    fold: &Fold,
+    target: &Target,
+    settings: &Settings,
+) -> Result<(Predictions, Option<Vec<Conformal>>), Error> {
     let model = with_part(cases, &fold.train, |part| Model::fit(part, &target.select(&fold.train), None, settings))?;
+    let conformal = model.usual_conformal();
     // All cases come from one source, so none is refused for how it was sampled.
-    with_part(cases, &fold.test, |part| model.without_expectations().predict(part))
+    Ok((with_part(cases, &fold.test, |part| model.without_expectations().predict(part))?, conformal))
 }
 
 /// Gives `work` some of the cases, with all that is known of them.

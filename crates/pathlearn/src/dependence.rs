@@ -5,7 +5,7 @@ use std::fmt;
 
 use fitting::{Blocks, Goal};
 use paths::{Cut, pick};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Cases;
 use crate::marks::{self, Mark};
@@ -14,7 +14,7 @@ use crate::marks::{self, Mark};
 pub(crate) const STRETCHES: usize = 5;
 
 /// What was held out together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
     /// A case, with any copies of it.
@@ -25,6 +25,18 @@ pub enum Unit {
     Recording,
     /// Consecutive windows of the only recording.
     Stretch,
+}
+
+impl Unit {
+    /// Its name for several of them.
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Case => "cases",
+            Self::Group => "groups",
+            Self::Recording => "recordings",
+            Self::Stretch => "stretches",
+        }
+    }
 }
 
 impl fmt::Display for Unit {

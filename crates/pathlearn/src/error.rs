@@ -122,6 +122,15 @@ pub enum Error {
          {found} in all; give more, or lower it"
     )]
     FewCases { coverage: f64, needed: usize, found: usize, unit: String },
+    #[error(
+        "a coverage of {coverage} needs the errors of at least {needed} independent cases, and the fit's {units} held-out \
+         {unit} are worth {worth}; ask for a `coverage` of at most {highest}, or fit on more {unit}"
+    )]
+    FewHeldOut { coverage: f64, needed: usize, worth: usize, units: usize, unit: &'static str, highest: f64 },
+    #[error(
+        "the model has no held-out errors to size sets or intervals by, as {reason}; fit it again, or calibrate it on other cases"
+    )]
+    NoHeldOutErrors { reason: String },
     #[error("nothing can be held out honestly, as {reason}")]
     NothingToHoldOut { reason: String },
     #[error("fold {fold}: {cause}")]

@@ -7,7 +7,10 @@ use faer::{Mat, MatRef};
 use fitting::metrics;
 use serde::{Serialize, Serializer};
 
-use crate::{Cases, ClassResults, Column, Detections, Error, Model, Outcome, Target, Task, Unfamiliar, listing};
+use crate::{
+    Cases, ClassResults, Column, Conformal, Covered, Detections, Error, Model, Outcome, Predictions, Target, Task,
+    Unfamiliar, listing,
+};
 
 /// A model's answers on cases whose truth is known. It serialises as its figures, with `null` for an undefined one.
 #[derive(Clone, Debug)]
@@ -42,12 +45,21 @@ pub struct TargetResults {
     columns: Range<usize>,
 }
 
-/// The true and the predicted value of each case.
+/// The true and the predicted value of each case, and how its interval did.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs)]
 pub struct ValueResults {
     pub truth: Vec<f64>,
     pub predicted: Vec<f64>,
+    pub covered: Option<Covered>,
+}
+
+impl ValueResults {
+    /// Takes in the interval of the first case that has none yet.
+    fn cover(&mut self, level: f64, (lower, upper): (f64, f64)) {
+        let covered = self.covered.get_or_insert_default();
+        covered.add(level, (lower..=upper).contains(&self.truth[covered.hits.len()]), upper - lower);
+    }
 }
 
 impl Model {
@@ -64,6 +76,19 @@ impl Model {
         target: &Target,
         unfamiliar: &mut Unfamiliar,
     ) -> Result<Evaluation, Error> {
+        self.evaluate_with(cases, target, |first, predictions| {
+            unfamiliar.add(self, predictions, |case| cases.id(first + case))
+        })
+    }
+
+    /// As [`Self::evaluate`]. `visit` gets the predictions of each chunk, with the position of its first case.
+    pub(crate) fn evaluate_with(
+        &self,
+        cases: Cases<'_>,
+        target: &Target,
+        mut visit: impl FnMut(usize, &Predictions),
+    ) -> Result<Evaluation, Error> {
+        let conformal = self.usual_conformal();
         let mut evaluation = Evaluation::of(&self.outcomes());
         target.check(cases.len())?;
         if let Some(level) = self.novel_below() {
@@ -75,8 +100,9 @@ impl Model {
         let target = by_label.as_ref().unwrap_or(target);
         for chunk in self.predict_in_chunks(cases)? {
             let (range, predictions) = chunk?;
-            unfamiliar.add(self, &predictions, |case| cases.id(range.start + case));
+            visit(range.start, &predictions);
             evaluation.add(predictions.as_ref(), &target.select(&Vec::from_iter(range)))?;
+            conformal.iter().for_each(|conformal| evaluation.cover(&predictions, |_| conformal));
         }
         Ok(evaluation)
     }
@@ -130,6 +156,53 @@ impl Evaluation {
         }
     }
 
+    /// Takes in the sets or intervals of the cases that were added last, which had these `predictions`.
+    /// `conformal` gives those of each outcome for one of these cases.
+    pub(crate) fn cover<'a>(&mut self, predictions: &Predictions, conformal: impl Fn(usize) -> &'a [Conformal]) {
+        let Self::Several(results) = self else {
+            return (0..predictions.nrows()).for_each(|case| self.cover_next(&conformal(case)[0], predictions, case));
+        };
+        let first = results.cases - predictions.nrows();
+        for (at, own) in results.targets.iter_mut().enumerate() {
+            for case in own.cases[own.cases.partition_point(|&case| case < first)..].iter().map(|case| case - first) {
+                own.evaluation.cover_next(&conformal(case)[at], predictions, case);
+            }
+        }
+    }
+
+    fn cover_next(&mut self, conformal: &Conformal, predictions: &Predictions, case: usize) {
+        let level = conformal.guarantee().coverage;
+        match self {
+            Self::Classes(results) => results.cover(level, &conformal.set(predictions, case)),
+            Self::Values(results) => results.cover(level, conformal.interval(predictions, case)),
+            Self::Novelty(_) | Self::Several(_) => unreachable!("neither has sets or intervals of its own"),
+        }
+    }
+
+    /// How the sets or intervals of [`Model::usual_conformal`] did, if there were any. Several targets each have their own.
+    pub fn coverage(&self) -> Option<&Covered> {
+        match self {
+            Self::Classes(results) => results.covered.as_ref(),
+            Self::Values(results) => results.covered.as_ref(),
+            Self::Novelty(_) | Self::Several(_) => None,
+        }
+    }
+
+    /// The `coverage_level` and the `coverage` reached, with the `mean_width` or the `mean_set_size`. Several targets
+    /// have the level and their `mean_coverage`. There are none without sets or intervals.
+    pub fn coverage_figures(&self) -> Vec<(&'static str, f64)> {
+        if let Self::Several(results) = self {
+            let each = Vec::from_iter(results.targets.iter().filter_map(|own| own.evaluation.coverage()));
+            let reached = metrics::mean(each.iter().map(|covered| covered.reached()));
+            return each
+                .first()
+                .map_or(Vec::new(), |first| vec![("coverage_level", first.level), ("mean_coverage", reached)]);
+        }
+        let Some(covered) = self.coverage() else { return Vec::new() };
+        let size = if matches!(self, Self::Classes(_)) { "mean_set_size" } else { "mean_width" };
+        vec![("coverage_level", covered.level), ("coverage", covered.reached()), (size, covered.mean_size())]
+    }
+
     /// The number of cases.
     pub fn cases(&self) -> usize {
         match self {
@@ -148,7 +221,7 @@ impl Evaluation {
     pub fn figures(&self) -> Vec<(&'static str, f64)> {
         match self {
             Self::Classes(results) => results.figures(),
-            Self::Values(ValueResults { truth, predicted }) => vec![
+            Self::Values(ValueResults { truth, predicted, .. }) => vec![
                 ("rmse", metrics::rmse(truth, predicted)),
                 ("mae", metrics::mean_absolute_error(truth, predicted)),
                 ("r2", metrics::r_squared(truth, predicted)),
@@ -219,7 +292,11 @@ impl Serialize for Evaluation {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde_json::{Value, json};
         let mut entries: Vec<(&str, Value)> = vec![("cases", self.cases().into())];
-        entries.extend(self.figures().into_iter().map(|(name, figure)| (name, figure.into())));
+        let figures = self.figures().into_iter().chain(self.coverage_figures());
+        entries.extend(figures.map(|(name, figure)| (name, figure.into())));
+        if let Self::Values(ValueResults { predicted, covered: Some(covered), .. }) = self {
+            entries.push(("coverage_by_third", covered.by_third(predicted).into()));
+        }
         if let Self::Classes(results) = self {
             let (confusion, classes) = (results.confusion(), 0..results.labels().len());
             let of_class = |class: usize| {

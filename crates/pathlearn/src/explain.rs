@@ -6,11 +6,11 @@ use pathlearn_runtime::familiarity::trust;
 use paths::{Channel, Path, Paths, PathsBuilder, Store};
 use rayon::prelude::*;
 
-use crate::class_results::deficit;
 use crate::kinds::Fitted;
 use crate::mean_curves::CURVE_POINTS;
 use crate::target::class_of;
 use crate::{Cases, Error, Model, Predictions};
+use pathlearn_runtime::margins::deficit;
 
 /// The most stretches of a case, and the fewest observations that each should hold.
 const STRETCHES: usize = 24;

@@ -1,6 +1,6 @@
 //! A model as a blob, which `pathlearn-runtime` applies on a device.
 
-use pathlearn_runtime::blob::{Blob, Names, Predictor};
+use pathlearn_runtime::blob::{Blob, Names, Predictor, Targets};
 use pathlearn_runtime::labeller::DEFAULT_COST;
 
 use crate::kinds::Fitted;
@@ -32,16 +32,27 @@ impl Model {
                 return Err(Error::Unsupported { kind: self.settings.kind, what: "export", instead: "`kind=lifted`" });
             }
         };
-        let (output_names, places) = match &self.classes {
-            Some(classes) => (joined(&classes.names)?, classes.of_output.iter().map(|&class| class as u16).collect()),
-            None if self.task() == Task::Novelty => (joined(&["novelty"])?, vec![0]),
-            None => (joined(&["target"])?, vec![0]),
-        };
+        let (outcomes, single) = (self.outcomes(), if self.task() == Task::Novelty { "novelty" } else { "target" });
+        let (mut target_names, mut output_names, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, outcome) in outcomes.iter().enumerate() {
+            let name = outcome.name.unwrap_or(single);
+            let classes = self.several.as_ref().map_or(&self.classes, |several| &several.0[at].classes).as_ref();
+            let of_output = classes.map_or(&[0][..], |classes| &classes.of_output);
+            places.extend(of_output.iter().map(|class| (outcome.columns.start + class) as u16));
+            output_names.extend(outcome.classes.map_or(vec![name.to_string()], <[String]>::to_vec));
+            target_names.push(name);
+        }
         let background = self.expectations().and_then(|expects| expects.background.as_ref());
         Ok(visit(&Blob {
             channel_names: Names { text: &joined(self.channels.names().unwrap_or_default())? },
-            output_names: Names { text: &output_names },
+            output_names: Names { text: &joined(&output_names)? },
             places: &places,
+            targets: Targets {
+                names: Names { text: &joined(&target_names)? },
+                outputs: &Vec::from_iter(outcomes.iter().map(|outcome| outcome.columns.len() as u32)),
+                margins: self.errors.as_ref().map_or(&[], |errors| &errors.margins),
+                coverage: self.settings.coverage,
+            },
             expectations: self.expectations().map(Expectations::view),
             change_cost: self.change_cost.unwrap_or(DEFAULT_COST),
             background: self.classes().unwrap_or_default().iter().position(|class| Some(class) == background),

@@ -4,6 +4,7 @@ use fitting::Supervision;
 use paths::{Store, Subset};
 
 use crate::cluster::{Cluster, Workers};
+use crate::coverage::HeldOutErrors;
 use crate::dependence::{Dependence, Division, STRETCHES, Unit};
 use crate::kinds::Fitted;
 use crate::kinds::novelty::Novelty;
@@ -89,6 +90,7 @@ fn fit(
     let held_out = findings.held_out.as_ref().zip(dependence.cuts.as_ref());
     let change_cost = held_out.and_then(|(held_out, cuts)| choose_cost(&held_out.predictions, cuts, &supervision.goal));
     let findings = findings.with("change_cost", change_cost);
+    let errors = HeldOutErrors::fit(&findings, &supervision, unit);
     let report = Report { wild, ..findings.report(&taking_part, |case| cases.id(case)) };
     Model {
         settings: settings.clone(),
@@ -98,9 +100,11 @@ fn fit(
         classes,
         several,
         fitted,
+        errors,
         report,
         seen,
         mean_curves,
     }
-    .checked()
+    .checked()?
+    .with_coverage(settings.coverage)
 }

@@ -4,17 +4,15 @@
 //! and these must have played no part in choosing the model.
 
 use fitting::{Blocks, Goal};
-use learning_theory::{ConformalIntervals, ConformalSets, conformal_threshold, grouped_conformal_threshold};
-use pathlearn_runtime::familiarity::trust;
+use learning_theory::{conformal_threshold, grouped_conformal_threshold};
+use pathlearn_runtime::margins::Widths;
 use paths::pick;
 use serde::Serialize;
 
-use crate::class_results::log_probability;
+use crate::conformal::familiarity;
+use crate::coverage::fewest_cases;
 use crate::dependence::{Dependence, STRETCHES};
-use crate::{Cases, Error, Evaluation, Mat, Model, Predictions, Target, Unit, ValueResults, marks};
-
-/// The set of a wholly unfamiliar case reaches this much further in log odds, which takes in every flattened class.
-const UNFAMILIAR_REACH: f64 = 3.0;
+use crate::{Cases, Conformal, Error, Evaluation, Guarantee, Mat, Model, Target, Unit, ValueResults, marks};
 
 /// A model's results on cases that it was not trained on. No training case, row or group can get in.
 #[derive(Clone, Debug)]
@@ -23,6 +21,10 @@ pub struct HeldOut {
     /// The cases of each group or recording, or each case with its copies.
     blocks: Blocks,
     unit: Unit,
+    /// The model's widths, which were fixed before these cases were seen, and a regressor's width for each case.
+    widths: Widths,
+    width_of_case: Vec<f64>,
+    outputs: usize,
 }
 
 /// With probability `confidence` over the held-out data, the model errs on at most `holdout_bound` of new cases.
@@ -45,13 +47,6 @@ pub struct Certificate {
     pub holdout_bound: f64,
 }
 
-/// Label sets or intervals that hold a new case's truth with a given probability, on average over cases, or
-/// over groups or recordings if it was calibrated on those.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
-pub struct Conformal {
-    threshold: f64,
-}
-
 impl Model {
     /// The model's results on `cases`. It is an error if training had any of them, their rows or their groups.
     pub fn hold_out<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<HeldOut, Error> {
@@ -65,11 +60,18 @@ impl Model {
         let dependence = Dependence::new(cases, &all, &marks::marks(&store)?, &goal.strata());
         self.seen.check(cases, &store, &dependence)?;
         let division = dependence.divide(&goal, STRETCHES);
-        match division.unit {
-            unit if cases.groups.is_some() && unit != Unit::Group => Err(Error::OneSource { unit: "group" }),
-            Unit::Stretch => Err(Error::OneSource { unit: "recording" }),
-            unit => Ok(HeldOut { evaluation: self.evaluate(cases, target)?, blocks: division.blocks, unit }),
-        }
+        let unit = match division.unit {
+            unit if cases.groups.is_some() && unit != Unit::Group => return Err(Error::OneSource { unit: "group" }),
+            Unit::Stretch => return Err(Error::OneSource { unit: "recording" }),
+            unit => unit,
+        };
+        let (widths, mut width_of_case) =
+            (self.errors.as_ref().map_or(Widths::EVEN, |it| it.margins[0].widths), Vec::new());
+        let evaluation = self.evaluate_with(cases, target, |_, predictions| {
+            let of_case = |case| widths.of(predictions[(case, 0)], familiarity(predictions, case));
+            width_of_case.extend((0..predictions.nrows()).map(of_case));
+        })?;
+        Ok(HeldOut { evaluation, blocks: division.blocks, unit, widths, width_of_case, outputs: self.outputs() })
     }
 }
 
@@ -114,12 +116,15 @@ impl HeldOut {
         })
     }
 
-    /// Split conformal prediction. A class scores by its log odds against its strongest rival, and a value by its miss.
+    /// Split conformal prediction. A class scores by its log odds against its strongest rival, and a value by its miss
+    /// over the width that the model gives its case.
     pub fn conformal(&self, coverage: f64) -> Result<Conformal, Error> {
         check_probability("coverage", coverage)?;
         let scores: Vec<f64> = match &self.evaluation {
             Evaluation::Classes(results) => results.deficits().collect(),
-            Evaluation::Values(results) => misses(results).collect(),
+            Evaluation::Values(results) => {
+                misses(results).zip(&self.width_of_case).map(|(miss, width)| miss / width).collect()
+            }
             Evaluation::Novelty(_) | Evaluation::Several(_) => unreachable!("`hold_out` refuses these"),
         };
         let threshold = if self.unit == Unit::Case {
@@ -128,10 +133,11 @@ impl HeldOut {
             grouped_conformal_threshold(&self.by_block(&scores), coverage)?
         };
         if threshold == f64::INFINITY {
-            let needed = (coverage / (1.0 - coverage) - 1e-9).ceil() as usize;
+            let needed = fewest_cases(coverage);
             return Err(Error::FewCases { coverage, needed, found: self.blocks.count(), unit: self.unit.to_string() });
         }
-        Ok(Conformal { threshold })
+        let guarantee = Guarantee { coverage, is_exact: true, unit: self.unit, units: self.blocks.count() };
+        Ok(Conformal { guarantee, threshold, widths: self.widths, first_column: 0, columns: self.outputs })
     }
 
     fn by_block(&self, of_case: &[f64]) -> Vec<Vec<f64>> {
@@ -156,23 +162,4 @@ fn check_probability(name: &'static str, value: f64) -> Result<(), Error> {
 
 fn misses(results: &ValueResults) -> impl Iterator<Item = f64> {
     results.truth.iter().zip(&results.predicted).map(|(truth, predicted)| (truth - predicted).abs())
-}
-
-impl Conformal {
-    /// The classes in the set of one case of [`Model::predict`], most probable first.
-    ///
-    /// The predicted class is always there, and an unfamiliar case gets more, so coverage can exceed what was asked for.
-    pub fn set(&self, predictions: &Predictions, case: usize) -> Vec<usize> {
-        let (probabilities, trust) = (predictions.of(case), predictions.familiarity(case).map_or(1.0, trust));
-        let scores: Vec<f64> = probabilities.iter().copied().map(log_probability).collect();
-        let mut set = ConformalSets { reach: self.threshold.max(0.0) + (1.0 - trust) * UNFAMILIAR_REACH }.set(&scores);
-        set.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
-        set
-    }
-
-    /// The interval around the predicted value of one case. That of an unfamiliar case is up to 50 times as wide.
-    pub fn interval(&self, predictions: &Predictions, case: usize) -> (f64, f64) {
-        let reach = self.threshold / predictions.familiarity(case).map_or(1.0, trust);
-        ConformalIntervals { reach }.interval(predictions[(case, 0)])
-    }
 }

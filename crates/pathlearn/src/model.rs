@@ -3,6 +3,7 @@
 use paths::Windowing;
 
 use crate::classes::Classes;
+use crate::coverage::HeldOutErrors;
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
@@ -22,6 +23,7 @@ pub struct Model {
     pub(crate) classes: Option<Classes>,
     pub(crate) several: Option<Several>,
     pub(crate) fitted: Fitted,
+    pub(crate) errors: Option<HeldOutErrors>,
     pub(crate) report: Report,
     pub(crate) seen: Seen,
     pub(crate) mean_curves: MeanCurves,
@@ -37,6 +39,7 @@ impl Model {
         }
         self.channels.check()?;
         self.classes.iter().try_for_each(|classes| classes.check(2))?;
+        self.errors.iter().try_for_each(|errors| errors.check(self.several.as_ref().map_or(1, |it| it.0.len())))?;
         let (channels, outputs) = self.fitted.shape();
         self.mean_curves.check(channels)?;
         self.change_cost.into_iter().try_for_each(crate::smoothing::check_cost)?;

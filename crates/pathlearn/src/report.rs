@@ -37,11 +37,17 @@ pub(crate) struct Findings {
     /// What the held-out cases showed, and the figures that rest on it.
     pub held_out: Option<Assessment>,
     held_out_figures: Map<String, Value>,
+    /// That of each held-out case, if the fit has judged them.
+    pub familiarity: Option<Vec<f64>>,
 }
 
 impl Findings {
     pub fn new(held_out: Option<Assessment>) -> Self {
         Self { held_out, ..Self::default() }
+    }
+
+    pub fn with_familiarity(self, familiarity: Vec<f64>) -> Self {
+        Self { familiarity: Some(familiarity), ..self }
     }
 
     /// Adds a figure, unless it is `None` or not finite.

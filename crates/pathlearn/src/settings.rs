@@ -21,6 +21,8 @@ pub struct Settings {
     pub effort: Option<f64>,
     /// For novelty: the familiarity below which a case is novel (0.01 by default).
     pub reject: Option<f64>,
+    /// The level of the model's sets or intervals, where none is asked for later.
+    pub coverage: Option<f64>,
     /// rnn, svm: the scale of the network's noise (chosen by cross-validation by default).
     pub noise: Option<f64>,
     /// rnn, svm: the size of the network; fmlp: its hidden units.
@@ -74,6 +76,7 @@ impl Settings {
         self.check_numbers("class_weights", class_weights, &[self.kind], NOT_NEGATIVE)?;
         self.check_numbers("effort", self.effort, &[Lifted], EFFORT)?;
         self.check_numbers("reject", self.reject, &[Lifted], PROBABILITY)?;
+        self.check_numbers("coverage", self.coverage, &[self.kind], PROBABILITY)?;
         self.check_numbers("noise", self.noise, &[Rnn, Svm], NOT_NEGATIVE)?;
         self.check_numbers("units", self.units.map(|count| count as f64), &[Rnn, Svm, Fmlp], UNITS)?;
         self.check_numbers("components", self.components.map(|count| count as f64), &[Fmlp], POSITIVE)?;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pathlearn::{CrossValidation, Evaluation, Split, Target, Task, Unit, cross_validate};
+use pathlearn::{CrossValidation, Evaluation, Split, Task, Unit, cross_validate};
 
 use crate::console::Console;
 use crate::data::{Reading, check_output, count};
@@ -61,8 +61,8 @@ impl Cv {
             data.named(cross_validate(cases, &target, &settings, split, advance))?;
         drop(progress);
         let dealt = match (unit, &target) {
-            (Unit::Case, Target::Classes { .. }) => "stratified",
-            (Unit::Case, Target::Values(_)) => "shuffled",
+            (Unit::Case, _) if target.task() == Task::Classification => "stratified",
+            (Unit::Case, _) => "shuffled",
             _ => "grouped",
         };
         if folds.len() < split.folds {
@@ -72,7 +72,7 @@ impl Cv {
         self.plot.iter().try_for_each(|plot| figures::evaluation(&pooled).save(plot))?;
         if self.output.is_some() {
             output(self.output.as_ref(), |out| {
-                let mut table = Table::new(out, target.classes());
+                let mut table = Table::new(out, target.outcomes());
                 table.header(&["id"], &[])?;
                 for case in 0..cases.len() {
                     table.text(&cases.id(case))?.prediction(&predictions.of(case))?.end_row()?;

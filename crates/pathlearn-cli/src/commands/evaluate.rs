@@ -25,6 +25,9 @@ pub(crate) struct Evaluate {
     /// For a novelty detector: the labels of the normal cases [default: those of its training cases]
     #[arg(long, value_name = "LABEL,LABEL", value_delimiter = ',', allow_hyphen_values = true)]
     normal: Vec<String>,
+    /// Measure the coverage of sets or intervals of this level [default: that of the fit, or 0.9]
+    #[arg(long, value_name = "LEVEL", value_parser = super::level)]
+    coverage: Option<f64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -37,7 +40,7 @@ pub(crate) struct Evaluate {
 impl Evaluate {
     pub fn run(self, console: Console) -> Result<()> {
         check_output(self.plot.as_ref(), [&self.model, &self.data].into_iter().chain(&self.reading.options.labels))?;
-        let model = Model::load(&self.model)?;
+        let model = Model::load(&self.model)?.with_coverage(self.coverage)?;
         let reading = self.reading.for_task(Some(model.task()));
         let data = reading.open_for(model.intake(), self.matching, &self.data, console)?;
         let job = data.suited_to(&model, self.matching)?;

@@ -73,7 +73,9 @@ impl Fit {
         let facts = summary::model(&model);
         Ok(match evaluation {
             Some(evaluation) if self.json => print_json(&facts.with("test", evaluation)),
-            Some(evaluation) => summary::with_figures(facts, "test_", &evaluation).print(),
+            Some(evaluation) => summary::with_figures(facts, "test_", &evaluation)
+                .print()
+                .and_then(|()| summary::print_targets(&evaluation)),
             None if self.json => print_json(&facts),
             None => facts.print(),
         }?)

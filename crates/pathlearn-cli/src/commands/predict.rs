@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use pathlearn::fitting::Seed;
@@ -14,6 +14,7 @@ use crate::predictions::{Table, output};
 #[command(after_help = "\
 Examples:
   pathlearn predict walks.safetensors new.csv > predictions.csv
+  pathlearn predict walks.safetensors new.csv --coverage 0.9
   pathlearn predict walks.safetensors new.csv --coverage 0.9 --calibration held_out.csv
   pathlearn predict walks.safetensors huge.parquet --max-memory 2GB -o predictions.csv")]
 pub(crate) struct Predict {
@@ -24,10 +25,10 @@ pub(crate) struct Predict {
     /// Write to this file, whole or not at all [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Add the label set, or the interval, that holds the truth with this probability
-    #[arg(long, value_name = "LEVEL", value_parser = super::level, requires = "calibration")]
+    /// Add the label set, or the interval, that holds the truth with this probability [default: that of the fit, if any]
+    #[arg(long, value_name = "LEVEL", value_parser = super::level)]
     coverage: Option<f64>,
-    /// Labelled cases that the fit never saw, which size the sets or intervals
+    /// Labelled cases that the fit never saw, which size the sets or intervals with an exact guarantee
     #[arg(long, value_name = "DATA", requires = "coverage")]
     calibration: Option<PathBuf>,
     /// The calibration cases' own file of labels
@@ -76,7 +77,7 @@ impl Predict {
                 predict(
                     &job,
                     &model,
-                    conformal.as_ref(),
+                    conformal.as_deref(),
                     self.reject.or(model.novel_below()).unwrap_or(0.0),
                     &mut table,
                 )?;
@@ -85,11 +86,23 @@ impl Predict {
         })
     }
 
-    fn conformal(&self, model: &Model, console: Console) -> Result<Option<Conformal>> {
-        let Some((path, coverage)) = self.calibration.as_ref().zip(self.coverage) else { return Ok(None) };
+    fn conformal(&self, model: &Model, console: Console) -> Result<Option<Vec<Conformal>>> {
+        let Some(coverage) = self.coverage.or(model.settings().coverage).filter(|_| !self.stochastic) else {
+            return Ok(None);
+        };
+        let conformal = match &self.calibration {
+            Some(path) => vec![self.calibrated(model, path, coverage, console)?],
+            None => model.conformal(coverage)?,
+        };
+        let weakest = conformal.iter().map(Conformal::guarantee).min_by_key(|guarantee| guarantee.units);
+        weakest.into_iter().for_each(|guarantee| console.note(format_args!("the guarantee is {guarantee}")));
+        Ok(Some(conformal))
+    }
+
+    fn calibrated(&self, model: &Model, path: &Path, coverage: f64, console: Console) -> Result<Conformal> {
         let reading = self.reading.with_labels(self.calibration_labels.as_ref(), "--calibration-labels")?;
         let data = reading.for_task(Some(model.task())).open_for(model.intake(), self.matching, path, console)?;
-        data.named(data.suited_to(model, self.matching)?.hold_out()?.conformal(coverage)).map(Some)
+        data.named(data.suited_to(model, self.matching)?.hold_out()?.conformal(coverage))
     }
 }
 
@@ -97,16 +110,13 @@ impl Predict {
 fn predict(
     job: &Job<'_>,
     model: &Model,
-    conformal: Option<&Conformal>,
+    conformal: Option<&[Conformal]>,
     reject: f64,
     table: &mut Table<'_>,
 ) -> Result<()> {
-    let mut after = match (conformal, model.classes()) {
-        (Some(_), Some(_)) => vec!["set"],
-        (Some(_), None) => vec!["lower", "upper"],
-        (None, _) => vec![],
-    };
-    after.extend(model.has_familiarity().then_some("familiarity"));
+    let names = if conformal.is_some() { table.conformal_names() } else { Vec::new() };
+    let after =
+        Vec::from_iter(names.iter().map(String::as_str).chain(model.has_familiarity().then_some("familiarity")));
     let mut header = Some(after);
     job.predict(|first, predictions| {
         header.take().map_or(Ok(()), |after| table.header(&["id"], &after))?;
@@ -118,17 +128,10 @@ fn predict(
             } else {
                 table.prediction(&row)?;
             }
-            match (conformal, model.classes()) {
-                (Some(conformal), Some(classes)) => {
-                    let member = |class: usize| classes[class].replace('\\', r"\\").replace('|', r"\|");
-                    table
-                        .text(&conformal.set(predictions, case).into_iter().map(member).collect::<Vec<_>>().join("|"))?
-                }
-                (Some(conformal), None) => table.numbers(&<[f64; 2]>::from(conformal.interval(predictions, case)))?,
-                (None, _) => table,
-            }
-            .numbers(familiarity.as_slice())?
-            .end_row()?;
+            table
+                .conformal(conformal.unwrap_or_default(), predictions, case)?
+                .numbers(familiarity.as_slice())?
+                .end_row()?;
         }
         Ok(())
     })

@@ -1,6 +1,7 @@
 //! What a blob holds, and the checks that it passes when it is opened.
 
 use super::names::Names;
+use super::targets::Targets;
 use crate::detector::Detector;
 use crate::flaw::Flaw;
 use crate::labeller::is_cost;
@@ -18,6 +19,8 @@ pub struct Blob<'a> {
     pub output_names: Names<'a>,
     /// The place among those of each of the predictor's own outputs. A class with no training case has no output.
     pub places: &'a [u16],
+    /// Which of those numbers belong together, and their intervals or sets.
+    pub targets: Targets<'a>,
     /// How the training cases were made. A model of format version 1 does not know.
     pub expectations: Option<Expectations<'a>>,
     /// What a change of label costs in a timeline.
@@ -59,7 +62,7 @@ impl<'a> Blob<'a> {
         self.output_names.count()
     }
 
-    /// Whether those are the probabilities of classes.
+    /// Whether those are the probabilities of the classes of a single label.
     pub fn classifies(&self) -> bool {
         matches!(self.predictor, Predictor::Model(Model { output: Output::Probabilities { .. }, .. }))
     }
@@ -71,12 +74,14 @@ impl<'a> Blob<'a> {
         };
         let (names, outputs) = (self.channel_names.count(), self.outputs());
         Flaw::unless(names == 0 || names == self.channels(), "the names are of other channels")?;
-        let has_names = own_outputs == outputs || own_outputs < outputs && self.classifies();
+        let has_labels = matches!(self.predictor, Predictor::Model(Model { output: Output::Labels { .. }, .. }));
+        let has_names = own_outputs == outputs || own_outputs < outputs && (self.classifies() || has_labels);
         Flaw::unless(has_names && self.places.len() == own_outputs, "the names are of other outputs")?;
         for (output, place) in self.places.iter().enumerate() {
             let is_free = usize::from(*place) < outputs && !self.places[..output].contains(place);
             Flaw::unless(is_free, "an output has no name, or two have the same one")?;
         }
+        self.targets.check(outputs)?;
         Flaw::unless(is_cost(self.change_cost), "the cost of a change is not from 0 to a million")?;
         Flaw::unless(self.background.is_none_or(|class| class < outputs), "the background is no class")?;
         Flaw::unless((0.0..=1.0).contains(&self.unfamiliar_below), "the least familiarity is not from 0 to 1")?;

@@ -3,14 +3,16 @@
 use super::contents::{Blob, Predictor};
 use super::names::Names;
 use super::part::{Part, Reader, UNKNOWN, Writer, enums, records};
+use super::targets::Targets;
 use crate::cutter::{Length, Windowing};
 use crate::familiarity::{Familiarity, Landmarks, Reference};
 use crate::matching::{Axis, Bounds, Expectations};
 use crate::{Analyser, Bands, Bundles, Detector, Flaw, Grid, Layer, Lift, Model, Output, Readout, Sound, Standardiser};
 
 records! {
-    Blob<'a> { channel_names, output_names, places, expectations, change_cost, background, unfamiliar_below, predictor }
+    Blob<'a> { channel_names, output_names, places, targets, expectations, change_cost, background, unfamiliar_below, predictor }
     Names<'a> { text }
+    Targets<'a> { names, outputs, margins, coverage }
     Expectations<'a> { windowing, has_stamps, descending, time_unit, time_scale, spacing, spacings, durations, axis }
     Bounds { least, greatest }
     Windowing { window, stride }

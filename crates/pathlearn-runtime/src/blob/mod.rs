@@ -6,8 +6,10 @@ mod layout;
 mod names;
 mod part;
 mod predict;
+mod targets;
 
 pub use contents::{Blob, Predictor};
 pub use frame::{ALIGNMENT, BlobError, VERSION};
 pub use names::Names;
 pub use predict::{Answer, CaseError};
+pub use targets::Targets;

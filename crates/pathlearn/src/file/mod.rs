@@ -5,6 +5,7 @@ mod covariates;
 mod expectations;
 mod familiarity;
 pub(crate) mod lifted;
+mod margins;
 mod novelty;
 mod papers;
 mod settings;
@@ -58,6 +59,7 @@ impl Model {
         archive.put_value("classes", &self.classes);
         self.several.iter().for_each(|several| archive.put_value("targets", several));
         self.change_cost.iter().for_each(|cost| archive.put_value("change_cost", cost));
+        self.errors.iter().for_each(|errors| margins::put(&mut archive, errors));
         archive.put_value("report", &self.report);
         archive.put("seen.cases", self.seen.cases.as_slice());
         archive.put("seen.exact_cases", self.seen.exact_cases.as_slice());
@@ -94,6 +96,7 @@ impl Model {
                 expectations: expectations::get(archive)?,
                 classes: archive.value("classes")?,
                 several: archive.value("targets")?,
+                errors: margins::get(archive)?,
                 report: archive.value("report")?,
                 seen: Seen {
                     cases: hashes("seen.cases")?,

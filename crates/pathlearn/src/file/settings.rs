@@ -21,6 +21,8 @@ struct StoredSettings {
     effort: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reject: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    coverage: Option<f64>,
     noise: Option<f64>,
     units: Option<usize>,
     penalty: Option<f64>,

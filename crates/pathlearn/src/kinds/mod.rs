@@ -109,6 +109,7 @@ impl Fitted {
 fn lifted_findings(report: lift::Report, goal: &Goal) -> Findings {
     let figure = if goal.classifies() { "leave_one_out_accuracy" } else { "leave_one_out_rmse" };
     Findings::new(Some(report.assessment))
+        .with_familiarity(report.held_out_familiarity)
         .with("features", report.features)
         .with("penalty", report.penalty)
         .with_held_out(figure, |held_out| held_out.accuracy.unwrap_or(held_out.loss))
