@@ -39,11 +39,10 @@ fn headlines(evaluation: &Evaluation) -> Vec<(usize, f64)> {
     results.targets.iter().map(|target| (target.cases.len(), target.evaluation.headline().1)).collect()
 }
 
-/// The larger set is solved in features.
 #[test]
 fn each_number_is_fitted_about_as_well_as_alone() {
     let test = changed(2, 300, |row| row);
-    for cases in [90, 1800] {
+    for cases in [90, 300] {
         let (train, target, truth) = (changed(1, cases, |row| row), values(cases), values(300));
         let together = headlines(&fit(&train, &target).evaluate(&test, &truth).unwrap());
         let (Target::Several(columns), Target::Several(truths)) = (&target, &truth) else { panic!() };

@@ -25,6 +25,7 @@ mod seed;
 mod selection;
 mod shares;
 mod supervision;
+pub mod teams;
 mod weights;
 
 pub use blocks::{Block, Blocks};

@@ -2,7 +2,7 @@
 
 use fitting::folds::Fold;
 use fitting::ridge::{self, Solution};
-use fitting::{Assessment, HeldOut, Seed, Supervision};
+use fitting::{Assessment, Goal, HeldOut, Seed, Supervision, teams};
 use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
@@ -150,7 +150,13 @@ impl<'a> Fit<'a> {
     fn solve_in_cases(&self) -> Result<Solved, Error> {
         let (sets, supervision) = (self.lift.feature_sets(), self.supervision.select(&self.order));
         let mut rows = self.features(&self.order)?;
-        let solution = ridge::fit(&mut rows, &sets, &supervision)?;
+        let solution = if matches!(supervision.goal, Goal::Several(_)) {
+            let solution = teams::join(&teams::solve(&supervision, |own| ridge::fit(&mut rows.clone(), &sets, own))?);
+            solution.readout.standardiser.view().apply(&mut rows);
+            solution
+        } else {
+            ridge::fit(&mut rows, &sets, &supervision)?
+        };
         let mut held_out = HeldOut::new(self.order.clone(), solution.held_out.clone());
         held_out.counts.fill(self.store.cases() as f64 / self.order.len() as f64);
         held_out.restore_shares(&self.supervision, &self.supervision.blocks);
