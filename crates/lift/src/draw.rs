@@ -4,7 +4,8 @@ use faer::Mat;
 use fitting::linalg::{product, symmetric_eigen};
 use fitting::{Rng, Seed, normal};
 use pathlearn_runtime::{
-    BUNDLE, Bank, Bundle, Family, Grid, MAX_TAPS, MOMENTS, Moments, NeuronKind, Pace, Signals, Span, THRESHOLDS, Term,
+    BUNDLE, Bank, Bundle, Family, Grid, MAX_TAPS, MOMENTS, Moments, NeuronKind, Pace, Signal, Signals, Span,
+    THRESHOLDS, Term,
 };
 use paths::{Path, Paths};
 use pulp::{Arch, Simd, WithSimd};
@@ -41,16 +42,22 @@ pub(crate) fn banks(paths: &Paths<'_>, grid: &Grid<'_>, effort: f64, seed: Seed)
     let count = (SAMPLE_CELLS / (grid.cells * grid.channels())).clamp(4, SAMPLE_CASES).min(paths.len());
     let cases = index::sample(&mut rng, paths.len(), count).into_vec();
     let mut rooms = vec![[Vec::new(), Vec::new()]; count];
-    let read = |(&case, rooms)| Arch::new().dispatch(Read { path: paths.get(case), grid, halvings, rooms });
-    let sample: Vec<Sampled<'_>> = cases.par_iter().zip(&mut rooms).map(read).collect();
+    let read = |(&case, rooms)| Sampled::new(paths.get(case), grid, halvings, rooms);
+    let mut sample: Vec<Sampled<'_>> = cases.par_iter().zip(&mut rooms).map(read).collect();
 
     let longest = cases.iter().map(|&case| grid.paced_cells(paths.get(case).duration())).fold(grid.cells, usize::max);
     let positions = longest.max(SAMPLE_WINDOWS + count);
-    let complete = |scratch: &mut Vec<f32>, (index, drawn): (usize, Drawn)| {
-        let moments = Moments::new(positions, grown(scratch, Moments::room(positions)));
-        Arch::new().dispatch(Complete { drawn, sample: &sample, moments, rng: seed.child(index as u64).rng() })
-    };
-    outlines.into_par_iter().enumerate().map_init(Vec::new, complete).collect()
+    let (mut outlines, mut banks) = (outlines.into_iter().enumerate().collect::<Vec<_>>(), Vec::new());
+    for signal in Signal::ALL {
+        sample.par_iter_mut().for_each(|case| Arch::new().dispatch(Turn { case, signal }));
+        let complete = |scratch: &mut Vec<f32>, (index, drawn): (usize, Drawn)| {
+            let moments = Moments::new(positions, grown(scratch, Moments::room(positions)));
+            Arch::new().dispatch(Complete { drawn, sample: &sample, moments, rng: seed.child(index as u64).rng() })
+        };
+        let own: Vec<_> = outlines.extract_if(.., |(_, drawn)| drawn.bank.family.kind.signal() == signal).collect();
+        banks.par_extend(own.into_par_iter().map_init(Vec::new, complete));
+    }
+    banks.into_iter().collect()
 }
 
 /// Every bank's window and channels. The lengths of each kind's windows rise by a constant factor, up to the whole case.
@@ -92,35 +99,41 @@ fn mixtures(channels: usize, rng: &mut Rng) -> (u8, Vec<Term>) {
     (inputs, terms)
 }
 
-/// One sampled case at both paces.
+/// One sampled case on the grid.
 struct Sampled<'a> {
     stretched: Signals<'a>,
-    real: Signals<'a>,
+    /// At its real pace, if that is another.
+    real: Option<Signals<'a>>,
 }
 
-/// Puts a sampled case on the grid.
-struct Read<'a> {
-    path: Path<'a>,
-    grid: &'a Grid<'a>,
-    halvings: usize,
-    rooms: &'a mut [Vec<f32>; 2],
+impl<'a> Sampled<'a> {
+    fn new(path: Path<'_>, grid: &Grid<'_>, halvings: usize, [first, second]: &'a mut [Vec<f32>; 2]) -> Self {
+        let (borrowed, paced) = (Borrowed::new(path), grid.paced_cells(path.duration()));
+        let read = |cells, room: &'a mut Vec<f32>| {
+            let room = grown(room, Signals::room(grid.channels(), cells, halvings));
+            Signals::new(grid, borrowed.case(), cells, halvings, room)
+        };
+        Self { stretched: read(grid.cells, first), real: (paced != grid.cells).then(|| read(paced, second)) }
+    }
+
+    fn at(&self, pace: Pace) -> &Signals<'a> {
+        self.real.as_ref().filter(|_| pace == Pace::Real).unwrap_or(&self.stretched)
+    }
 }
 
-impl<'a> WithSimd for Read<'a> {
-    type Output = Sampled<'a>;
+/// Moves a sampled case on to a signal.
+struct Turn<'a, 'b> {
+    case: &'a mut Sampled<'b>,
+    signal: Signal,
+}
+
+impl WithSimd for Turn<'_, '_> {
+    type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Sampled<'a> {
-        let Self { path, grid, halvings, rooms: [first, second] } = self;
-        let (borrowed, paced) = (Borrowed::new(path), grid.paced_cells(path.duration()));
-        let room = |cells| Signals::room(grid.channels(), cells, halvings);
-        let stretched = Signals::new(simd, grid, borrowed.case(), grid.cells, halvings, grown(first, room(grid.cells)));
-        if paced == grid.cells {
-            return Sampled { stretched, real: stretched };
-        }
-        Sampled {
-            stretched,
-            real: Signals::new(simd, grid, borrowed.case(), paced, halvings, grown(second, room(paced))),
+    fn with_simd<S: Simd>(self, simd: S) {
+        for signals in [&mut self.case.stretched].into_iter().chain(&mut self.case.real) {
+            signals.turn_to(simd, self.signal);
         }
     }
 }
@@ -141,7 +154,7 @@ impl WithSimd for Complete<'_> {
         let Self { drawn: Drawn { mut bank, terms, .. }, sample, mut moments, mut rng } = self;
         let mut windows = Vec::with_capacity(SAMPLE_WINDOWS + sample.len());
         for case in sample {
-            moments.slide(simd, &bank, &terms, if bank.pace == Pace::Real { &case.real } else { &case.stretched });
+            moments.slide(simd, &bank, &terms, case.at(bank.pace));
             let picks = SAMPLE_WINDOWS.div_ceil(sample.len());
             windows.extend((0..picks).map(|_| moments.at(rng.random_range(0..moments.positions()))));
         }

@@ -5,7 +5,7 @@ use fitting::familiarity::Familiarity;
 use fitting::ridge::Readout;
 use fitting::{Assessment, Calibration};
 use pathlearn_runtime::familiarity::Verdict;
-use pathlearn_runtime::{BATCH, Case};
+use pathlearn_runtime::{BATCH, Case, Scorer};
 use paths::Paths;
 use rayon::prelude::*;
 
@@ -79,7 +79,12 @@ impl Lifted {
             Output::Values { centres, spreads } => pathlearn_runtime::Output::Values { centres, spreads },
         };
         let familiarity = self.familiarity.as_ref().map(Familiarity::view);
-        pathlearn_runtime::Model { lift: self.lift.view(), readout: self.readout.view(), output, familiarity }
+        pathlearn_runtime::Model {
+            lift: self.lift.view(),
+            readout: Scorer::Full(self.readout.view()),
+            output,
+            familiarity,
+        }
     }
 
     /// A row a case: each class's probability, or the predicted values. Then each case's verdict, if the model has a

@@ -19,6 +19,11 @@ pub enum Signal {
     Activity,
 }
 
+impl Signal {
+    /// Every signal. Each is made from the one before.
+    pub const ALL: [Self; 3] = [Self::Value, Self::Slope, Self::Activity];
+}
+
 /// What a bank's neurons respond to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, CheckedBitPattern, NoUninit)]
 #[repr(u8)]

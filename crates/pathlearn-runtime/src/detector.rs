@@ -1,7 +1,7 @@
 //! A model of normal cases alone. Its whole answer is how unlike them a new case is.
 
 use crate::case::Case;
-use crate::familiarity::{Familiarity, MAX_COMPARED, Tally, Verdict, as_byte};
+use crate::familiarity::{Familiarity, Tally, Verdict};
 use crate::flaw::Flaw;
 #[allow(unused_imports)]
 use crate::float::Float;
@@ -40,7 +40,7 @@ impl Detector<'_> {
 
     /// The numbers of scratch space that a case of this duration needs.
     pub fn room(&self, duration: f64) -> usize {
-        self.lift.width() + self.lift.room(duration)
+        self.lift.width() + self.lift.room(duration).max(self.familiarity.landmarks.room())
     }
 
     /// A case's novelty and its verdict, working in [`Self::room`] numbers.
@@ -50,7 +50,7 @@ impl Detector<'_> {
         let (features, scratch) = scratch.split_at_mut(self.lift.width());
         self.lift.features(case, scratch, features);
         self.standardiser.apply(features);
-        let oddness = self.oddness(features);
+        let oddness = self.oddness(features, scratch);
         let channels = case.channels.iter().map(|channel| channel.values);
         let verdict =
             self.familiarity.judge(oddness, Tally::each(channels, self.lift.first.grid.centres, self.spreads));
@@ -67,10 +67,9 @@ impl Detector<'_> {
     }
 
     /// A training case is not compared with itself, so the odd ones among the training cases can be found too.
-    fn oddness(&self, features: &[f32]) -> f64 {
-        let (landmarks, mut bytes) = (self.familiarity.landmarks, [0; MAX_COMPARED]);
-        let bytes = &mut bytes[..landmarks.columns.len()];
-        bytes.iter_mut().zip(landmarks.columns).for_each(|(byte, &column)| *byte = as_byte(features[column as usize]));
+    fn oddness(&self, features: &[f32], scratch: &mut [f32]) -> f64 {
+        let landmarks = self.familiarity.landmarks;
+        let bytes = landmarks.compared(features, scratch);
         let itself = landmarks.bytes.chunks_exact(bytes.len()).position(|landmark| landmark == bytes);
         landmarks.remoteness(bytes, |landmark| Some(landmark) != itself)
     }

@@ -10,7 +10,12 @@ use crate::grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
 use crate::moments::Moments;
 use crate::neurons::{self, Pooling};
 use crate::signals::Signals;
+use crate::sink::Sink;
 use crate::summary::{self, Knots, RAMPS};
+
+/// The signals that have a profile.
+const PROFILES: [Signal; 2] = [Signal::Value, Signal::Slope];
+const BUNDLE_FEATURES: usize = Pooling::Share.features() + Pooling::Peak.features() + Pooling::Timing.features();
 
 /// What some consecutive features of a layer measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +41,7 @@ pub struct Layer<'a> {
     pub bundles: Bundles<'a>,
     /// The profile holds means of 2^`profile_halvings` cells.
     pub profile_halvings: usize,
-    /// The knots of each summary statistic.
+    /// The knots of each summary statistic, or none for a layer without a summary.
     pub knots: &'a [Knots],
 }
 
@@ -55,7 +60,7 @@ impl Layer<'_> {
         Flaw::unless(grid.centres.iter().all(|centre| centre.is_finite()), "a channel's centre is not finite")?;
         Flaw::unless(grid.spreads.iter().all(is_scale), "a channel's spread is negative or not finite")?;
         Flaw::unless(profile_halvings <= MAX_HALVINGS, "the profile is halved too often")?;
-        Flaw::unless(knots.len() == summary::count(grid.channels()), "the summary is for other channels")?;
+        Flaw::unless([0, summary::count(grid.channels())].contains(&knots.len()), "the summary is for other channels")?;
         Flaw::unless(within(knots.as_flattened(), 1e31), "a knot of the summary is too large")?;
         Flaw::unless(banks.is_sorted_by_key(|bank| bank.family), "the banks are out of order")?;
         for bank in banks {
@@ -90,28 +95,31 @@ impl Layer<'_> {
             let (family, bundles) = (banks[0].family, count_bundles(banks));
             Pooling::ALL.map(|pooling| (LayerFeature::Neurons(family, pooling), bundles * pooling.features()))
         };
-        let profile = self.grid.channels() * self.grid.cells.div_ceil(1 << self.profile_halvings);
-        self.families().flat_map(of_family).chain([
-            (LayerFeature::Profile(Signal::Value), profile),
-            (LayerFeature::Profile(Signal::Slope), profile),
-            (LayerFeature::Summary, RAMPS * self.knots.len()),
-        ])
+        let profiles = PROFILES.map(|signal| (LayerFeature::Profile(signal), self.profile_width()));
+        let summary = (!self.knots.is_empty()).then_some((LayerFeature::Summary, RAMPS * self.knots.len()));
+        self.families().flat_map(of_family).chain(profiles).chain(summary)
     }
 
     /// The number of features.
     pub fn width(&self) -> usize {
-        self.layout().map(|(_, count)| count).sum()
+        self.bundles.count() * BUNDLE_FEATURES + PROFILES.len() * self.profile_width() + RAMPS * self.knots.len()
     }
 
     /// The numbers of scratch space that a case of this duration needs. An infinite duration gives the most.
     pub fn room(&self, duration: f64) -> usize {
         let cells = self.most_cells(duration);
-        Moments::room(cells) + Signals::room(self.grid.channels(), cells, self.halvings()) + self.knots.len()
+        let for_neurons = Moments::room(cells) + Signals::room(self.grid.channels(), cells, self.halvings());
+        for_neurons.max((1 + RAMPS) * self.knots.len())
     }
 
-    /// Writes the [`Self::width`] features of a case with the grid's channels, working in [`Self::room`] numbers.
-    pub fn features(&self, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
-        Arch::new().dispatch(Features { layer: self, case, scratch, out });
+    /// Gives `sink` the [`Self::width`] features of a case with the grid's channels, numbered from the `first` on.
+    /// It works in [`Self::room`] numbers.
+    pub(crate) fn features(&self, case: Case<'_>, scratch: &mut [f32], first: usize, sink: &mut Sink<'_>) {
+        Arch::new().dispatch(Features { layer: self, case, scratch, first, sink });
+    }
+
+    fn profile_width(&self) -> usize {
+        self.grid.channels() * self.grid.cells.div_ceil(1 << self.profile_halvings)
     }
 
     fn families(&self) -> impl Iterator<Item = &[Bank]> {
@@ -125,74 +133,31 @@ impl Layer<'_> {
     fn most_cells(&self, duration: f64) -> usize {
         self.grid.cells.max(self.grid.paced_cells(duration))
     }
-
-    /// Writes the features of the banks that have one of the given `paces`, and returns the rest of `out`.
-    #[inline(always)]
-    fn pool_banks<'o, S: Simd>(
-        &self,
-        simd: S,
-        paces: &[Pace],
-        signals: &Signals<'_>,
-        moments: &mut Moments<'_>,
-        mut out: &'o mut [f32],
-    ) -> &'o mut [f32] {
-        let (mut terms, mut earlier_bundles) = (self.terms, 0);
-        let mut spare = Bundle::default();
-        for family in self.families() {
-            let count = count_bundles(family);
-            let shares = take::<{ Pooling::Share.features() }>(&mut out, count);
-            let peaks = take::<{ Pooling::Peak.features() }>(&mut out, count);
-            let timings = take::<{ Pooling::Timing.features() }>(&mut out, count);
-            let mut first = 0;
-            for bank in family {
-                if paces.contains(&bank.pace) {
-                    moments.slide(simd, bank, &terms[..bank.terms.into()], signals);
-                    moments.whiten(simd, bank);
-                    for at in first..first + usize::from(bank.bundles) {
-                        let pooled = neurons::pool(simd, self.bundles.get(earlier_bundles + at, &mut spare), moments);
-                        shares[at].copy_from_slice(pooled.shares.as_flattened());
-                        peaks[at].copy_from_slice(pooled.peaks.as_flattened());
-                        timings[at] = pooled.timing;
-                    }
-                }
-                terms = &terms[bank.terms.into()..];
-                first += usize::from(bank.bundles);
-            }
-            earlier_bundles += count;
-        }
-        out
-    }
 }
 
 fn count_bundles(banks: &[Bank]) -> usize {
     banks.iter().map(|bank| usize::from(bank.bundles)).sum()
 }
 
-/// Takes `count` rows of `N` numbers off the front of `rest`.
-#[inline(always)]
-fn take<'a, const N: usize>(rest: &mut &'a mut [f32], count: usize) -> &'a mut [[f32; N]] {
-    let taken;
-    (taken, *rest) = core::mem::take(rest).split_at_mut(count * N);
-    taken.as_chunks_mut().0
-}
-
-struct Features<'a> {
+struct Features<'a, 's> {
     layer: &'a Layer<'a>,
     case: Case<'a>,
     scratch: &'a mut [f32],
-    out: &'a mut [f32],
+    first: usize,
+    sink: &'a mut Sink<'s>,
 }
 
-impl WithSimd for Features<'_> {
+impl WithSimd for Features<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { layer, case, scratch, out } = self;
+        let Self { layer, case, scratch, first, sink } = self;
         let (grid, halvings, most_cells) = (&layer.grid, layer.halvings(), layer.most_cells(case.duration));
-        let (for_moments, scratch) = scratch.split_at_mut(Moments::room(most_cells));
-        let (statistics, for_signals) = scratch.split_at_mut(layer.knots.len());
-        let mut moments = Moments::new(most_cells, for_moments);
+        let (for_moments, for_signals) = scratch.split_at_mut(Moments::room(most_cells));
+        let mut walk =
+            Walk { layer, moments: Moments::new(most_cells, for_moments), spare: Bundle::default(), first, sink };
+        let first_of_profiles = first + layer.bundles.count() * BUNDLE_FEATURES;
 
         // A case of typical duration is the same at both paces, so one reading serves all banks.
         let readings: &[(usize, &[Pace])] = match grid.paced_cells(case.duration) {
@@ -200,19 +165,64 @@ impl WithSimd for Features<'_> {
             cells => &[(grid.cells, &[Pace::Stretched]), (cells, &[Pace::Real])],
         };
         for &(cells, paces) in readings {
-            let signals = Signals::new(simd, grid, case, cells, halvings, for_signals);
-            let mut rest = layer.pool_banks(simd, paces, &signals, &mut moments, out);
-            if paces.contains(&Pace::Stretched) {
-                for signal in [Signal::Value, Signal::Slope] {
-                    for channel in 0..grid.channels() {
-                        let profile = signals.get(signal, channel, layer.profile_halvings);
-                        rest[..profile.len()].copy_from_slice(profile);
-                        rest = &mut rest[profile.len()..];
-                    }
+            let mut signals = Signals::new(grid, case, cells, halvings, for_signals);
+            for (turn, signal) in Signal::ALL.into_iter().enumerate() {
+                signals.turn_to(simd, signal);
+                walk.pool_banks(simd, signal, paces, &signals);
+                if paces.contains(&Pace::Stretched) && PROFILES.contains(&signal) {
+                    let profile = signals.halved(layer.profile_halvings);
+                    walk.sink.put(first_of_profiles + turn * profile.len(), profile);
                 }
-                summary::statistics(grid, case, statistics);
-                summary::ramps(statistics, layer.knots, rest);
             }
+        }
+        if !layer.knots.is_empty() {
+            let (statistics, ramps) = scratch[..(1 + RAMPS) * layer.knots.len()].split_at_mut(layer.knots.len());
+            summary::statistics(grid, case, statistics);
+            summary::ramps(statistics, layer.knots, ramps);
+            sink.put(first_of_profiles + PROFILES.len() * layer.profile_width(), ramps);
+        }
+    }
+}
+
+/// What the banks of a layer share while they read one case.
+struct Walk<'a, 's> {
+    layer: &'a Layer<'a>,
+    moments: Moments<'a>,
+    spare: Bundle,
+    /// The number of the layer's first feature.
+    first: usize,
+    sink: &'a mut Sink<'s>,
+}
+
+impl Walk<'_, '_> {
+    /// Gives the sink the features of the banks that read this `signal` at one of these `paces`.
+    #[inline(always)]
+    fn pool_banks<S: Simd>(&mut self, simd: S, signal: Signal, paces: &[Pace], signals: &Signals<'_>) {
+        let (mut terms, mut earlier_bundles) = (self.layer.terms, 0);
+        for family in self.layer.families() {
+            let count = count_bundles(family);
+            let shares = self.first + earlier_bundles * BUNDLE_FEATURES;
+            let peaks = shares + count * Pooling::Share.features();
+            let timings = peaks + count * Pooling::Peak.features();
+            let mut bundles = 0..0;
+            for bank in family {
+                let own_terms;
+                (own_terms, terms) = terms.split_at(bank.terms.into());
+                bundles = bundles.end..bundles.end + usize::from(bank.bundles);
+                if bank.family.kind.signal() != signal || !paces.contains(&bank.pace) {
+                    continue;
+                }
+                self.moments.slide(simd, bank, own_terms, signals);
+                self.moments.whiten(simd, bank);
+                for at in bundles.clone() {
+                    let bundle = self.layer.bundles.get(earlier_bundles + at, &mut self.spare);
+                    let pooled = neurons::pool(simd, bundle, &self.moments);
+                    self.sink.put(shares + at * Pooling::Share.features(), pooled.shares.as_flattened());
+                    self.sink.put(peaks + at * Pooling::Peak.features(), pooled.peaks.as_flattened());
+                    self.sink.put(timings + at * Pooling::Timing.features(), &pooled.timing);
+                }
+            }
+            earlier_bundles += count;
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::case::Case;
 use crate::covariate::Covariate;
 use crate::flaw::Flaw;
 use crate::layer::{Layer, LayerFeature};
+use crate::sink::Sink;
 use crate::{spectra, spectrogram};
 
 /// What some consecutive features measure.
@@ -66,36 +67,40 @@ impl Lift<'_> {
 
     /// The number of features.
     pub fn width(&self) -> usize {
-        self.layout().map(|(_, count)| count).sum()
+        let of_sound = self.sound.as_ref().map_or(0, |sound| sound.second.width() + sound.spectra_width());
+        self.first.width() + of_sound + self.covariates.iter().map(Covariate::width).sum::<usize>()
     }
 
     /// The numbers of scratch space that a case of this duration needs. An infinite duration gives the most.
     pub fn room(&self, duration: f64) -> usize {
-        self.first.room(duration).max(self.sound.as_ref().map_or(0, Sound::room))
+        let for_path = self.first.room(duration).max(self.sound.as_ref().map_or(0, Sound::room));
+        self.covariates.iter().map(Covariate::width).fold(for_path, usize::max)
     }
 
     /// Writes the [`Self::width`] features of a case with the first layer's channels, working in [`Self::room`] numbers.
     /// A covariate that the case lacks is a gap.
     pub fn features(&self, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
-        let of_covariates: usize = self.covariates.iter().map(Covariate::width).sum();
-        let (of_path, mut rest) = out.split_at_mut(out.len() - of_covariates);
-        self.path_features(case, scratch, of_path);
-        for (index, covariate) in self.covariates.iter().enumerate() {
-            let (own, later) = rest.split_at_mut(covariate.width());
-            covariate.features(case.covariates.get(index).copied().unwrap_or(f64::NAN), own);
-            rest = later;
-        }
+        self.features_into(case, scratch, &mut Sink::Row(out));
     }
 
-    fn path_features(&self, case: Case<'_>, scratch: &mut [f32], out: &mut [f32]) {
-        let Some(Sound { analyser, second }) = &self.sound else { return self.first.features(case, scratch, out) };
-        let (of_first, rest) = out.split_at_mut(self.first.width());
-        let (of_second, of_spectra) = rest.split_at_mut(second.width());
-        self.first.features(case, scratch, of_first);
-        spectrogram::with(analyser, &self.first.grid, case, scratch, |spectrogram, scratch| {
-            second.features(spectrogram, scratch, of_second);
-        });
-        spectra::features(analyser, &self.first.grid, case, scratch, of_spectra);
+    pub(crate) fn features_into(&self, case: Case<'_>, scratch: &mut [f32], sink: &mut Sink<'_>) {
+        self.first.features(case, scratch, 0, sink);
+        let mut next = self.first.width();
+        if let Some(sound @ Sound { analyser, second }) = &self.sound {
+            spectrogram::with(analyser, &self.first.grid, case, scratch, |spectrogram, scratch| {
+                second.features(spectrogram, scratch, next, sink);
+            });
+            let (of_spectra, scratch) = scratch.split_at_mut(sound.spectra_width());
+            spectra::features(analyser, &self.first.grid, case, scratch, of_spectra);
+            sink.put(next + second.width(), of_spectra);
+            next += second.width() + of_spectra.len();
+        }
+        for (index, covariate) in self.covariates.iter().enumerate() {
+            let own = &mut scratch[..covariate.width()];
+            covariate.features(case.covariates.get(index).copied().unwrap_or(f64::NAN), own);
+            sink.put(next, own);
+            next += own.len();
+        }
     }
 }
 
@@ -111,6 +116,10 @@ impl Sound<'_> {
 
     fn room(&self) -> usize {
         let for_second = spectrogram::room(&self.analyser) + self.second.room(f64::INFINITY);
-        for_second.max(spectra::room(&self.analyser))
+        for_second.max(self.spectra_width() + spectra::room(&self.analyser))
+    }
+
+    fn spectra_width(&self) -> usize {
+        self.analyser.channels.len() * (2 * self.analyser.segment.count() + self.analyser.envelope.count())
     }
 }

@@ -67,11 +67,12 @@ impl<'a> Moments<'a> {
         }
     }
 
-    /// Centres the bank's window on each cell in turn, and takes its moments. O(4 · taps) a position.
+    /// Centres the bank's window on each cell of its signal in turn, and takes its moments. O(4 · taps) a position.
     #[inline(always)]
     pub fn slide<S: Simd>(&mut self, simd: S, bank: &Bank, terms: &[Term], signals: &Signals<'_>) {
         let (taps, halvings) = (usize::from(bank.taps), usize::from(bank.halvings));
         let (kind, cells, margin) = (bank.family.kind, signals.cells(halvings), taps / 2);
+        let channels = signals.halved(halvings);
         self.positions = cells + 2 * margin + 1 - taps;
         for input in 0..usize::from(bank.inputs) {
             let padded = &mut self.padded[..self.positions.next_multiple_of(STRIP) + taps];
@@ -79,8 +80,7 @@ impl<'a> Moments<'a> {
             let (before, rest) = padded.split_at_mut(margin);
             let (mixed, after) = rest.split_at_mut(cells);
             for term in terms.iter().filter(|term| term.input as usize == input) {
-                for (mixed, value) in mixed.iter_mut().zip(signals.get(kind.signal(), term.channel as usize, halvings))
-                {
+                for (mixed, value) in mixed.iter_mut().zip(&channels[term.channel as usize * cells..]) {
                     *mixed += term.weight * value;
                 }
             }

@@ -2,6 +2,8 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use crate::flaw::Flaw;
+
 /// The cases that share one pass over the coefficients. A case's scores are the same bits in any batch.
 pub const BATCH: usize = 8;
 
@@ -24,6 +26,11 @@ impl Standardiser<'_> {
     }
 }
 
+#[inline(always)]
+pub(crate) fn standardise(value: f32, centre: f32, scale: f32) -> f32 {
+    ((value - centre) * scale).clamp(-REACH, REACH)
+}
+
 struct Standardise<'a> {
     standardiser: Standardiser<'a>,
     rows: &'a mut [f32],
@@ -36,8 +43,8 @@ impl WithSimd for Standardise<'_> {
     fn with_simd<S: Simd>(self, _: S) {
         let Standardiser { centres, scales } = self.standardiser;
         for row in self.rows.chunks_exact_mut(centres.len()) {
-            for ((value, centre), scale) in row.iter_mut().zip(centres).zip(scales) {
-                *value = ((*value - centre) * scale).clamp(-REACH, REACH);
+            for ((value, &centre), &scale) in row.iter_mut().zip(centres).zip(scales) {
+                *value = standardise(*value, centre, scale);
             }
         }
     }
@@ -55,6 +62,20 @@ pub struct Readout<'a> {
 }
 
 impl Readout<'_> {
+    pub(crate) fn check(&self, width: usize) -> Result<(), Flaw> {
+        let Self { standardiser, coefficients, intercepts } = *self;
+        let within = |numbers: &[f32], limit| numbers.iter().fold(true, |all, number| all & (number.abs() <= limit));
+        for numbers in [standardiser.centres, standardiser.scales] {
+            Flaw::unless(numbers.len() == width, "the readout is for another number of features")?;
+            Flaw::unless(within(numbers, f32::MAX), "the scaling of a feature is not finite")?;
+        }
+        Flaw::unless(
+            width.checked_mul(intercepts.len()) == Some(coefficients.len()),
+            "the readout lacks coefficients",
+        )?;
+        Flaw::unless(within(coefficients, 1e20), "a coefficient of the readout is too large")
+    }
+
     /// Standardises `rows` of features in place, and writes one row of scores for each.
     pub fn apply(&self, rows: &mut [f32], out: &mut [f64]) {
         self.standardiser.apply(rows);

@@ -34,7 +34,7 @@ fn plain_moments(bank: &Bank, terms: &[Term], signals: &Signals<'_>, position: u
             let held = cell.clamp(0, cells as isize - 1);
             let terms = terms.iter().filter(|term| term.input as usize == input && (kind.sees_mean() || held == cell));
             let part =
-                |term: &Term| term.weight * signals.get(kind.signal(), term.channel as usize, halvings)[held as usize];
+                |term: &Term| term.weight * signals.halved(halvings)[term.channel as usize * cells + held as usize];
             f64::from(terms.map(part).sum::<f32>())
         };
         discrete_legendre(degree, taps).iter().enumerate().map(|(tap, weight)| weight * value(tap)).sum::<f64>()
@@ -60,14 +60,14 @@ impl WithSimd for Kernels {
         let grid = Grid { cells, duration: 100.0, centres: &[0.1, 0.0], spreads: &[1.0, 2.0] };
         let (mut for_signals, mut for_moments) =
             (vec![0.0; Signals::room(2, cells, 2)], vec![0.0; Moments::room(cells)]);
-        let signals = Signals::new(
-            simd,
+        let mut signals = Signals::new(
             &grid,
             Case { duration: 100.0, covariates: &[], channels: &channels },
             cells,
             2,
             &mut for_signals,
         );
+        signals.turn_to(simd, bank.family.kind.signal());
         let terms = Vec::from_iter((0..2 * u32::from(bank.inputs)).map(|at| Term {
             input: at / 2,
             channel: at % 2,

@@ -7,7 +7,10 @@ use super::targets::Targets;
 use crate::cutter::{Length, Windowing};
 use crate::familiarity::{Familiarity, Landmarks, Reference};
 use crate::matching::{Axis, Bounds, Expectations};
-use crate::{Analyser, Bands, Bundles, Detector, Flaw, Grid, Layer, Lift, Model, Output, Readout, Sound, Standardiser};
+use crate::{
+    Analyser, Bands, Bundles, Detector, Flaw, Grid, Layer, Lift, Model, Output, Readout, RoundedReadout, Scorer, Sound,
+    Standardiser,
+};
 
 records! {
     Blob<'a> { channel_names, output_names, places, targets, expectations, change_cost, background, unfamiliar_below, predictor }
@@ -29,6 +32,7 @@ records! {
     Bands<'a> { corners }
 
     Readout<'a> { standardiser, coefficients, intercepts }
+    RoundedReadout<'a> { kept, features, weights, intercepts }
     Standardiser<'a> { centres, scales }
 
     Familiarity<'a> { landmarks, indecision_weight, reference, ranges }
@@ -39,6 +43,7 @@ records! {
 enums! {
     Predictor<'a> { 0 => Model(model), 1 => Detector(detector) }
     Length { 0 => Rows(rows), 1 => Time(duration) }
+    Scorer<'a> { 0 => Full(readout), 1 => Rounded(readout) }
     Bundles<'a> { 0 => Full(bundles), 1 => Rounded(bundles) }
     Output<'a> { 0 => Probabilities { slope, offsets }, 1 => Values { centres, spreads }, 2 => Labels { classes, slopes, offsets } }
 }

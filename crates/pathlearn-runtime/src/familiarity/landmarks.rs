@@ -16,7 +16,7 @@ pub fn as_byte(feature: f32) -> i8 {
 /// Some training cases, kept as the bytes of some of their features.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Landmarks<'a> {
-    /// The features that are compared.
+    /// The features that are compared, in rising order.
     pub columns: &'a [u32],
     /// A row of those for each landmark.
     pub bytes: &'a [i8],
@@ -25,6 +25,18 @@ pub struct Landmarks<'a> {
 }
 
 impl Landmarks<'_> {
+    /// The numbers that [`Self::compared`] needs room for.
+    pub fn room(&self) -> usize {
+        self.columns.len().div_ceil(size_of::<f32>())
+    }
+
+    /// The bytes that are compared, of a case with these standardised `features`.
+    pub fn compared<'r>(&self, features: &[f32], room: &'r mut [f32]) -> &'r [i8] {
+        let bytes = &mut bytemuck::cast_slice_mut(room)[..self.columns.len()];
+        bytes.iter_mut().zip(self.columns).for_each(|(byte, &column)| *byte = as_byte(features[column as usize]));
+        bytes
+    }
+
     /// The log of the least squared distance from a case's `bytes` to a landmark, each over its spacing. So a case
     /// may lie further from a loose cluster than from a tight one. Landmarks that are not `usable` are passed over.
     pub fn remoteness(&self, bytes: &[i8], usable: impl Fn(usize) -> bool) -> f64 {

@@ -103,6 +103,7 @@ impl Familiarity<'_> {
         Flaw::unless((1..=MAX_COMPARED).contains(&columns.len()), "too few features are compared, or too many")?;
         Flaw::unless(columns.iter().all(|&column| (column as usize) < features), "a compared feature does not exist")?;
         Flaw::unless(columns.len().checked_mul(spacings.len()) == Some(bytes.len()), "the landmarks are cut short")?;
+        Flaw::unless(columns.is_sorted_by(|a, b| a < b), "the compared features are out of order")?;
         Flaw::unless(spacings.iter().all(|&spacing| spacing >= 1e-3), "a landmark's spacing is too small")?;
         Flaw::unless(self.ranges.len() == channels, "the ranges are for other channels")?;
         Flaw::unless(quantiles.len() > 1 && quantiles.is_sorted(), "the quantiles of oddness are out of order")?;
@@ -111,12 +112,10 @@ impl Familiarity<'_> {
         Flaw::unless((0.0..=1.0).contains(&tail_share) && tail_length > 0.0, "the tail of the oddness is not valid")
     }
 
-    /// How odd a case is, from its standardised `features` and its `scores` before calibration.
-    pub fn oddness(&self, features: &[f32], scores: &[f64]) -> f64 {
-        let (columns, mut bytes) = (self.landmarks.columns, [0; MAX_COMPARED]);
-        bytes.iter_mut().zip(columns).for_each(|(byte, &column)| *byte = as_byte(features[column as usize]));
+    /// How odd a case is, from its [`Landmarks::compared`] `bytes` and its `scores` before calibration.
+    pub fn oddness(&self, bytes: &[i8], scores: &[f64]) -> f64 {
         let of_scores = if self.indecision_weight > 0.0 { self.indecision_weight * indecision(scores) } else { 0.0 };
-        self.landmarks.remoteness(&bytes[..columns.len()], |_| true) + of_scores
+        self.landmarks.remoteness(bytes, |_| true) + of_scores
     }
 
     /// Judges a case by its oddness and the tally of each channel.

@@ -65,7 +65,8 @@ impl Looks {
     /// Judges one case by the moments of its scaled path, and the tally of each channel.
     pub fn judge(&self, moments: &[f64], tallies: impl Iterator<Item = Tally>) -> Verdict {
         let familiarity = self.familiarity.view();
-        familiarity.judge(familiarity.oddness(&standardised(moments, &self.centres, self.scale), &[]), tallies)
+        let bytes = bytes_of(&standardised(moments, &self.centres, self.scale), familiarity.landmarks.columns);
+        familiarity.judge(familiarity.oddness(&bytes, &[]), tallies)
     }
 
     /// Judges each of `paths`, which have these `moments` after `scaling`.
