@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use paths::{Cut, Paths, Windowing, pick};
+use paths::{Covariate, Cut, Paths, Windowing, pick};
 
 use crate::{Stamp, Targets};
 
@@ -21,6 +21,10 @@ pub struct Dataset<P = Paths<'static>> {
     pub targets: Targets,
     /// The group of each case, such as its subject.
     pub groups: Option<Vec<String>>,
+    /// The name of the column that gave the groups.
+    pub group_column: Option<String>,
+    /// What is known of each case as a whole, such as an age or a site.
+    pub covariates: Vec<Covariate>,
     /// The first stamp of each case without rounding, if the file has stamps.
     pub starts: Option<Vec<Stamp>>,
     /// Where each case was cut from, if the cases are windows.
@@ -49,6 +53,8 @@ impl<P> Dataset<P> {
             channels: None,
             targets,
             groups: None,
+            group_column: None,
+            covariates: Vec::new(),
             starts: None,
             time_unit: None,
             cuts: None,
@@ -78,6 +84,8 @@ impl<P> Dataset<P> {
             channels: self.channels,
             targets: self.targets,
             groups: self.groups,
+            group_column: self.group_column,
+            covariates: self.covariates,
             starts: self.starts,
             time_unit: self.time_unit,
             cuts: self.cuts,
@@ -96,6 +104,8 @@ impl<P> Dataset<P> {
             channels: self.channels.clone(),
             targets: self.targets.select(cases),
             groups: self.groups.as_ref().map(|groups| pick(groups, cases)),
+            group_column: self.group_column.clone(),
+            covariates: self.covariates.iter().map(|covariate| covariate.select(cases)).collect(),
             starts: self.starts.as_ref().map(|starts| pick(starts, cases)),
             cuts: self.cuts.as_ref().map(|cuts| pick(cuts, cases)),
             windowing: self.windowing,

@@ -16,6 +16,7 @@
 //! Every reader hands finished cases to one collector, which keeps them in memory or in a temporary file. So [`read`]
 //! and [`Source`] cannot disagree.
 
+mod covariates;
 mod dataset;
 mod error;
 mod formats;
@@ -28,6 +29,7 @@ mod targets;
 mod text;
 mod write;
 
+pub use covariates::{as_levels, check_covariate};
 pub use dataset::Dataset;
 pub use error::Error;
 pub use formats::without_extension;

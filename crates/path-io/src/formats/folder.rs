@@ -12,7 +12,7 @@ use crate::{Decimal, Error, Layout, ReadOptions};
 
 /// Reads the files in order.
 pub(super) fn read(listing: &Listing, options: &ReadOptions, collector: &mut Collector) -> Result<(), Error> {
-    let mut options = ReadOptions { labels: listing.labels.clone(), ..options.clone() };
+    let mut options = options.clone();
     let files = choose_channels(&listing.files, &mut options);
     // Parts of the name that are the id are no columns.
     let is_part = |name: &str| listing.files[0].part(name).is_some();

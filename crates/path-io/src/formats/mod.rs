@@ -14,6 +14,7 @@ use std::path::Path;
 
 use binary::{Arrays, Content};
 use by_line::tag_of;
+use paths::{Covariate, Value};
 
 use crate::error::{list, quote};
 use crate::recordings::{Labelled, Labels};
@@ -52,15 +53,16 @@ fn read_once(path: &Path, options: &ReadOptions, budget: usize) -> Result<Labell
         && options.name.is_none()
         && let Some(table) = binary::open_parquet_folder(path, options)?
     {
-        read_opened(Opened::Table(table), path, options, &mut collector)?;
+        read_opened(Opened::Table(table), path, &for_data(options)?, &mut collector)?;
         return finish(collector, options.labels.as_deref(), options);
     }
     if is_folder || options.name.is_some() {
         let listing = if is_folder { Listing::of_folder(path, options) } else { Listing::of_file(path, options) }?;
-        folder::read(&listing, &for_tables(options), &mut collector)?;
-        return finish(collector, listing.labels.as_deref(), &for_tables(options));
+        let options = &ReadOptions { labels: listing.labels.clone(), ..for_tables(options) };
+        folder::read(&listing, &for_data(options)?, &mut collector)?;
+        return finish(collector, listing.labels.as_deref(), options);
     }
-    read_opened(open(path, options, false)?, path, options, &mut collector)?;
+    read_opened(open(path, options, false)?, path, &for_data(options)?, &mut collector)?;
     finish(collector, options.labels.as_deref(), options)
 }
 
@@ -87,6 +89,31 @@ fn for_tables(options: &ReadOptions) -> ReadOptions {
     ReadOptions { no_labels: options.no_labels || options.skip_label_column, ..options.clone() }
 }
 
+/// The options for the data themselves. If the second file has only covariates, the data keep their own labels.
+pub(crate) fn for_data(options: &ReadOptions) -> Result<ReadOptions, Error> {
+    // A pipe can be opened only once.
+    let Some(path) = options.labels.as_ref().filter(|path| !options.covariates().is_empty() && path.is_file()) else {
+        return Ok(options.clone());
+    };
+    let has_only_covariates = open_labels(path, options).and_then(|opened| match opened {
+        Opened::Table(table) => LabelTable::has_only_covariates(&table, options),
+        _ => Ok(false),
+    });
+    if !has_only_covariates.map_err(|error| error.in_file(path))? {
+        return Ok(options.clone());
+    }
+    // The covariates and the group may then be in either file.
+    Ok(ReadOptions {
+        labels: None,
+        r#static: Vec::new(),
+        categorical: Vec::new(),
+        known_covariates: options.covariates().into_iter().cloned().collect(),
+        group: None,
+        known_group: options.group.clone().or(options.known_group.clone()),
+        ..options.clone()
+    })
+}
+
 /// The table with its columns as rows, and the options that remain to be applied to that.
 fn transpose(table: Table<'_>, options: &ReadOptions) -> Result<(Opened, ReadOptions), Error> {
     let (text, options) = table.transpose(options)?;
@@ -100,22 +127,31 @@ pub(crate) fn finish(
     labels: Option<&Path>,
     options: &ReadOptions,
 ) -> Result<Labelled, Error> {
-    if options.no_labels || labels.is_some() {
-        collector.targets.texts.clear();
-    }
+    let absent = std::mem::take(&mut collector.absent_covariates);
+    let has_values = |covariate: &Covariate| covariate.values.iter().any(|value| *value != Value::Gap);
+    collector.data.covariates.retain(|covariate| !absent.contains(&covariate.name) || has_values(covariate));
     let read = |path: &Path| match read_labels(path, &collector, options) {
         Ok(labels) => Ok((path.into(), labels)),
         Err(error) => Err(error.in_file(path)),
     };
-    let labels = labels.filter(|_| !options.no_labels).map(read).transpose()?;
+    let lacks_covariates = collector.data.covariates.len() < options.covariates().len();
+    let labels = labels.filter(|_| !options.no_labels || lacks_covariates).map(read).transpose()?;
+    let gives_labels = |(_, labels): &(_, Labels)| !matches!(labels, Labels::Cases(table) if table.is_unlabelled);
+    let labels = labels.filter(|labels| !(options.no_labels && gives_labels(labels)));
+    if options.no_labels || labels.as_ref().is_some_and(gives_labels) {
+        collector.targets.texts.clear();
+    }
     Ok(Labelled { collector, labels })
 }
 
-fn read_labels(path: &Path, collector: &Collector, options: &ReadOptions) -> Result<Labels, Error> {
+fn open_labels(path: &Path, options: &ReadOptions) -> Result<Opened, Error> {
     // The options that say how the data are laid out do not hold for their labels.
     let (skip, columns, transpose) = (None, Vec::new(), false);
-    let opened =
-        open(path, &ReadOptions { format: None, delimiter: None, skip, columns, transpose, ..options.clone() }, true)?;
+    open(path, &ReadOptions { format: None, delimiter: None, skip, columns, transpose, ..options.clone() }, true)
+}
+
+fn read_labels(path: &Path, collector: &Collector, options: &ReadOptions) -> Result<Labels, Error> {
+    let opened = open_labels(path, options)?;
     let is_here =
         |id: &&String| matches!(&opened, Opened::Table(table) if table.names.iter().any(|name| is_same_name(id, name)));
     if let Some(id) = options.id.iter().find(|id| !is_here(id)).filter(|_| collector.id_is_elsewhere) {
@@ -124,6 +160,7 @@ fn read_labels(path: &Path, collector: &Collector, options: &ReadOptions) -> Res
     }
     let (cases, ids) = (collector.len(), collector.data.ids.as_deref().unwrap_or_default());
     let table = match opened {
+        Opened::Table(table) if LabelTable::has_only_covariates(&table, options)? => LabelTable::read(table, ids, options),
         Opened::Table(table) => match IntervalTable::find_edges(&table, options)? {
             Some(edges) => return IntervalTable::read(table, edges, options).map(Labels::Intervals),
             None => LabelTable::read(table, ids, options),

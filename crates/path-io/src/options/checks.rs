@@ -4,7 +4,7 @@ use crate::error::quote;
 use crate::{Error, ReadOptions};
 
 /// The options that act on the cases once they are read, and so on every format.
-const GENERAL: [&str; 7] = ["labels", "no_labels", "group", "window", "stride", "background", "rate"];
+const GENERAL: [&str; 9] = ["labels", "no_labels", "group", "static", "categorical", "window", "stride", "background", "rate"];
 
 impl ReadOptions {
     /// Refuses options that contradict each other, or are out of range. Every reader calls it first.
@@ -14,17 +14,23 @@ impl ReadOptions {
             ["label", "target"],
             ["no_labels", "label"],
             ["no_labels", "target"],
-            ["no_labels", "labels"],
             ["one_case", "id"],
             ["rate", "time"],
             ["channels_first", "channels_last"],
         ];
+        // A second file may be there for its covariates alone.
+        let conflicts = conflicts.into_iter().chain(self.covariates().is_empty().then_some(["no_labels", "labels"]));
         if let Some([one, other]) = conflicts.into_iter().find(|pair| pair.iter().all(|name| given.contains(name))) {
             return Err(Error::in_options(format!("`{one}` cannot be used with `{other}`"), "leave one of them out"));
         }
         if let Some(name) = self.drop.iter().find(|name| self.names_column(name)) {
             let problem = format!("{} is in `drop`, and another option needs it", quote(name));
             return Err(Error::in_options(problem, "name it in one of them only"));
+        }
+        let is_learnt = |name: &&String| self.label.iter().chain(&self.target).any(|it| it.eq_ignore_ascii_case(name));
+        if let Some(name) = self.named_covariates().find(is_learnt) {
+            let problem = format!("{} is what is to be learnt, so as a covariate it would give itself away", quote(name));
+            return Err(Error::in_options(problem, "leave it out of `static` and `categorical`"));
         }
         if self.stride.is_some() && self.window.is_none() {
             return Err(Error::in_options("`stride` has no windows to space", "give `window` too"));
@@ -63,9 +69,9 @@ impl ReadOptions {
         // There is no `..`, so that a new field cannot be forgotten here.
         macro_rules! given {
             ($($field:ident),*) => {{
-                let Self { $($field,)* skip_label_column: _, numeric_targets: _, assumed_unit: _, assumed_spacing: _, needed_channels: _, checkpoint: _ } = self;
+                let Self { $($field,)* skip_label_column: _, numeric_targets: _, assumed_unit: _, assumed_spacing: _, needed_channels: _, known_covariates: _, known_group: _, checkpoint: _ } = self;
                 let default = Self::default();
-                [$((stringify!($field), *$field != default.$field)),*]
+                [$((stringify!($field).trim_start_matches("r#"), *$field != default.$field)),*]
             }};
         }
         let fields = given!(
@@ -81,6 +87,8 @@ impl ReadOptions {
             label,
             target,
             group,
+            r#static,
+            categorical,
             channels,
             drop,
             labels,

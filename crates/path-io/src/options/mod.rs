@@ -5,6 +5,7 @@ mod keywords;
 mod line_ranges;
 mod pattern;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use paths::{Extent, Windowing};
@@ -56,6 +57,14 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     #[serde(deserialize_with = "parsed")]
     pub group: Option<String>,
+    /// Covariates: columns of numbers or text with one value a case, such as age,sex
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
+    pub r#static: Vec<String>,
+    /// Covariates whose numbers are codes, such as a site's, and no quantities
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
+    #[serde(deserialize_with = "names")]
+    pub categorical: Vec<String>,
     /// The columns or channels to read (the columns of a wide or fully long table are further channels)
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
     #[serde(deserialize_with = "names")]
@@ -64,7 +73,7 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS", value_delimiter = ','))]
     #[serde(deserialize_with = "names")]
     pub drop: Vec<String>,
-    /// A second file of labels or targets, joined by id, or by order where there are no ids
+    /// A second file of labels, targets or covariates, joined by id, or by order where there are no ids
     #[cfg_attr(feature = "clap", arg(long, value_name = "FILE"))]
     #[serde(deserialize_with = "parsed")]
     pub labels: Option<PathBuf>,
@@ -148,6 +157,14 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
     pub needed_channels: Vec<String>,
+    /// The covariates of a model. They are read where the data have them.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub known_covariates: Vec<String>,
+    /// The column that grouped a model's training cases. It groups these too, where they have it.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub known_group: Option<String>,
     /// Called often while a file is read, so that a caller can stop the reading by unwinding.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -163,7 +180,21 @@ impl ReadOptions {
     /// Whether an option gives the column a role.
     pub(crate) fn names_column(&self, name: &str) -> bool {
         let singles = [&self.channel, &self.value, &self.label, &self.target, &self.group].into_iter().flatten();
-        singles.chain(&self.id).chain(&self.time).chain(&self.channels).any(|given| given.eq_ignore_ascii_case(name))
+        let lists = self.id.iter().chain(&self.time).chain(&self.channels).chain(self.covariates());
+        singles.chain(lists).any(|given| given.eq_ignore_ascii_case(name))
+    }
+
+    /// The covariates that the caller named.
+    pub(crate) fn named_covariates(&self) -> impl Iterator<Item = &String> {
+        self.r#static.iter().chain(&self.categorical)
+    }
+
+    /// Every covariate to read, once each: those of a model that are not dropped, and then the caller's.
+    pub(crate) fn covariates(&self) -> Vec<&String> {
+        let is_kept = |name: &&String| !self.drop.iter().any(|dropped| dropped.eq_ignore_ascii_case(name));
+        let mut seen = HashSet::new();
+        let all = self.known_covariates.iter().filter(is_kept).chain(self.named_covariates());
+        all.filter(|name| seen.insert(name.to_lowercase())).collect()
     }
 
     /// Whether a table needs no id column.

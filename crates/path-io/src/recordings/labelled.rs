@@ -39,6 +39,9 @@ impl Labelled {
             None => {}
         }
         check_groups(&collector.data, options)?;
+        let group = options.group.as_ref().or(options.known_group.as_ref());
+        collector.data.group_column = group.filter(|_| collector.data.groups.is_some()).cloned();
+        crate::covariates::settle(&mut collector.data, options)?;
         collector.finish()
     }
 
@@ -60,10 +63,13 @@ impl Labelled {
 }
 
 fn join(table: LabelTable, path: &Path, collector: &mut Collector) -> Result<(), Error> {
-    let cases = collector.len();
-    let targets = table.join(&mut collector.data, cases).and_then(|raw| raw.finish(collector.data.ids.as_deref()));
-    collector.data.targets = targets.map_err(|error| error.in_file(path))?;
-    collector.data.layout += &format!("; labels from {}", path.display());
+    let (cases, is_unlabelled) = (collector.len(), table.is_unlabelled);
+    let raw = table.join(&mut collector.data, cases).map_err(|error| error.in_file(path))?;
+    if !is_unlabelled {
+        collector.data.targets = raw.finish(collector.data.ids.as_deref()).map_err(|error| error.in_file(path))?;
+    }
+    let what = if is_unlabelled { "covariates" } else { "labels" };
+    collector.data.layout += &format!("; {what} from {}", path.display());
     Ok(())
 }
 
@@ -72,7 +78,7 @@ fn are_of_windows(labels: &Labels, recordings: &Collector) -> bool {
     let Labels::Cases(table) = labels else { return false };
     match (table.ids.as_ref().and_then(|ids| ids.first()), &recordings.data.ids) {
         (Some(first), Some(ids)) => first.rsplit_once('/').is_some_and(|(before, _)| ids.iter().any(|id| id == before)),
-        _ => table.targets.texts.len() != recordings.len(),
+        _ => !table.is_unlabelled && table.targets.texts.len() != recordings.len(),
     }
 }
 

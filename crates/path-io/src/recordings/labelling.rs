@@ -43,6 +43,8 @@ impl Recordings {
         if !table.groups.is_empty() && self.data.groups.is_none() {
             self.data.groups = keys.iter().map(|key| table.groups.get((*key)?).cloned()).collect();
         }
+        let rows = keys.iter().map(|key| key.map_or(&[][..], |key| &table.covariate_rows[key]));
+        table.covariates.add_to(&mut self.data.covariates, rows);
         let intervals: Vec<_> = keys.iter().map(|key| key.map_or(Vec::new(), |key| table.by_id[key].clone())).collect();
         let mut apart = Vec::new();
         for (number, (recording, intervals)) in self.recorded.list.iter().zip(&intervals).enumerate() {

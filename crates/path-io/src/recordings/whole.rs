@@ -146,6 +146,7 @@ impl Recordings {
         (collector.rate, collector.checkpoint) = (self.recorded.rate, self.checkpoint);
         let data = &mut collector.data;
         (data.channels, data.time_unit) = (self.data.channels.clone(), self.data.time_unit);
+        data.covariates = self.data.covariates.iter().map(|covariate| covariate.select(&[])).collect();
         data.background = self.background.map(|label| self.labels()[label].clone());
         (data.cuts, data.windowing) = (Some(Vec::new()), Some(self.windowing));
         collector
@@ -155,7 +156,8 @@ impl Recordings {
         let id = (self.data.ids.is_some() || self.len() > 1).then(|| self.data.id(number).into_owned());
         let group = self.data.groups.as_ref().map(|groups| groups[number].clone());
         let recording = &self.recorded.list[number];
-        let about = About { place: recording.place, id, label: None, group };
+        let covariates = self.data.covariates.iter().map(|covariate| covariate.values[number].clone()).collect();
+        let about = About { place: recording.place, id, label: None, group, covariates };
         Origin { number, about, stamp: recording.origin, channels: self.channel_count() }
     }
 }
@@ -188,7 +190,7 @@ impl Origin {
         let cut = Cut { recording: self.number, first_row, rows: window.rows.len(), stretch };
         collector.data.cuts.get_or_insert_default().push(cut);
         builder.extend(window.floats, Some(self.channels), 1);
-        let about = About { place: self.about.place, id: Some(id), label, group: self.about.group.clone() };
+        let about = About { id: Some(id), label, ..self.about.clone() };
         builder.finish(self.stamp, about, collector)
     }
 }

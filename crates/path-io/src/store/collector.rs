@@ -1,6 +1,6 @@
 //! Receives finished cases from any reader.
 
-use paths::{Path, PathsBuilder};
+use paths::{Path, PathsBuilder, Value};
 
 use super::recorded::Recorded;
 use super::spool::{Disk, Kept, Spool};
@@ -15,11 +15,13 @@ pub(crate) struct About {
     pub id: Option<String>,
     pub label: Option<String>,
     pub group: Option<String>,
+    /// One for each of the collector's covariates.
+    pub covariates: Vec<Value>,
 }
 
 impl About {
     pub fn labelled(place: Place, label: Option<String>) -> Self {
-        Self { place, id: None, label, group: None }
+        Self { place, id: None, label, group: None, covariates: Vec::new() }
     }
 }
 
@@ -36,6 +38,8 @@ pub(crate) struct Collector {
     pub checkpoint: Option<fn()>,
     /// The data lack the columns that `id` names, so a second file of labels must have them.
     pub id_is_elsewhere: bool,
+    /// The covariates that have no column in the data. Rows may still name them as their channel.
+    pub absent_covariates: Vec<String>,
     /// With this, each case is kept as the rows of a recording, to be cut later.
     pub recorded: Option<Recorded>,
     builder: PathsBuilder,
@@ -58,6 +62,7 @@ impl Collector {
             recorded: None,
             checkpoint: None,
             id_is_elsewhere: false,
+            absent_covariates: Vec::new(),
             builder,
             held: 0,
             disk: None,
@@ -150,8 +155,9 @@ impl Collector {
         recorded.push_path(built.paths().get(0), start, place)
     }
 
-    fn describe(&mut self, About { place, id, label, group }: About) {
+    fn describe(&mut self, About { place, id, label, group, covariates }: About) {
         self.cases += 1;
+        self.data.covariates.iter_mut().zip(covariates).for_each(|(covariate, value)| covariate.values.push(value));
         self.targets.texts.extend(label.map(|label| (label, place)));
         for (list, item) in [(&mut self.data.ids, id), (&mut self.data.groups, group)] {
             if let Some(item) = item {

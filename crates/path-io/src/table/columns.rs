@@ -193,6 +193,6 @@ pub(crate) fn collect_columns(columns: &[(String, Column<'_>)], options: &ReadOp
     let names = columns.iter().map(|(name, _)| name.clone()).collect();
     let mut collector = Collector::for_reading(options, usize::MAX);
     let table = Table::of_columns("table", names, Box::new(batches))?;
-    crate::formats::read_table(table, options, &mut collector)?;
+    crate::formats::read_table(table, &crate::formats::for_data(options)?, &mut collector)?;
     crate::formats::finish(collector, options.labels.as_deref(), options)
 }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use paths::Value;
+
 use super::roles::Columns;
-use super::{Cell, Table, pipeline};
+use super::{Cell, CovariateColumns, Table, pipeline};
 use crate::error::{Place, list, quote};
 use crate::store::RowLabels;
 use crate::targets::Kind;
@@ -25,6 +27,9 @@ pub(crate) struct IntervalTable {
     pub by_id: HashMap<String, Vec<Interval>>,
     /// The group of each id, if the table has that column.
     pub groups: HashMap<String, String>,
+    pub covariates: CovariateColumns,
+    /// Those of each id.
+    pub covariate_rows: HashMap<String, Vec<Value>>,
     pub labels: RowLabels,
     /// The seconds in one unit of the starts and the ends, if they are numbers whose name says so.
     pub time_unit: Option<f64>,
@@ -51,6 +56,7 @@ impl IntervalTable {
         edges.into_iter().for_each(|column| _ = columns.take(column));
         let is_here = |name: &&String| table.names.iter().any(|here| here.eq_ignore_ascii_case(name));
         let group = columns.named("group", options.group.iter().filter(is_here))?.pop();
+        let covariates = CovariateColumns::take(&mut columns, options);
         let mut id = columns.named("id", options.id.iter().filter(is_here))?;
         let named = columns.named("label", options.target.iter().chain(&options.label).filter(is_here))?.pop();
         let usual = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
@@ -67,11 +73,11 @@ impl IntervalTable {
             }
         };
         id.extend(group.filter(|_| id.is_empty()));
-        let numbers = if kind == Kind::Labels { Vec::new() } else { vec![label] };
+        let numbers = Vec::from_iter(covariates.columns().chain((kind != Kind::Labels).then_some(label)));
         let (notation, names) = (columns.notation(&edges, &numbers, &table, options)?, table.names.clone());
         let time_unit = unit_in_name(&names[edges[0]]).filter(|_| !columns.filled(edges[0]).any(|cell| cell.is_date()));
         let mut read =
-            Self { time_unit, by_id: HashMap::new(), groups: HashMap::new(), labels: RowLabels::new(options) };
+            Self { time_unit, by_id: HashMap::new(), groups: HashMap::new(), covariates, covariate_rows: HashMap::new(), labels: RowLabels::new(options) };
         let mut add = |cells: &[Cell<'_>], place: Place| {
             let [start, end] = edges.map(|at| cells[at].stamp(&notation).map_err(|error| error.in_column(&names[at])));
             let (start, end) = (start?, end?);
@@ -84,6 +90,8 @@ impl IntervalTable {
             let id = id.iter().map(|&at| cells[at].name()).collect::<Vec<_>>().join("/");
             let id = crate::formats::without_extension(&id).unwrap_or(&id).to_string();
             read.groups.extend(group.map(|at| (id.clone(), cells[at].name().into_owned())));
+            let found = read.covariates.read(cells, &notation)?;
+            read.covariates.merge(read.covariate_rows.entry(id.clone()).or_default(), &found, &id)?;
             read.by_id.entry(id).or_default().push(Interval { start, end, code, place });
             Ok(())
         };

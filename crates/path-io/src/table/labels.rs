@@ -1,12 +1,14 @@
-//! A second table that gives each case's label.
+//! A second table that gives each case's label, or its covariates.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use paths::Value;
+
 use super::names::{self, Role};
 use super::roles::Columns;
-use super::{Cell, Table, pipeline};
+use super::{Cell, CovariateColumns, Table, pipeline};
 use crate::error::{list, quote};
 use crate::targets::{Kind, RawTargets};
 use crate::{Dataset, Error, ReadOptions};
@@ -16,6 +18,11 @@ pub(crate) struct LabelTable {
     pub ids: Option<Vec<String>>,
     pub targets: RawTargets,
     pub groups: Option<Vec<String>>,
+    /// It has covariates and no labels, so each of its `targets` is empty.
+    pub is_unlabelled: bool,
+    covariates: CovariateColumns,
+    /// Those of each row.
+    covariate_rows: Vec<Vec<Value>>,
     /// A first line that was passed over.
     pub heading: Option<String>,
     /// The ids only count the rows, so they join nothing unless they are the data's ids.
@@ -25,14 +32,26 @@ pub(crate) struct LabelTable {
 }
 
 impl LabelTable {
+    /// Whether a table has covariates and no labels. Beside covariates, a column is the label only by its name.
+    pub fn has_only_covariates(table: &Table<'_>, options: &ReadOptions) -> Result<bool, Error> {
+        let mut columns = Columns::new(table)?;
+        let has_covariates = CovariateColumns::take(&mut columns, options).columns().next().is_some();
+        let is_named = options.label.iter().chain(&options.target).any(|name| columns.position(name).is_some());
+        let usual = [(Role::Label, 0), (Role::Label, 1), (Role::Target, 0)].map(|(role, tier)| columns.usual(role, tier));
+        let is_group = |&at: &usize| options.group.iter().any(|group| names::same(group, &table.names[at]));
+        Ok(has_covariates && (options.no_labels || !is_named && usual.concat().iter().all(is_group)))
+    }
+
     /// The `wanted` ids are those of the data.
     pub fn read(table: Table<'_>, wanted: &[String], options: &ReadOptions) -> Result<Self, Error> {
         let mut columns = Columns::new(&table)?;
         let is_here = |name: &&String| table.names.iter().any(|here| names::same(name, here));
-        let group = columns.named("group", options.group.iter().filter(is_here))?.pop();
+        let (is_unlabelled, covariates) = (Self::has_only_covariates(&table, options)?, CovariateColumns::take(&mut columns, options));
+        let known_group = options.known_group.iter().filter(|_| is_unlabelled);
+        let group = columns.named("group", known_group.chain(&options.group).filter(is_here))?.pop();
         let mut id = columns.named("id", options.id.iter().filter(is_here))?;
         let flag = if options.target.is_some() { "target" } else { "label" };
-        let named = columns.named(flag, options.target.as_ref().or(options.label.as_ref()))?.pop();
+        let named = columns.named(flag, options.target.as_ref().or(options.label.as_ref()).filter(|_| !is_unlabelled))?.pop();
         let mut label = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
         if id.is_empty() {
             id.extend(take_id(&mut columns, wanted)?);
@@ -40,21 +59,25 @@ impl LabelTable {
         label = label.or_else(|| Some((columns.take_usual(Role::Label, 1, |_, _| true)?, Kind::Labels)));
         let (counters, mut unused): (Vec<usize>, Vec<usize>) =
             columns.unused().partition(|&at| table.names[at].is_empty() && columns.counts_rows(at));
-        if id.is_empty() && unused.len() == 2 - usize::from(label.is_some()) {
+        if id.is_empty() && !is_unlabelled && unused.len() == 2 - usize::from(label.is_some()) {
             id.push(unused.remove(0));
         }
-        let Some((label, kind)) = label.or(unused.first().filter(|_| unused.len() == 1).map(|&at| (at, Kind::Unknown)))
-        else {
+        let only_other = unused.first().filter(|_| unused.len() == 1).map(|&at| (at, Kind::Unknown));
+        let (label, kind) = label.or(only_other).filter(|_| !is_unlabelled).unzip();
+        if label.is_none() && !is_unlabelled {
             let problem = format!("none of {} has a usual name for labels", list(&table.names));
             return Err(Error::new(problem, "name the column with `label` or `target`"));
-        };
+        }
         let is_counted = id.is_empty();
         id.extend(counters.first().filter(|_| is_counted));
-        let notation = columns.notation(&[], &[label], &table, options)?;
+        let notation = columns.notation(&[], &Vec::from_iter(covariates.columns().chain(label)), &table, options)?;
         let mut labels = Self {
             ids: (!id.is_empty()).then(Vec::new),
-            targets: RawTargets { kind: kind.unless_named(options), notation, texts: Vec::new() },
+            targets: RawTargets { kind: kind.unwrap_or_default().unless_named(options), notation, texts: Vec::new() },
             groups: group.map(|_| Vec::new()),
+            is_unlabelled,
+            covariates,
+            covariate_rows: Vec::new(),
             heading: None,
             is_counted,
             is_index: id.iter().any(|&at| table.names[at].is_empty() || names::is(Role::Index, &table.names[at])),
@@ -65,7 +88,8 @@ impl LabelTable {
                 let Some(place) = rows.row(index, &mut cells)? else { continue };
                 let join =
                     |columns: &[usize]| columns.iter().map(|&at| Cell::name(&cells[at])).collect::<Vec<_>>().join("/");
-                labels.targets.texts.push((join(&[label]), place));
+                labels.targets.texts.push((join(label.as_slice()), place));
+                labels.covariate_rows.push(labels.covariates.read(&cells, &notation).map_err(|error| error.at(place))?);
                 labels.ids.iter_mut().for_each(|ids| ids.push(join(&id)));
                 labels.groups.iter_mut().for_each(|groups| groups.push(join(group.as_slice())));
             }
@@ -74,16 +98,22 @@ impl LabelTable {
         Ok(labels)
     }
 
-    /// The targets of the `cases` of a data set, which also gets the groups. Ids join them, or else their order.
+    /// The targets of the `cases` of a data set, which also gets the groups and the covariates. Ids join them, or
+    /// for covariates alone the groups, or else their order.
     pub fn join(self, data: &mut Dataset<()>, cases: usize) -> Result<RawTargets, Error> {
-        let Self { ids, mut targets, groups, heading, is_counted, is_index } = self;
+        let Self { ids, mut targets, groups, heading, is_counted, is_index, is_unlabelled, covariates, covariate_rows: mut values } = self;
         data.notes.extend(
             heading.map(|heading| format!("the first line of the labels, {}, was taken as a heading", quote(&heading))),
         );
         let are_wanted = |ids: &Vec<String>| data.ids.as_ref().is_some_and(|wanted| set(wanted) == set(ids));
         let ids = ids.filter(|ids| !is_counted || are_wanted(ids));
-        let rows: Vec<usize> = match (&ids, &data.ids) {
-            (Some(ids), Some(wanted)) => rows_of(wanted, ids, &targets)?,
+        let is_by_group = is_unlabelled && ids.is_none() && groups.is_some() && data.groups.is_some();
+        let keys = if is_by_group { (&groups, &data.groups) } else { (&ids, &data.ids) };
+        let rows: Vec<usize> = match keys {
+            (Some(ids), Some(wanted)) => {
+                covariates.merge_repeats(&mut values, ids)?;
+                rows_of(wanted, ids, &targets)?
+            }
             (Some(ids), None) if ids.len() == cases && are_shuffled_rows(ids) && !is_index => {
                 data.notes.push("the data have no ids, so the ids of the labels were taken as positions from 0".into());
                 rows_of(&Vec::from_iter((0..cases).map(|case| case.to_string())), ids, &targets)?
@@ -106,6 +136,7 @@ impl LabelTable {
             }
         };
         targets.texts = paths::pick(&targets.texts, &rows);
+        covariates.add_to(&mut data.covariates, rows.iter().map(|&row| &values[row][..]));
         data.groups = groups.map(|groups| paths::pick(&groups, &rows)).or(data.groups.take());
         Ok(targets)
     }
@@ -162,7 +193,7 @@ fn rows_of(wanted: &[String], ids: &[String], targets: &RawTargets) -> Result<Ve
     let row = |id: &String| {
         let (recording, name) = id.rsplit_once('/').unwrap_or((id, id));
         [id, recording, name].iter().find_map(|id| rows.get(id).copied()).ok_or_else(|| {
-            let problem = format!("there is no label for case {}; the ids here are {}", quote(id), list(ids));
+            let problem = format!("there is no row for {}; the ids here are {}", quote(id), list(ids));
             Error::new(problem, "add it, spelt as in the data")
         })
     };

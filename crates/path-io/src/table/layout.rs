@@ -9,6 +9,22 @@ use crate::targets::Kind;
 use crate::{Error, Layout, ReadOptions};
 
 impl Plan {
+    /// Groups the cases by the column that grouped a model's. Where nothing else could name them, it may be the id too.
+    pub(super) fn take_known_group(&mut self, columns: &mut Columns<'_>, options: &ReadOptions) {
+        let known = options.known_group.as_ref().filter(|name| !options.needed_channels.contains(name));
+        let Some(column) = known.and_then(|name| columns.position(name)) else { return };
+        if self.group.is_some() || !(columns.free[column] || self.id.contains(&column)) {
+            return;
+        }
+        self.group = Some(column);
+        let usual = |role| [0, 1].map(|tier| columns.usual(role, tier)).concat();
+        let is_only_id = self.id.is_empty() && !options.one_case && usual(Role::Id) == [column];
+        let has_time = !self.time.is_empty() || !usual(Role::Time).is_empty();
+        if !(is_only_id && (has_time || !columns.repeats(&[column]))) {
+            columns.take(column);
+        }
+    }
+
     /// Fills in the roles that the caller left open and that the layout depends on.
     pub(super) fn find_keys(&mut self, columns: &mut Columns<'_>, options: &ReadOptions) -> Result<(), Error> {
         if self.label.is_none()

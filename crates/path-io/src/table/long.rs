@@ -92,6 +92,7 @@ impl Long {
                         self.changes.iter_mut().for_each(|(_, changes)| changes.add(case, &run.label, run.rows.len()));
                         Ok(())
                     }
+                    _ if run.rows.is_empty() => self.rows.extend(case, 0, |_| ()),
                     Layout::Long => self.add_rows(case, run, &piece, plan, &channels),
                     _ => self.add_observations(case, run, &piece, plan, sole_channel, &channels),
                 });
@@ -105,18 +106,21 @@ impl Long {
         })
     }
 
-    /// Finds or starts the run's case, and checks its label and group against the case's other rows.
+    /// Finds or starts the run's case, and checks its label, group and covariates against the case's other rows.
     fn case_of(&mut self, run: &Run<'_>, piece: &Piece<'_>, plan: &Plan, id: &str) -> Result<usize, Error> {
         let number = self.ids.number(id);
         if number == self.cases.len() {
             let (label, group) = (plan.label.map(|_| String::new()), plan.group.map(|_| String::new()));
-            let about = About { place: run.place, id: None, label, group };
-            let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
-            let origin = piece.stamps.get(run.rows.start).or(grid.and_then(|stamps| stamps.first())).copied();
+            let about = About { place: run.place, id: None, label, group, covariates: Vec::new() };
             let width = (plan.layout == Layout::Long).then_some(self.channels.list.len());
-            self.cases.push(Case { about, origin, width, rows: 0, latest: f64::NEG_INFINITY });
+            self.cases.push(Case { about, origin: None, width, rows: 0, latest: f64::NEG_INFINITY });
         }
-        let Case { about: About { label, group, .. }, rows, .. } = &mut self.cases[number];
+        let Case { about: About { label, group, covariates, .. }, origin, rows, .. } = &mut self.cases[number];
+        if *rows == 0 && origin.is_none() && !run.rows.is_empty() {
+            let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
+            *origin = piece.stamps.get(run.rows.start).or(grid.and_then(|stamps| stamps.first())).copied();
+        }
+        plan.covariates.merge(covariates, &run.covariates, id)?;
         let label = label
             .as_mut()
             .filter(|_| self.changes.is_none() && (self.row_labels.is_none() || plan.layout != Layout::Long));
@@ -238,10 +242,12 @@ impl Long {
         collector.budget /= 2;
         let has_row_labels = self.row_labels.as_ref().is_some_and(|labels| labels.kind.is_some());
         let labelled = self.cases.iter().any(|case| case.about.label.is_some());
+        let grouped = self.cases.iter().any(|case| case.about.group.is_some());
         let mut builder = Builder::new(names.len());
         for (number, (mut case, id)) in self.cases.into_iter().zip(self.ids.list).enumerate() {
             case.about.id = self.has_ids.then_some(id);
             case.about.label = case.about.label.or(labelled.then(String::new));
+            case.about.group = case.about.group.or(grouped.then(String::new));
             if let (Some(labels), Some(width)) = (&mut self.row_labels, case.width) {
                 // Where other recordings have a label a row, one with a label as a whole has it on each.
                 let whole = case.about.label.take_if(|_| has_row_labels).filter(|label| !label.is_empty());

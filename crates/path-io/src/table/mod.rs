@@ -10,12 +10,14 @@ mod choice;
 mod clocks;
 mod columns;
 mod constants;
+mod covariates;
 mod delimited;
 mod first_rows;
 mod header;
 mod intervals;
 mod labels;
 mod layout;
+mod left_out;
 mod long;
 mod names;
 mod notation;
@@ -49,6 +51,7 @@ pub(crate) use {
     axis::{Line, leading_axes},
     cases::Builder,
     cell::Cell,
+    covariates::CovariateColumns,
     header::{Header, find_header, is_mostly_numbers},
     intervals::{Interval, IntervalTable},
     labels::LabelTable,

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use paths::Value;
+
 use super::{Cell, Plan, Rows, Table, Totals, in_pieces, pipeline};
 use crate::error::Place;
 use crate::{Error, Layout, Stamp};
@@ -15,7 +17,8 @@ pub(super) struct Piece<'a> {
     pub values: Vec<f64>,
 }
 
-/// Consecutive rows with the same id, channel, label and group. A wide table's rows are runs of one.
+/// Consecutive rows with the same id, channel, label, group and covariates. A wide table's rows are runs of one.
+/// A row that names a covariate as its channel is a run of none.
 pub(super) struct Run<'a> {
     pub place: Place,
     pub rows: Range<usize>,
@@ -23,6 +26,7 @@ pub(super) struct Run<'a> {
     pub channel: Cow<'a, str>,
     pub label: Cow<'a, str>,
     pub group: Cow<'a, str>,
+    pub covariates: Vec<Value>,
 }
 
 impl Plan {
@@ -39,14 +43,20 @@ impl Plan {
     }
 
     pub(super) fn parse<'a>(&self, rows: &'a dyn Rows, range: Range<usize>) -> Result<Piece<'a>, Error> {
-        let keys: Vec<usize> =
-            self.id.iter().chain(&self.channel).chain(&self.label).chain(&self.group).copied().collect();
+        let keys = self.id.iter().chain(&self.channel).chain(&self.label).chain(&self.group).copied();
+        let keys: Vec<usize> = keys.chain(self.covariates.columns()).collect();
+        let naming_covariates = self.channel.filter(|_| self.layout == Layout::FullyLong && self.covariates.absent().next().is_some());
         let (mut piece, mut cells, mut before, mut count) = (Piece::default(), Vec::new(), Vec::new(), 0);
         piece.runs.reserve(range.len());
         piece.values.reserve(range.len() * self.values.len().min(64));
         for index in range {
             cells.clear();
             let Some(place) = rows.row(index, &mut cells)? else { continue };
+            if let Some(covariate) = naming_covariates.and_then(|channel| self.covariates.named_by(cells[channel])) {
+                piece.runs.push(self.covariate_run(&cells, place, count, covariate).map_err(|error| error.at(place))?);
+                std::mem::swap(&mut cells, &mut before);
+                continue;
+            }
             self.parse_numbers(&cells, &mut piece).map_err(|error| error.at(place))?;
             count += 1;
             match piece.runs.last_mut() {
@@ -78,6 +88,12 @@ impl Plan {
         Ok(())
     }
 
+    fn covariate_run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize, at: usize) -> Result<Run<'a>, Error> {
+        let mut run = Run { rows: row..row, ..self.run(cells, place, row)? };
+        run.covariates[at] = cells[self.values[0]].covariate(&self.notation)?;
+        Ok(run)
+    }
+
     #[inline]
     fn run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize) -> Result<Run<'a>, Error> {
         if let Some(&column) = self.id.iter().chain(&self.channel).find(|&&column| cells[column].is_empty()) {
@@ -89,6 +105,7 @@ impl Plan {
             _ => self.id.iter().map(|&column| cells[column].name()).collect::<Vec<_>>().join("/").into(),
         };
         let (channel, label, group) = (name(self.channel), name(self.label), name(self.group));
-        Ok(Run { place, rows: row..row + 1, id, channel, label, group })
+        let covariates = self.covariates.read(cells, &self.notation)?;
+        Ok(Run { place, rows: row..row + 1, id, channel, label, group, covariates })
     }
 }

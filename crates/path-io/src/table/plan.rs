@@ -1,6 +1,7 @@
 //! Decides a table's layout and what each column is for.
 
-use super::Table;
+use super::{CovariateColumns, Table};
+use super::left_out::LeftOut;
 use super::choice::Choice;
 use super::names::{self, Role};
 use super::points::Points;
@@ -26,6 +27,7 @@ pub(crate) struct Plan {
     pub label: Option<usize>,
     pub kind: Kind,
     pub group: Option<usize>,
+    pub covariates: CovariateColumns,
     pub notation: Notation,
     /// The seconds in one unit of the stamps, where the table says so.
     pub time_unit: Option<f64>,
@@ -42,7 +44,7 @@ pub(crate) struct Plan {
     pub(super) spare_keys: Vec<String>,
     /// The columns that `id` names are not here, so they must be in the file of labels.
     id_is_elsewhere: bool,
-    left_out: Vec<usize>,
+    left_out: LeftOut,
     notes: Vec<String>,
 }
 
@@ -75,6 +77,7 @@ impl Plan {
         columns.learn_name_notation(options);
         let mut plan = Self::from_options(table, &mut columns, options)?;
         let chosen = plan.take_chosen(&mut columns, options)?;
+        plan.take_known_group(&mut columns, options);
         // The parts of a file's name may be its label, but are never its times or values.
         let own = table.names.len() - table.heading.name_parts;
         let is_label = |name: &str| {
@@ -87,6 +90,10 @@ impl Plan {
         if plan.channel.is_none() {
             columns.named("channels", &plan.choice.wanted)?;
             columns.named("drop", &plan.choice.dropped)?;
+        }
+        if plan.channel.is_none() && options.labels.is_none() {
+            columns.named("static", &options.r#static)?;
+            columns.named("categorical", &options.categorical)?;
         }
         plan.layout = plan.find_layout(&mut columns, options)?;
         plan.find_label(&mut columns, options);
@@ -105,12 +112,14 @@ impl Plan {
             plan.check_points(&columns, options)?;
             plan.check_cases_are_rows(&columns, options)?;
         }
-        plan.left_out = columns.unused().chain(unfilled).filter(|&column| !table.names[column].is_empty()).collect();
+        plan.check_values_are_no_levels(&columns)?;
+        plan.left_out = LeftOut::new(&columns, unfilled, (plan.layout != Layout::Wide).then_some(&plan.id[..]));
         for at in columns.unused().filter(|&at| at > 0 && table.names[at].is_empty() && columns.has_fractions(at)) {
             plan.notes.push(format!("left out column {}, which has numbers and no name", at + 1));
         }
-        let numbers: Vec<usize> =
+        let mut numbers: Vec<usize> =
             plan.values.iter().copied().chain(plan.label.filter(|&at| plan.kind != Kind::Labels && at < own)).collect();
+        numbers.extend(plan.covariates.columns().filter(|&at| at < own));
         plan.notation = columns.notation(&plan.time, &numbers, table, options)?;
         plan.time_unit = plan.find_time_unit(&columns, &table.heading.units);
         plan.check_notation_is_used(&columns, &numbers, options)?;
@@ -140,6 +149,7 @@ impl Plan {
             label: columns.named(if options.target.is_some() { "target" } else { "label" }, label)?.pop(),
             kind: Kind::Labels.unless_named(options),
             group: columns.named("group", group)?.pop(),
+            covariates: CovariateColumns::take(columns, options),
             notation: Notation::default(),
             time_unit: None,
             is_clock: false,
@@ -149,7 +159,7 @@ impl Plan {
             clocks: Vec::new(),
             spare_keys: Vec::new(),
             id_is_elsewhere,
-            left_out: Vec::new(),
+            left_out: LeftOut::default(),
             notes: table.heading.notes.clone(),
         })
     }
@@ -207,6 +217,7 @@ impl Plan {
             (values, &self.values),
             (target, self.label.as_slice()),
             ("group", self.group.as_slice()),
+            ("covariates", &Vec::from_iter(self.covariates.columns())),
         ];
         let filled = roles.iter().filter(|(_, columns)| !columns.is_empty());
         let roles: Vec<_> =
@@ -220,6 +231,8 @@ impl Plan {
         collector.data.time_unit = self.time_unit;
         (collector.targets.kind, collector.targets.notation) = (self.kind, self.notation);
         collector.id_is_elsewhere = self.id_is_elsewhere;
+        collector.data.covariates = self.covariates.blank();
+        collector.absent_covariates = self.covariates.absent().cloned().collect();
         self.notes.iter().for_each(|note| collector.note(note.clone()));
         if !self.clocks.is_empty() {
             let (names, all) = (list(&self.clocks), self.values.iter().map(|&at| &self.names[at]).chain(&self.clocks));
@@ -232,10 +245,7 @@ impl Plan {
                 "left out {names}: a second clock or a counter can give the label away; {keep} keeps it"
             ));
         }
-        if !self.left_out.is_empty() {
-            let names = list(self.left_out.iter().map(|&column| &self.names[column]));
-            collector.note(format!("left out {names}; to use a column, name it with `label`, `group` or `channels`"));
-        }
+        self.left_out.notes().for_each(|note| collector.note(note));
         let grids = &self.points.channels;
         if grids.iter().any(|(_, stamps)| *stamps != grids[0].1) {
             let names = list(grids.iter().map(|(name, _)| name));

@@ -4,6 +4,8 @@ use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use paths::Value;
+
 use super::delimited::TextRows;
 use super::names::{self, Role};
 use super::{Cell, Header, Plan, Rows, Table, find_header, is_mostly_numbers, split};
@@ -27,6 +29,8 @@ pub struct Row {
     pub stamp: Stamp,
     /// A value for each channel. NaN is a gap.
     pub values: Vec<f64>,
+    /// A value for each of [`RowReader::covariates`].
+    pub covariates: Vec<Value>,
 }
 
 /// Reads long CSV without waiting for more than the row that it returns. Labels are passed over.
@@ -91,6 +95,11 @@ impl RowReader {
         &self.channels
     }
 
+    /// The names of the covariates that the rows have.
+    pub fn covariates(&self) -> impl Iterator<Item = &String> {
+        self.plan.covariates.present().map(|(_, name)| name)
+    }
+
     /// Whether the stamps are times, from a column or a `rate`, and not the numbers of rows.
     pub fn has_times(&self) -> bool {
         !self.plan.time.is_empty() || self.rate.is_some()
@@ -135,7 +144,8 @@ impl RowReader {
                 let row = std::mem::replace(count, *count + 1);
                 Stamp::from_float(row as f64 / self.rate.unwrap_or(1.0))
             });
-            return Ok(Some(Row { line, id, stamp, values: piece.values }));
+            let covariates = self.plan.covariates.present().map(|(at, _)| run.covariates[at].clone()).collect();
+            return Ok(Some(Row { line, id, stamp, values: piece.values, covariates }));
         }
         Ok(None)
     }
@@ -214,6 +224,7 @@ fn make_plan(batch: Batch, header: &Arc<Header>, options: &ReadOptions) -> Resul
 fn could_hide_channel(plan: &Plan, cells: &[Cell<'_>]) -> bool {
     let is_used = |at: &usize| {
         [&plan.id[..], &plan.time, &plan.values, plan.group.as_slice()].iter().any(|used| used.contains(at))
+|| plan.covariates.columns().any(|column| column == *at)
     };
     let is_label =
         |name: &str| [0, 1].iter().any(|&tier| Role::Label.rank(name, tier).is_some()) || names::is(Role::Target, name);

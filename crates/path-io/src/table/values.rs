@@ -51,6 +51,16 @@ impl Plan {
         if self.layout == Layout::Wide { Ok(()) } else { limits::check_channels(self.values.len()) }
     }
 
+    /// Refuses a channel of a long table that is one text in each case, as "18-25" or "3a", which only starts as a number.
+    pub(super) fn check_values_are_no_levels(&self, columns: &Columns<'_>) -> Result<(), Error> {
+        let has_words = |&&at: &&usize| columns.filled(at).any(|cell| cell.is_word());
+        let is_constant = |&&at: &&usize| columns.filled(at).count() > columns.distinct(&self.id).max(1) && columns.is_constant_within(at, &self.id);
+        let channels = self.values.iter().filter(|_| self.layout == Layout::Long);
+        let Some(&at) = channels.filter(has_words).find(is_constant) else { return Ok(()) };
+        let problem = format!("column {} holds text that is constant within each case", quote(&self.names[at]));
+        Err(Error::new(problem, "name it with `static`, `label` or `group`, or leave it out with `drop`"))
+    }
+
     /// Refuses the options on how dates and numbers are written, where none is. They may be for a file of labels.
     pub(super) fn check_notation_is_used(
         &self,
@@ -62,7 +72,8 @@ impl Plan {
         if options.labels.is_some() || options.date_order.is_none() && options.decimal.is_none() {
             return Ok(());
         }
-        if self.time_unit != Some(1.0) || !self.time.iter().all(has_text) {
+        let has_dated_covariate = self.covariates.columns().any(|at| columns.has_dates(at));
+        if !has_dated_covariate && (self.time_unit != Some(1.0) || !self.time.iter().all(has_text)) {
             options.refuse("a table whose times are not dates in text", &["date_order"])?;
         }
         if !self.time.iter().chain(numbers).any(has_text) {

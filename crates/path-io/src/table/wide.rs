@@ -43,6 +43,7 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
                 id: (!plan.id.is_empty()).then(|| run.id.into()),
                 label: plan.label.map(|_| run.label.into()),
                 group: plan.group.map(|_| run.group.into()),
+                covariates: run.covariates,
             };
             if let Some(origin) = origin {
                 let mut channels = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use paths::Channel;
+use paths::{Channel, Value};
 
 use super::fields::{Number, start, target};
 use crate::text::time_column;
@@ -15,6 +15,15 @@ fn cell(text: &str) -> String {
     if is_plain { text.into() } else { format!("\"{}\"", text.replace('"', "\"\"")) }
 }
 
+/// A covariate's cell, with the comma before it.
+fn covariate_cell(value: &Value) -> String {
+    match value {
+        Value::Gap => ",".into(),
+        Value::Number(number) => format!(",{}", Number(*number)),
+        Value::Text(text) => format!(",{}", cell(text)),
+    }
+}
+
 /// A row for each time at which a channel was observed, and for the ends of the case.
 pub(super) fn write_csv(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
     let names: String =
@@ -24,10 +33,12 @@ pub(super) fn write_csv(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
         Targets::Labels(_) => ",label",
         Targets::Numbers(_) | Targets::Either(_) => ",target",
     };
-    writeln!(out, "id,{}{names}{last}", time_column(data.time_unit))?;
+    let covariates: String = data.covariates.iter().map(|covariate| format!(",{}", cell(&covariate.name))).collect();
+    writeln!(out, "id,{}{names}{covariates}{last}", time_column(data.time_unit))?;
     for (case, path) in data.paths.iter().enumerate() {
         let (id, start) = (cell(&data.id(case)), start(data, case));
         let last = target(data, case).map_or(String::new(), |target| format!(",{}", cell(&target)));
+        let covariates: String = data.covariates.iter().map(|covariate| covariate_cell(&covariate.values[case])).collect();
         let mut channels: Vec<(Channel<'_>, usize)> = path.channels().map(|channel| (channel, 0)).collect();
         let mut time = 0.0;
         loop {
@@ -43,7 +54,7 @@ pub(super) fn write_csv(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
                     next = next.min(channel.time(*at));
                 }
             }
-            writeln!(out, "{last}")?;
+            writeln!(out, "{covariates}{last}")?;
             if next <= time {
                 break;
             }

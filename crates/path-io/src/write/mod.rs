@@ -45,11 +45,17 @@ fn check(path: &Path, is_ts: bool, data: &Dataset) -> Result<(), Error> {
     if !is_ts {
         let is_key =
             |name: &&String| ["id", "time", &time_column(data.time_unit), "label", "target"].contains(&name.as_str());
-        let Some(name) = data.channels.iter().flatten().find(is_key) else { return Ok(()) };
+        let is_channel = |name: &&String| data.channels.iter().flatten().any(|channel| channel == *name);
+        let mut covariates = data.covariates.iter().map(|covariate| &covariate.name);
+        let taken = data.channels.iter().flatten().find(is_key).or(covariates.find(|name| is_key(name) || is_channel(name)));
+        let Some(name) = taken else { return Ok(()) };
         return Err(Error::new(
             format!("long CSV has its own use for the column {}", quote(name)),
-            "rename the channel",
+            "rename the channel or the covariate",
         ));
+    }
+    if !data.covariates.is_empty() {
+        return Err(Error::new("a .ts file has no place for covariates", "write CSV, or read the data without `static`"));
     }
     match &data.targets {
         Targets::Either(_) => {

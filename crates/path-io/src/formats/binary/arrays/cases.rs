@@ -29,7 +29,8 @@ impl Arrays {
         // With a second file of labels, the label and the group may be in either file.
         let has_labels = !options.no_labels && options.labels.is_none();
         let is_here = |name: &&String| options.labels.is_none() || self.names.contains(name);
-        let (group, label) = (options.group.iter().find(is_here), options.label.as_ref().or(options.target.as_ref()));
+        let known_group = options.known_group.iter().find(|name| self.names.contains(name));
+        let (group, label) = (options.group.iter().find(is_here).or(known_group), options.label.as_ref().or(options.target.as_ref()));
         let is_label = |name: &str| {
             is_named_as(Role::Label, name)
                 || is_named_as(Role::Target, name)
@@ -44,10 +45,14 @@ impl Arrays {
         for (role, vector) in [("id", &id), ("time", &time), ("label", &label), ("group", &group)] {
             let Some((name, column)) = vector else { continue };
             layout += &format!("; {role} {}", quote(name));
-            if role != "time" && column.len() != count {
-                let problem = format!("the array {} has {} values for {count} cases", quote(name), column.len());
-                return Err(Error::new(problem, "pass `transpose` if the cases are along the last axis, or `drop` it"));
+            if role != "time" {
+                check_length(name, column, count)?;
             }
+        }
+        for name in options.covariates() {
+            let Some((_, column)) = self.take_vector("static", Some(name).filter(|name| self.names.contains(name)), |_| false)? else { continue };
+            check_length(name, &column, count)?;
+            collector.data.covariates.push(column.to_covariate(name)?);
         }
         collector.data.layout = layout;
         if let Some((_, labels)) = &label {
@@ -55,7 +60,7 @@ impl Arrays {
         }
         if !self.free.is_empty() {
             let names = list(self.free.iter().map(|array| &array.name));
-            collector.note(format!("left out {names}; to use an array, name it with `label`, `group`, `id` or `time`"));
+            collector.note(format!("left out {names}; to use an array, name it with `label`, `group`, `static`, `id` or `time`"));
         }
         let grid = time.map(|(name, column)| Grid::new(name, &column, collector)).transpose()?;
 
@@ -195,4 +200,12 @@ impl Grid {
         let channels: Vec<_> = channels.iter().map(|values| (&self.offsets[..], &values[..])).collect();
         collector.stamped(&channels, self.origin.whole, about)
     }
+}
+
+fn check_length(name: &str, column: &Column<'_>, cases: usize) -> Result<(), Error> {
+    if column.len() == cases {
+        return Ok(());
+    }
+    let problem = format!("the array {} has {} values for {cases} cases", quote(name), column.len());
+    Err(Error::new(problem, "pass `transpose` if the cases are along the last axis, or `drop` it"))
 }
