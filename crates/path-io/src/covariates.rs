@@ -42,7 +42,8 @@ pub fn as_levels(covariate: &mut Covariate) {
 pub fn check_covariate(Covariate { name, values }: &Covariate, id: impl Fn(usize) -> String) -> Result<(), Error> {
     let texts = || (0..values.len()).filter(|&case| matches!(values[case], Value::Text(_)));
     let Some(first) = texts().next() else { return Ok(()) };
-    let numbers = values.iter().filter_map(|value| if let Value::Number(it) = value { Some(it.to_bits()) } else { None });
+    let numbers =
+        values.iter().filter_map(|value| if let Value::Number(it) = value { Some(it.to_bits()) } else { None });
     if numbers.clone().count() < texts().count() || HashSet::<u64>::from_iter(numbers).len() <= FEW_NUMBERS {
         return Ok(());
     }

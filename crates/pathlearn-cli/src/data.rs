@@ -24,7 +24,7 @@ pub(crate) struct Reading {
 /// How a file's channels and times are matched to a model's.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Matching {
-    /// Count a channel that the model knows and the data lacks as never observed
+    /// Count a channel or a covariate that the model knows and the data lacks as never observed
     #[arg(long, help_heading = "Reading data")]
     pub allow_missing: bool,
     /// Multiply the data's times by this, to bring them to the model's unit; 1 takes them as they are
@@ -151,7 +151,14 @@ impl Data {
     pub fn suited_to<'a>(&'a self, model: &'a Model, matching: Matching) -> Result<Job<'a>> {
         let (count, names) = (self.source.channel_count(), self.source.channels.as_deref());
         self.named(report_matching(model, count, names, matching, self.console))?;
-        Ok(Job { data: self, model, cases: self.matched(matching) })
+        let cases = self.matched(matching);
+        self.warn_of(self.named(model.check_covariates(cases))?);
+        Ok(Job { data: self, model, cases })
+    }
+
+    /// Warns of each of some notes on the cases.
+    pub fn warn_of(&self, notes: impl IntoIterator<Item: std::fmt::Display>) {
+        notes.into_iter().for_each(|note| self.console.warn(format_args!("{}: {note}", self.name)));
     }
 }
 

@@ -130,6 +130,8 @@ pub(crate) fn model(model: &Model) -> Facts {
         .with("training_cases", report.cases)
         .with("channels", channels.count())
         .with("channel_names", channels.names())
+        .with_fields((!model.covariates().is_empty()).then(|| covariates(model)))
+        .with_fields(model.group_column().map(|column| json!({ "group_column": column })))
         .with("classes", model.classes())
         .with_fields(model.target_names().map(|names| json!({ "targets": names })))
         .with_fields(
@@ -146,6 +148,14 @@ pub(crate) fn model(model: &Model) -> Facts {
         )
         .with("wild_values_in", wild_cases)
         .with("likely_mislabelled", Vec::from_iter(report.suspects.iter().map(|suspect| &suspect.id)))
+}
+
+/// The names of a model's covariates, and the levels of those that have them.
+fn covariates(model: &Model) -> Facts {
+    let names = Vec::from_iter(model.covariates().iter().map(|covariate| &covariate.name));
+    let with_levels = model.covariates().iter().filter_map(|it| Some((&it.name, it.levels.as_ref()?)));
+    let add = |facts: Facts, (name, levels)| facts.with(format!("levels_of_{name}"), levels);
+    with_levels.fold(Facts::default().with("covariates", names), add)
 }
 
 /// How the training cases were made, without what is not known of them.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use paths::{ChunkSize, Cut, Paths, Store, Windowing};
+use paths::{ChunkSize, Covariate, Cut, Paths, Store, Windowing};
 
 use crate::{Error, Memory, Timing};
 
@@ -22,6 +22,10 @@ pub struct Cases<'a> {
     pub ids: Option<&'a [String]>,
     /// The group of each case, such as its subject or machine.
     pub groups: Option<&'a [String]>,
+    /// The column that the groups came from. A model remembers it, and reads new files with it.
+    pub group_column: Option<&'a str>,
+    /// What is known of each case as a whole, such as an age or a site. They are matched to a model's by name.
+    pub covariates: &'a [Covariate],
     /// Where each case was cut from, if the cases are windows of recordings.
     pub cuts: Option<&'a [Cut]>,
     /// How they were cut, if they are.
@@ -30,7 +34,7 @@ pub struct Cases<'a> {
     pub background: Option<&'a str>,
     /// What their times mean.
     pub timing: Timing,
-    /// Whether a channel that the model knows and these cases lack counts as never observed. If not, it is an error.
+    /// Whether a channel or a covariate that the model knows and these cases lack counts as never observed. If not, it is an error.
     pub allow_missing: bool,
     /// Work on these cases that would need more memory is refused before it starts. It never changes a result.
     pub max_memory: Option<Memory>,
@@ -44,6 +48,8 @@ impl<'a> Cases<'a> {
             channels: None,
             ids: None,
             groups: None,
+            group_column: None,
+            covariates: &[],
             cuts: None,
             windowing: None,
             background: None,
@@ -76,6 +82,11 @@ impl<'a> Cases<'a> {
         self.paths.chunks(&Vec::from_iter(0..self.len()), size).map(|chunk| chunk[0]..chunk[0] + chunk.len()).collect()
     }
 
+    /// The covariates of the given cases, in the given order.
+    pub fn select_covariates(&self, cases: &[usize]) -> Vec<Covariate> {
+        self.covariates.iter().map(|covariate| covariate.select(cases)).collect()
+    }
+
     /// Refuses a fit that needs `bytes` of its own, if that is more than is allowed.
     pub(crate) fn check_memory(&self, bytes: usize) -> Result<(), Error> {
         let needed = Memory::for_fit(bytes, self.len());
@@ -91,6 +102,8 @@ impl<'a> Cases<'a> {
         check("channel names", self.paths.channels(), self.channels.map(<[_]>::len))?;
         check("ids", self.len(), self.ids.map(<[_]>::len))?;
         check("groups", self.len(), self.groups.map(<[_]>::len))?;
+        self.covariates.iter().try_for_each(|it| check("values of a covariate", self.len(), Some(it.values.len())))?;
+        Error::check_distinct("covariate", &Vec::from_iter(self.covariates.iter().map(|it| it.name.clone())))?;
         check("cuts", self.len(), self.cuts.map(<[_]>::len))
     }
 }
@@ -121,6 +134,8 @@ fn described<'a, P>(paths: &'a dyn Store, data: &'a path_io::Dataset<P>) -> Case
         channels: data.channels.as_deref(),
         ids: data.ids.as_deref(),
         groups: data.groups.as_deref(),
+        group_column: data.group_column.as_deref(),
+        covariates: &data.covariates,
         cuts: data.cuts.as_deref(),
         windowing: data.windowing,
         background: data.background.as_deref(),

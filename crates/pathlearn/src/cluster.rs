@@ -5,7 +5,7 @@ use std::ops::Range;
 use fitting::ridge::Sums;
 use fitting::{Blocks, Goal, Supervision};
 use lift::{Pass, Totals};
-use paths::Store;
+use paths::{CovariateRows, Store, WithCovariates};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -45,6 +45,7 @@ enum Job {
 #[derive(Clone, Copy)]
 pub(crate) struct Workers<'a> {
     pub store: &'a dyn Store,
+    pub covariates: &'a CovariateRows,
     pub cluster: Option<&'a dyn Cluster>,
 }
 
@@ -56,7 +57,7 @@ impl Workers<'_> {
     }
 
     pub fn marks(self) -> Result<Vec<Mark>, Error> {
-        let Some(cluster) = self.cluster else { return marks::marks(self.store) };
+        let Some(cluster) = self.cluster else { return marks::marks(self.store, self.covariates) };
         let mut marks = Vec::new();
         for reply in ask(cluster, Job::Marks, |_, _| ())?.replies {
             let reply = Archive::from_bytes(&reply)?;
@@ -69,6 +70,7 @@ impl Workers<'_> {
         }
         Error::check_count("cases in the partitions", self.store.cases(), marks.len())?;
         marks::join(&mut marks, &Vec::from_iter(cluster.partitions().iter().map(|cases| cases.start)), self.store)?;
+        marks::add_covariates(&mut marks, self.covariates);
         Ok(marks)
     }
 
@@ -82,8 +84,12 @@ impl Workers<'_> {
     }
 
     pub fn run(self, pass: &Pass, screen: &Screen) -> Result<Totals, Error> {
-        let Some(cluster) = self.cluster else { return Ok(pass.run(&Screened { given: self.store, screen })?) };
-        let JobResult { sums, replies } = ask(cluster, Job::Pass, |job, cases| put_pass(job, pass, screen, cases))?;
+        let Some(cluster) = self.cluster else { return run_pass(pass, self.store, screen, self.covariates) };
+        let describe = |job: &mut Archive<'_>, cases: Range<usize>| {
+            job.put("covariates", &Vec::from_iter(cases.clone().flat_map(|case| self.covariates.row(case)).copied()));
+            put_pass(job, pass, screen, cases);
+        };
+        let JobResult { sums, replies } = ask(cluster, Job::Pass, describe)?;
         let (mut sums, mut errors) = (&sums[..], Vec::new());
         for reply in replies {
             errors.extend(Archive::from_bytes(&reply)?.get::<f64>("errors")?);
@@ -111,7 +117,7 @@ pub fn run_job(job: &[u8], cases: &dyn Store) -> Result<JobResult, Error> {
     match job.value("job")? {
         Job::Survey => reply.put_value("survey", Survey::of(cases)?),
         Job::Marks => {
-            let marks = marks::marks(cases)?;
+            let marks = marks::marks(cases, &CovariateRows::default())?;
             reply.put("fingerprints", &Vec::from_iter(marks.iter().map(|mark| mark.fingerprint)));
             reply.put("flat", &Vec::from_iter(marks.iter().map(|mark| u8::from(mark.is_flat))));
             reply.put_indices("rows", marks.iter().map(|mark| mark.rows));
@@ -121,12 +127,19 @@ pub fn run_job(job: &[u8], cases: &dyn Store) -> Result<JobResult, Error> {
         Job::Pass => {
             let screen: Screen = job.value("screen")?;
             screen.check(cases.channels())?;
-            let totals = pass(&job, cases.cases())?.run(&Screened { given: cases, screen: &screen })?;
+            let (pass, numbers) = (pass(&job, cases.cases())?, job.get::<f64>("covariates")?);
+            let width = pass.pilot.view().lift.covariates.len();
+            Error::check_count("numbers for the covariates", width * cases.cases(), numbers.len())?;
+            let totals = run_pass(&pass, cases, &screen, &CovariateRows::new(width, numbers))?;
             reply.put("errors", &totals.errors);
             sums = totals.sums.into_iter().flat_map(Sums::into_values).collect();
         }
     }
     Ok(JobResult { sums, replies: vec![reply.into_bytes()?] })
+}
+
+fn run_pass(pass: &Pass, given: &dyn Store, screen: &Screen, rows: &CovariateRows) -> Result<Totals, Error> {
+    Ok(pass.run(&WithCovariates { store: &Screened { given, screen }, rows })?)
 }
 
 fn put_pass(job: &mut Archive<'_>, pass: &Pass, screen: &Screen, cases: Range<usize>) {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dependence::{Dependence, Division, STRETCHES};
 use crate::training::Training;
-use crate::{Cases, Conformal, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks};
+use crate::{Cases, Conformal, Covariates, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks};
 
 /// How to divide the cases. The settings' seed shuffles them.
 ///
@@ -58,7 +58,8 @@ pub fn cross_validate<'a>(
     if let Some(case) = (0..cases.len()).find(|case| all.binary_search(case).is_err()) {
         return Err(Error::NoTruth { case: cases.id(case) });
     }
-    let dependence = Dependence::new(cases, &all, &marks::marks(cases.paths)?, &goal.strata());
+    let covariates = cases.covariate_rows(&Covariates::of(cases, settings.kind)?.known, 0..cases.len())?;
+    let dependence = Dependence::new(cases, &all, &marks::marks(cases.paths, &covariates)?, &goal.strata());
     let Division { blocks, unit, obstacle } = dependence.divide(&goal, split.folds.min(2 * STRETCHES));
     if let Some(reason) = obstacle {
         return Err(Error::NothingToHoldOut { reason });
@@ -120,6 +121,13 @@ fn test_fold(
 fn with_part<T>(cases: Cases<'_>, taken: &[usize], work: impl FnOnce(Cases<'_>) -> T) -> T {
     let ids: Vec<String> = taken.iter().map(|&case| cases.id(case)).collect();
     let (groups, cuts) = (cases.groups.map(|groups| pick(groups, taken)), cases.cuts.map(|cuts| pick(cuts, taken)));
-    let paths = Subset { whole: cases.paths, cases: taken };
-    work(Cases { paths: &paths, ids: Some(&ids), groups: groups.as_deref(), cuts: cuts.as_deref(), ..cases })
+    let (paths, covariates) = (Subset { whole: cases.paths, cases: taken }, &cases.select_covariates(taken));
+    work(Cases {
+        paths: &paths,
+        ids: Some(&ids),
+        groups: groups.as_deref(),
+        covariates,
+        cuts: cuts.as_deref(),
+        ..cases
+    })
 }

@@ -75,6 +75,17 @@ pub enum Error {
          or pass `allow_missing` if it was never observed"
     )]
     MissingChannels { missing: String, found: String },
+    #[error(
+        "the cases lack the model's covariates {missing}; give them as in training, or pass `allow_missing` to count \
+         them as gaps"
+    )]
+    MissingCovariates { missing: String },
+    #[error(
+        "case {case:?}: the covariate {name:?} must be a finite number, and is {value:?}; correct it or leave it empty"
+    )]
+    CovariateValue { case: String, name: String, value: String },
+    #[error("there are {count} covariates; name at most {} in `static`", crate::MAX_COVARIATES)]
+    ManyCovariates { count: usize },
     #[error("case {case:?}: {cause}")]
     Mismatch { case: String, cause: Mismatch },
 
@@ -211,7 +222,7 @@ impl Error {
 
     /// Whether a stream refused one row for it, and can go on with the next.
     pub fn is_of_one_row(&self) -> bool {
-        matches!(self, Self::OutOfOrder { .. } | Self::RowValue { .. })
+        matches!(self, Self::OutOfOrder { .. } | Self::RowValue { .. } | Self::CovariateValue { .. })
     }
 
     /// Whether a case had values that the model cannot score.

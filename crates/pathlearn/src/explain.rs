@@ -55,7 +55,8 @@ fn lowered(path: Path<'_>, channel: usize, amounts: &[f64]) -> Result<Paths<'sta
     let columns: Vec<_> = path.channels().enumerate().map(column).collect();
     let mut builder = PathsBuilder::new(columns.len());
     builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
-    Ok(builder.finish())
+    let covariates = paths::CovariateRows::new(path.covariates().len(), path.covariates().to_vec());
+    Ok(builder.finish().with_covariates(covariates)?)
 }
 
 impl Model {

@@ -25,6 +25,16 @@ pub(crate) fn of_case(path: Path<'_>, words: &mut Vec<[u8; 8]>) -> u64 {
     })
 }
 
+/// The `hash` of a case, with its row of covariates to about four digits. It stays as it is if there are none.
+pub(crate) fn with_covariates(hash: u64, covariates: &[f64]) -> u64 {
+    let word = |value: f64| if value.is_nan() { u64::MAX } else { leading_bits(value) };
+    covariates.iter().fold(hash, |hash, &value| xxh3_64_with_seed(&word(value).to_le_bytes(), hash))
+}
+
+fn leading_bits(value: f64) -> u64 {
+    (value * (1.0 + ODD_OFFSET) + 0.0).to_bits() >> 38
+}
+
 /// The hash of a case in a file of format version 1, for which every bit of each value counts.
 pub(crate) fn of_exact_case(path: Path<'_>, words: &mut Vec<[u8; 8]>) -> u64 {
     // Adding zero makes −0 and 0 one value.
@@ -78,8 +88,7 @@ pub(crate) fn of_passages(path: Path<'_>, wanted: impl Fn(u64) -> bool) -> Vec<u
     let mut row_hashes = vec![0u64; rows];
     for values in &channels {
         for (hash, value) in row_hashes.iter_mut().zip(*values) {
-            let leading_bits = (value * (1.0 + ODD_OFFSET) + 0.0).to_bits() >> 38;
-            *hash = (hash.rotate_left(29) ^ leading_bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            *hash = (hash.rotate_left(29) ^ leading_bits(*value)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         }
     }
     let words: Vec<[u8; 8]> = row_hashes.into_iter().map(u64::to_le_bytes).collect();

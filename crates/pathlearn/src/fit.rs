@@ -1,7 +1,7 @@
 //! Fitting a [`Model`] of any kind.
 
 use fitting::Supervision;
-use paths::{Store, Subset};
+use paths::{Store, Subset, WithCovariates};
 
 use crate::cluster::{Cluster, Workers};
 use crate::coverage::HeldOutErrors;
@@ -13,7 +13,7 @@ use crate::seen::Seen;
 use crate::smoothing::choose_cost;
 use crate::training::Training;
 use crate::wild::{self, Screened};
-use crate::{Cases, Channels, Error, Expectations, Model, Report, Settings, Target, Task};
+use crate::{Cases, Channels, Covariates, Error, Expectations, Model, Report, Settings, Target, Task};
 
 impl Model {
     /// Fits the kind of model that `settings` names. Cases of weight 0 take no part. With [`Target::Normal`] it is
@@ -52,11 +52,16 @@ fn fit(
     cases.check()?;
     let Training { cases: taking_part, goal, weights, classes, several } =
         Training::new(cases.len(), target, weights, settings)?;
+    let Covariates { known: covariates, notes: covariate_notes } =
+        Covariates::learn(cases, &taking_part, settings.kind)?;
+    let (rows, kinds) =
+        (&cases.covariate_rows(&covariates, taking_part.iter().copied())?, crate::covariates::kinds(&covariates));
     let given: &dyn Store = &Subset { whole: cases.paths, cases: &taking_part };
     // A cluster works on whole partitions. If some cases take no part, the others are fetched instead.
-    let workers = Workers { store: given, cluster: cluster.filter(|_| taking_part.len() == cases.len()) };
+    let workers =
+        Workers { store: given, covariates: rows, cluster: cluster.filter(|_| taking_part.len() == cases.len()) };
     let (screen, wild) = wild::find(&workers.survey()?, given, cases, target, &taking_part)?;
-    let store: &dyn Store = &Screened { given, screen: &screen };
+    let store: &dyn Store = &WithCovariates { store: &Screened { given, screen: &screen }, rows };
     let channels = Channels::new(store.channels(), cases.channels)?;
     let mean_curves = MeanCurves::fit(store)?;
     let expectations = Some(Expectations::fit(store, cases)?);
@@ -74,12 +79,14 @@ fn fit(
     let supervision = Supervision::new(goal, Some(&weights), Some(blocks))?;
     let allow = |bytes| cases.check_memory(bytes);
     let (fitted, findings) = if let Target::Normal { labels, .. } = target {
-        let (novelty, findings) = Novelty::fit(store, labels, &supervision.blocks, settings, allow)?;
+        let (novelty, findings) = Novelty::fit(store, &kinds, labels, &supervision.blocks, settings, allow)?;
         // It holds out whatever blocks there are, even those of a single group.
         let findings = findings.with("held_out_unit", unit).with("held_out_units", supervision.blocks.count());
         (Fitted::Novelty(novelty.into()), findings)
     } else {
-        Fitted::fit(store, &supervision, dependence.overlap(), settings, allow, |pass| workers.run(pass, &screen))?
+        Fitted::fit(store, &kinds, &supervision, dependence.overlap(), settings, allow, |pass| {
+            workers.run(pass, &screen)
+        })?
     };
     let findings = match obstacle.filter(|_| target.task() != Task::Novelty) {
         Some(reason) => findings.without_held_out(reason),
@@ -91,10 +98,12 @@ fn fit(
     let change_cost = held_out.and_then(|(held_out, cuts)| choose_cost(&held_out.predictions, cuts, &supervision.goal));
     let findings = findings.with("change_cost", change_cost);
     let errors = HeldOutErrors::fit(&findings, &supervision, unit);
-    let report = Report { wild, ..findings.report(&taking_part, |case| cases.id(case)) };
+    let report = Report { wild, covariate_notes, ..findings.report(&taking_part, |case| cases.id(case)) };
     Model {
         settings: settings.clone(),
         channels,
+        covariates,
+        group_column: cases.group_column.map(String::from),
         expectations,
         change_cost,
         classes,

@@ -57,7 +57,8 @@ impl Model {
         let (store, all) = (self.channels.align(cases)?, Vec::from_iter(0..cases.len()));
         // The targets play no part in what counts as a draw.
         let goal = Goal::Values(Mat::zeros(cases.len(), 1));
-        let dependence = Dependence::new(cases, &all, &marks::marks(&store)?, &goal.strata());
+        let marks = marks::marks(&store, &cases.covariate_rows(&self.covariates, 0..cases.len())?)?;
+        let dependence = Dependence::new(cases, &all, &marks, &goal.strata());
         self.seen.check(cases, &store, &dependence)?;
         let division = dependence.divide(&goal, STRETCHES);
         let unit = match division.unit {

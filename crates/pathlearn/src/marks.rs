@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use paths::{ChunkSize, Path, Paths, Store};
+use paths::{ChunkSize, CovariateRows, Path, Paths, Store};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -35,7 +35,7 @@ pub(crate) fn each_chunk(store: &dyn Store, mut visit: impl FnMut(usize, &Paths<
 }
 
 /// The mark of every case.
-pub(crate) fn marks(store: &dyn Store) -> Result<Vec<Mark>, Error> {
+pub(crate) fn marks(store: &dyn Store, covariates: &CovariateRows) -> Result<Vec<Mark>, Error> {
     let (mut marks, mut seams) = (Vec::with_capacity(store.cases()), Vec::new());
     each_chunk(store, |first, paths| {
         let mark = |words: &mut Vec<_>, case: usize| {
@@ -51,7 +51,15 @@ pub(crate) fn marks(store: &dyn Store) -> Result<Vec<Mark>, Error> {
         seams.push(first);
     })?;
     join(&mut marks, &seams, store)?;
+    add_covariates(&mut marks, covariates);
     Ok(marks)
+}
+
+/// Cases with the same curves are copies only if they have the same covariates too.
+pub(crate) fn add_covariates(marks: &mut [Mark], covariates: &CovariateRows) {
+    for (case, mark) in marks.iter_mut().enumerate() {
+        mark.fingerprint = fingerprint::with_covariates(mark.fingerprint, covariates.row(case));
+    }
 }
 
 /// Compares the cases at `seams` with the ones before them, which were marked apart.

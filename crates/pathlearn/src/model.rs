@@ -8,7 +8,7 @@ use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
 use crate::several::{Named, Several};
-use crate::{Channels, Error, Expectations, Report, Settings, Task};
+use crate::{Channels, Error, Expectations, KnownCovariate, Report, Settings, Task};
 
 /// A fitted classifier, regressor or novelty detector. It never changes, and works on rayon's current pool of threads.
 ///
@@ -17,6 +17,8 @@ use crate::{Channels, Error, Expectations, Report, Settings, Task};
 pub struct Model {
     pub(crate) settings: Settings,
     pub(crate) channels: Channels,
+    pub(crate) covariates: Vec<KnownCovariate>,
+    pub(crate) group_column: Option<String>,
     pub(crate) expectations: Option<Expectations>,
     pub(crate) change_cost: Option<f64>,
     /// Those of a single label.
@@ -38,6 +40,9 @@ impl Model {
             return Err(Error::damaged("it has labels and predicts numbers, or the reverse"));
         }
         self.channels.check()?;
+        if !self.fitted.covariates().iter().map(|it| it.kind()).eq(crate::covariates::kinds(&self.covariates)) {
+            return Err(Error::damaged("its features are of other covariates than it names"));
+        }
         self.classes.iter().try_for_each(|classes| classes.check(2))?;
         self.errors.iter().try_for_each(|errors| errors.check(self.several.as_ref().map_or(1, |it| it.0.len())))?;
         let (channels, outputs) = self.fitted.shape();
@@ -89,6 +94,11 @@ impl Model {
     /// The channels that it takes.
     pub fn channels(&self) -> &Channels {
         &self.channels
+    }
+
+    /// The column that grouped its training cases, if they came from a table with one.
+    pub fn group_column(&self) -> Option<&str> {
+        self.group_column.as_deref()
     }
 
     /// How its training cases were made. A model from a file of version 1 does not know, and takes any times as given.

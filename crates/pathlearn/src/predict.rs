@@ -72,15 +72,18 @@ impl Model {
         }))
     }
 
-    /// Brings `paths`, which have the model's channels and are `cases` from the position `first` on, to its times.
+    /// Brings `paths`, which have the model's channels and are `cases` from the position `first` on, to its times,
+    /// and gives them their covariates.
     pub(crate) fn matched<'a>(&self, paths: Paths<'a>, cases: Cases<'_>, first: usize) -> Result<Paths<'a>, Error> {
-        match &self.expectations {
+        let covariates = cases.covariate_rows(&self.covariates, first..first + paths.len())?;
+        let paths = match &self.expectations {
             Some(expects) => expects.apply(paths, cases.timing, cases.windowing, |case| cases.id(first + case)),
             None => match cases.timing.time_scale {
                 Some(scale) => Err(Error::setting("time_scale", scale, "a model of format 1 takes none; fit it again")),
                 None => Ok(paths),
             },
-        }
+        };
+        Ok(paths?.with_covariates(covariates)?)
     }
 
     /// The predictions for paths that have the model's channels. `id` names a case in an error.

@@ -4,13 +4,15 @@ use std::path::Path;
 
 use path_io::{ReadOptions, Source};
 
-use crate::{Cases, Channels, Error, Expectations, Mismatch, Model, Timing};
+use crate::{Cases, Channels, Error, Expectations, KnownCovariate, Mismatch, Model, Timing};
 
 /// All of a model that decides how a file is read for it. It is known before the fit.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub struct Intake<'a> {
     pub channels: &'a Channels,
+    pub covariates: &'a [KnownCovariate],
+    pub group_column: Option<&'a str>,
     pub expectations: Option<&'a Expectations>,
 }
 
@@ -25,7 +27,12 @@ enum Standing {
 impl Model {
     /// What decides how a file is read for it.
     pub fn intake(&self) -> Intake<'_> {
-        Intake { channels: &self.channels, expectations: self.expectations() }
+        Intake {
+            channels: &self.channels,
+            covariates: &self.covariates,
+            group_column: self.group_column(),
+            expectations: self.expectations(),
+        }
     }
 
     /// The `options` with the model's window, stride and background where they give none.
@@ -36,7 +43,7 @@ impl Model {
         self.intake().cutting(options, time_scale)
     }
 
-    /// Reads a file as [`Source::open`] does. If the model was trained on windows, recordings are cut as its own were,
+    /// Reads a file as [`Source::open`] does, with the model's covariates and its column of groups. If the model was trained on windows, recordings are cut as its own were,
     /// and cases that are windows already stay as they are.
     ///
     /// A pipe can be read only once, so it is cut only if the `options` have a window or a stride.
@@ -52,12 +59,17 @@ impl Model {
 }
 
 impl Intake<'_> {
-    fn keeping_channels(&self, options: &ReadOptions) -> ReadOptions {
-        ReadOptions { needed_channels: self.channels.names().unwrap_or_default().into(), ..options.clone() }
+    fn keeping_columns(&self, options: &ReadOptions) -> ReadOptions {
+        ReadOptions {
+            needed_channels: self.channels.names().unwrap_or_default().into(),
+            known_covariates: self.covariates.iter().map(|covariate| covariate.name.clone()).collect(),
+            known_group: self.group_column.map(String::from),
+            ..options.clone()
+        }
     }
 
     fn cutting(&self, options: &ReadOptions, time_scale: Option<f64>) -> ReadOptions {
-        let mut options = self.keeping_channels(options);
+        let mut options = self.keeping_columns(options);
         let Some(expects @ &Expectations { windowing: Some(windowing), .. }) = self.expectations else {
             return options;
         };
@@ -87,7 +99,7 @@ impl Intake<'_> {
             return Ok(cut()?);
         };
         let is_pipe = path == "-" || !(path.is_file() || path.is_dir());
-        Ok(match Source::open(path, &self.keeping_channels(options), memory) {
+        Ok(match Source::open(path, &self.keeping_columns(options), memory) {
             as_given if is_pipe => as_given,
             Ok(source) => match Standing::of(&source, expects, time_scale)? {
                 Standing::Windows => Ok(source),

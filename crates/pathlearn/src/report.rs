@@ -19,6 +19,9 @@ pub struct Report {
     /// The values and stamps that were left out for being far from all others, one for each case and channel. A fill code
     /// is named in its first 20 cases.
     pub wild: Vec<Wild>,
+    /// What was left out of the covariates or joined in them, as sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub covariate_notes: Vec<String>,
 }
 
 /// A training case that the other cases contradict.
@@ -72,7 +75,7 @@ impl Findings {
         let suspects = self.held_out.map_or(Vec::new(), |held_out| held_out.renumbered(cases).suspects);
         let suspects = suspects.into_iter().map(|case| Suspect { case, id: id(case) }).collect();
         self.figures.append(&mut self.held_out_figures);
-        Report { cases: cases.len(), suspects, figures: self.figures, wild: Vec::new() }
+        Report { cases: cases.len(), suspects, figures: self.figures, ..Report::default() }
     }
 }
 

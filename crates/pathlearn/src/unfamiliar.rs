@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use pathlearn_runtime::familiarity::{Excess, Measure, UNFAMILIAR};
+use pathlearn_runtime::familiarity::{Excess, Measure, UNFAMILIAR, Verdict};
 
 use crate::{Channels, Error, Model, Predictions};
 
@@ -27,7 +27,16 @@ impl Model {
     /// Why one of its `predictions` is unfamiliar, in words. A familiar case has no reason.
     pub fn reason(&self, predictions: &Predictions, case: usize) -> Option<String> {
         let verdict = predictions.verdict(case).filter(|verdict| verdict.familiarity < UNFAMILIAR)?;
-        Some(describe(&self.channels, verdict.excess))
+        Some(self.describe(verdict))
+    }
+
+    fn describe(&self, verdict: Verdict) -> String {
+        let Cause::Covariate(at) = Cause::of(verdict) else { return describe(&self.channels, verdict.excess) };
+        let (known, [least, .., greatest]) = (&self.covariates[at], self.fitted.covariates()[at].knots);
+        match known.levels {
+            Some(_) => format!("covariate {} has none of its levels in training", known.name),
+            None => format!("covariate {} is not from {least} to {greatest}, as it was in training", known.name),
+        }
     }
 }
 
@@ -63,8 +72,27 @@ fn rounded(amount: f64) -> String {
     }
 }
 
-/// A channel, its measure that is out of range, and whether that lies above.
-type Cause = (usize, Measure, bool);
+/// What makes a case unfamiliar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Shape,
+    /// A channel, its measure that is out of range, and whether that lies above.
+    Channel(usize, Measure, bool),
+    Covariate(usize),
+}
+
+impl Cause {
+    /// A channel comes before a covariate only if it is far enough out to be the cause by itself.
+    fn of(verdict: Verdict) -> Self {
+        match (verdict.excess, verdict.odd_covariate) {
+            (excess, Some(covariate)) if excess.is_none_or(|excess| excess.severity < 1.0) => {
+                Self::Covariate(covariate)
+            }
+            (Some(excess), _) => Self::Channel(excess.channel, excess.measure, is_above(excess)),
+            (None, _) => Self::Shape,
+        }
+    }
+}
 
 /// A count of the unfamiliar cases among some predictions. It displays as a sentence with the commonest reasons.
 #[derive(Clone, Debug, Default)]
@@ -74,29 +102,22 @@ pub struct Unfamiliar {
     /// How many of them were unfamiliar.
     pub count: usize,
     /// For each cause, how many cases had it, and the first one's id and reason.
-    reasons: BTreeMap<Option<Cause>, (usize, String)>,
+    reasons: BTreeMap<Cause, (usize, String)>,
 }
 
 impl Unfamiliar {
     /// Counts more predictions of a model. `id` names each case.
     pub fn add(&mut self, model: &Model, predictions: &Predictions, id: impl Fn(usize) -> String) {
         for case in 0..predictions.nrows() {
-            let excess = predictions.verdict(case).and_then(|verdict| verdict.excess);
-            self.add_one(model, predictions.familiarity(case), excess, || id(case));
+            self.add_one(model, predictions.verdict(case), || id(case));
         }
     }
 
-    pub(crate) fn add_one(
-        &mut self,
-        model: &Model,
-        familiarity: Option<f64>,
-        excess: Option<Excess>,
-        id: impl Fn() -> String,
-    ) {
+    pub(crate) fn add_one(&mut self, model: &Model, verdict: Option<Verdict>, id: impl Fn() -> String) {
         self.cases += 1;
-        if familiarity.is_some_and(|familiarity| familiarity < UNFAMILIAR) {
-            let example = || (0, format!("{:?}: {}", id(), describe(&model.channels, excess)));
-            self.reasons.entry(excess.map(|it| (it.channel, it.measure, is_above(it)))).or_insert_with(example).0 += 1;
+        if let Some(verdict) = verdict.filter(|verdict| verdict.familiarity < UNFAMILIAR) {
+            let example = || (0, format!("{:?}: {}", id(), model.describe(verdict)));
+            self.reasons.entry(Cause::of(verdict)).or_insert_with(example).0 += 1;
             self.count += 1;
         }
     }

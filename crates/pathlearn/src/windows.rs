@@ -1,6 +1,6 @@
 //! Predicts the windows of a recording, where one that cannot be answered must not stop the others.
 
-use pathlearn_runtime::familiarity::Excess;
+use pathlearn_runtime::familiarity::{Excess, Verdict};
 use paths::{Extent, Subset, Windowing};
 
 use crate::{Cases, Error, Mismatch, Model, Predictions, Timing};
@@ -14,12 +14,18 @@ pub struct Answer {
     pub familiarity: Option<f64>,
     /// The channel that is furthest out of its training range, if any is well out.
     pub excess: Option<Excess>,
+    /// Likewise, the position of a covariate.
+    pub odd_covariate: Option<usize>,
 }
 
 impl Answer {
     pub(crate) fn of(predictions: &Predictions, case: usize) -> Self {
-        let excess = predictions.verdict(case).and_then(|verdict| verdict.excess);
-        Self { outputs: predictions.of(case), familiarity: predictions.familiarity(case), excess }
+        let Verdict { excess, odd_covariate, .. } = predictions.verdict(case).unwrap_or_default();
+        Self { outputs: predictions.of(case), familiarity: predictions.familiarity(case), excess, odd_covariate }
+    }
+
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        Some(Verdict { familiarity: self.familiarity?, excess: self.excess, odd_covariate: self.odd_covariate })
     }
 
     /// Whether its familiarity is below `level`.
@@ -67,8 +73,8 @@ impl Model {
         chosen: &[usize],
         refusals: &mut Refusals,
     ) -> Result<Vec<Option<Answer>>, Error> {
-        let paths = Subset { whole: windows.paths, cases: chosen };
-        let windows = Cases { paths: &paths, ids: None, groups: None, cuts: None, ..windows };
+        let (paths, covariates) = (Subset { whole: windows.paths, cases: chosen }, &windows.select_covariates(chosen));
+        let windows = Cases { paths: &paths, covariates, ids: None, groups: None, cuts: None, ..windows };
         let (aligned, mut kept) = (self.channels.align(windows)?, Vec::new());
         for (window, path) in paths::Store::load(&aligned, &Vec::from_iter(0..windows.len()))?.iter().enumerate() {
             let mismatch = self.expectations().and_then(|it| it.mismatch(path, windows.timing, windows.windowing));
@@ -78,8 +84,9 @@ impl Model {
         refusals.check()?;
         let mut answers = vec![None; windows.len()];
         let mut answer = |chosen: &[usize]| -> Result<(), Error> {
-            let paths = Subset { whole: windows.paths, cases: chosen };
-            let predictions = self.predict(Cases { paths: &paths, ..windows })?;
+            let (paths, covariates) =
+                (Subset { whole: windows.paths, cases: chosen }, &windows.select_covariates(chosen));
+            let predictions = self.predict(Cases { paths: &paths, covariates, ..windows })?;
             for (case, &window) in chosen.iter().enumerate() {
                 answers[window] = Some(Answer::of(&predictions, case));
             }

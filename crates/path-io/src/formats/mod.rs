@@ -160,7 +160,9 @@ fn read_labels(path: &Path, collector: &Collector, options: &ReadOptions) -> Res
     }
     let (cases, ids) = (collector.len(), collector.data.ids.as_deref().unwrap_or_default());
     let table = match opened {
-        Opened::Table(table) if LabelTable::has_only_covariates(&table, options)? => LabelTable::read(table, ids, options),
+        Opened::Table(table) if LabelTable::has_only_covariates(&table, options)? => {
+            LabelTable::read(table, ids, options)
+        }
         Opened::Table(table) => match IntervalTable::find_edges(&table, options)? {
             Some(edges) => return IntervalTable::read(table, edges, options).map(Labels::Intervals),
             None => LabelTable::read(table, ids, options),

@@ -4,7 +4,8 @@ use crate::error::quote;
 use crate::{Error, ReadOptions};
 
 /// The options that act on the cases once they are read, and so on every format.
-const GENERAL: [&str; 9] = ["labels", "no_labels", "group", "static", "categorical", "window", "stride", "background", "rate"];
+const GENERAL: [&str; 9] =
+    ["labels", "no_labels", "group", "static", "categorical", "window", "stride", "background", "rate"];
 
 impl ReadOptions {
     /// Refuses options that contradict each other, or are out of range. Every reader calls it first.
@@ -29,7 +30,8 @@ impl ReadOptions {
         }
         let is_learnt = |name: &&String| self.label.iter().chain(&self.target).any(|it| it.eq_ignore_ascii_case(name));
         if let Some(name) = self.named_covariates().find(is_learnt) {
-            let problem = format!("{} is what is to be learnt, so as a covariate it would give itself away", quote(name));
+            let problem =
+                format!("{} is what is to be learnt, so as a covariate it would give itself away", quote(name));
             return Err(Error::in_options(problem, "leave it out of `static` and `categorical`"));
         }
         if self.stride.is_some() && self.window.is_none() {

@@ -68,7 +68,8 @@ impl Builder {
             .filter_map(|(name, varies)| (*varies == Some(false)).then_some(name))
             .collect();
         if !constant.is_empty() && constant.len() < names.len() {
-            let remedy = "use `static` for a covariate, and `drop` or `group` for any that is an id or gives the label away";
+            let remedy =
+                "use `static` for a covariate, and `drop` or `group` for any that is an id or gives the label away";
             collector.note(format!("read as channels, though constant within each case: {}; {remedy}", list(constant)));
         }
     }

@@ -76,8 +76,14 @@ impl IntervalTable {
         let numbers = Vec::from_iter(covariates.columns().chain((kind != Kind::Labels).then_some(label)));
         let (notation, names) = (columns.notation(&edges, &numbers, &table, options)?, table.names.clone());
         let time_unit = unit_in_name(&names[edges[0]]).filter(|_| !columns.filled(edges[0]).any(|cell| cell.is_date()));
-        let mut read =
-            Self { time_unit, by_id: HashMap::new(), groups: HashMap::new(), covariates, covariate_rows: HashMap::new(), labels: RowLabels::new(options) };
+        let mut read = Self {
+            time_unit,
+            by_id: HashMap::new(),
+            groups: HashMap::new(),
+            covariates,
+            covariate_rows: HashMap::new(),
+            labels: RowLabels::new(options),
+        };
         let mut add = |cells: &[Cell<'_>], place: Place| {
             let [start, end] = edges.map(|at| cells[at].stamp(&notation).map_err(|error| error.in_column(&names[at])));
             let (start, end) = (start?, end?);

@@ -37,7 +37,8 @@ impl LabelTable {
         let mut columns = Columns::new(table)?;
         let has_covariates = CovariateColumns::take(&mut columns, options).columns().next().is_some();
         let is_named = options.label.iter().chain(&options.target).any(|name| columns.position(name).is_some());
-        let usual = [(Role::Label, 0), (Role::Label, 1), (Role::Target, 0)].map(|(role, tier)| columns.usual(role, tier));
+        let usual =
+            [(Role::Label, 0), (Role::Label, 1), (Role::Target, 0)].map(|(role, tier)| columns.usual(role, tier));
         let is_group = |&at: &usize| options.group.iter().any(|group| names::same(group, &table.names[at]));
         Ok(has_covariates && (options.no_labels || !is_named && usual.concat().iter().all(is_group)))
     }
@@ -46,12 +47,14 @@ impl LabelTable {
     pub fn read(table: Table<'_>, wanted: &[String], options: &ReadOptions) -> Result<Self, Error> {
         let mut columns = Columns::new(&table)?;
         let is_here = |name: &&String| table.names.iter().any(|here| names::same(name, here));
-        let (is_unlabelled, covariates) = (Self::has_only_covariates(&table, options)?, CovariateColumns::take(&mut columns, options));
+        let (is_unlabelled, covariates) =
+            (Self::has_only_covariates(&table, options)?, CovariateColumns::take(&mut columns, options));
         let known_group = options.known_group.iter().filter(|_| is_unlabelled);
         let group = columns.named("group", known_group.chain(&options.group).filter(is_here))?.pop();
         let mut id = columns.named("id", options.id.iter().filter(is_here))?;
         let flag = if options.target.is_some() { "target" } else { "label" };
-        let named = columns.named(flag, options.target.as_ref().or(options.label.as_ref()).filter(|_| !is_unlabelled))?.pop();
+        let named =
+            columns.named(flag, options.target.as_ref().or(options.label.as_ref()).filter(|_| !is_unlabelled))?.pop();
         let mut label = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
         if id.is_empty() {
             id.extend(take_id(&mut columns, wanted)?);
@@ -101,7 +104,17 @@ impl LabelTable {
     /// The targets of the `cases` of a data set, which also gets the groups and the covariates. Ids join them, or
     /// for covariates alone the groups, or else their order.
     pub fn join(self, data: &mut Dataset<()>, cases: usize) -> Result<RawTargets, Error> {
-        let Self { ids, mut targets, groups, heading, is_counted, is_index, is_unlabelled, covariates, covariate_rows: mut values } = self;
+        let Self {
+            ids,
+            mut targets,
+            groups,
+            heading,
+            is_counted,
+            is_index,
+            is_unlabelled,
+            covariates,
+            covariate_rows: mut values,
+        } = self;
         data.notes.extend(
             heading.map(|heading| format!("the first line of the labels, {}, was taken as a heading", quote(&heading))),
         );

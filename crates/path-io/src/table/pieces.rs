@@ -45,7 +45,8 @@ impl Plan {
     pub(super) fn parse<'a>(&self, rows: &'a dyn Rows, range: Range<usize>) -> Result<Piece<'a>, Error> {
         let keys = self.id.iter().chain(&self.channel).chain(&self.label).chain(&self.group).copied();
         let keys: Vec<usize> = keys.chain(self.covariates.columns()).collect();
-        let naming_covariates = self.channel.filter(|_| self.layout == Layout::FullyLong && self.covariates.absent().next().is_some());
+        let naming_covariates =
+            self.channel.filter(|_| self.layout == Layout::FullyLong && self.covariates.absent().next().is_some());
         let (mut piece, mut cells, mut before, mut count) = (Piece::default(), Vec::new(), Vec::new(), 0);
         piece.runs.reserve(range.len());
         piece.values.reserve(range.len() * self.values.len().min(64));

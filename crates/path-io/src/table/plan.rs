@@ -1,11 +1,11 @@
 //! Decides a table's layout and what each column is for.
 
-use super::{CovariateColumns, Table};
-use super::left_out::LeftOut;
 use super::choice::Choice;
+use super::left_out::LeftOut;
 use super::names::{self, Role};
 use super::points::Points;
 use super::roles::Columns;
+use super::{CovariateColumns, Table};
 use crate::error::{list, quote, setting};
 use crate::store::Collector;
 use crate::targets::Kind;

@@ -224,7 +224,7 @@ fn make_plan(batch: Batch, header: &Arc<Header>, options: &ReadOptions) -> Resul
 fn could_hide_channel(plan: &Plan, cells: &[Cell<'_>]) -> bool {
     let is_used = |at: &usize| {
         [&plan.id[..], &plan.time, &plan.values, plan.group.as_slice()].iter().any(|used| used.contains(at))
-|| plan.covariates.columns().any(|column| column == *at)
+            || plan.covariates.columns().any(|column| column == *at)
     };
     let is_label =
         |name: &str| [0, 1].iter().any(|&tier| Role::Label.rank(name, tier).is_some()) || names::is(Role::Target, name);

@@ -38,7 +38,8 @@ pub(super) fn write_csv(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
     for (case, path) in data.paths.iter().enumerate() {
         let (id, start) = (cell(&data.id(case)), start(data, case));
         let last = target(data, case).map_or(String::new(), |target| format!(",{}", cell(&target)));
-        let covariates: String = data.covariates.iter().map(|covariate| covariate_cell(&covariate.values[case])).collect();
+        let covariates: String =
+            data.covariates.iter().map(|covariate| covariate_cell(&covariate.values[case])).collect();
         let mut channels: Vec<(Channel<'_>, usize)> = path.channels().map(|channel| (channel, 0)).collect();
         let mut time = 0.0;
         loop {

@@ -47,7 +47,8 @@ fn check(path: &Path, is_ts: bool, data: &Dataset) -> Result<(), Error> {
             |name: &&String| ["id", "time", &time_column(data.time_unit), "label", "target"].contains(&name.as_str());
         let is_channel = |name: &&String| data.channels.iter().flatten().any(|channel| channel == *name);
         let mut covariates = data.covariates.iter().map(|covariate| &covariate.name);
-        let taken = data.channels.iter().flatten().find(is_key).or(covariates.find(|name| is_key(name) || is_channel(name)));
+        let taken =
+            data.channels.iter().flatten().find(is_key).or(covariates.find(|name| is_key(name) || is_channel(name)));
         let Some(name) = taken else { return Ok(()) };
         return Err(Error::new(
             format!("long CSV has its own use for the column {}", quote(name)),
@@ -55,7 +56,10 @@ fn check(path: &Path, is_ts: bool, data: &Dataset) -> Result<(), Error> {
         ));
     }
     if !data.covariates.is_empty() {
-        return Err(Error::new("a .ts file has no place for covariates", "write CSV, or read the data without `static`"));
+        return Err(Error::new(
+            "a .ts file has no place for covariates",
+            "write CSV, or read the data without `static`",
+        ));
     }
     match &data.targets {
         Targets::Either(_) => {

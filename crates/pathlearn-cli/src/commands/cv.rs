@@ -50,6 +50,7 @@ impl Cv {
         let settings = self.training.settings()?;
         let data = self.reading.for_task(self.training.task()).open(&self.data, console)?;
         let (cases, target) = (data.cases(), data.training_target(self.training.task())?);
+        data.warn_of(data.named(pathlearn::Covariates::of(cases, settings.kind))?.notes);
         let split = Split { folds: self.folds as usize, groups: None };
 
         let progress = console.progress("fitting folds", Some(split.folds));

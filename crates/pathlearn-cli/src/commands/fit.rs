@@ -61,7 +61,8 @@ impl Fit {
         let progress = console.progress("fitting", None);
         let model = data.named(Model::fit(data.cases(), &target, None, &settings))?;
         drop(progress);
-        model.report().wild.iter().for_each(|wild| console.warn(format_args!("{}: {wild}", data.name)));
+        data.warn_of(&model.report().wild);
+        data.warn_of(&model.report().covariate_notes);
         drop(data);
         let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate()).transpose()?;
         match &self.output {
@@ -91,7 +92,7 @@ impl Fit {
         }
         let expects = train.named(Expectations::of(train.cases()))?;
         let channels = Channels::new(train.source.channel_count(), train.source.channels.as_deref())?;
-        let intake = Intake { channels: &channels, expectations: Some(&expects) };
+        let intake = Intake { channels: &channels, covariates: &[], group_column: None, expectations: Some(&expects) };
         let test = reading.open_for(intake, self.matching, path, console)?;
         let truth = test.target(Some(task))?;
         if let Target::Normal { labels, .. } = target {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pathlearn::fitting::metrics::quantile;
 use pathlearn::path_io::Targets;
-use pathlearn::{Model, Target, Task};
+use pathlearn::paths::{self, Covariate};
+use pathlearn::{Covariates, Kind, KnownCovariate, Model, Target, Task};
 use serde_json::{Value, json};
 
 use crate::console::Console;
@@ -39,6 +40,35 @@ struct ChannelCounts {
     greatest: Option<f64>,
 }
 
+/// What one covariate holds, as a fit would take it.
+#[derive(serde::Serialize)]
+struct CovariateCounts {
+    name: String,
+    gaps: usize,
+    levels: Option<Vec<String>>,
+    least: Option<f64>,
+    greatest: Option<f64>,
+}
+
+impl CovariateCounts {
+    fn new(KnownCovariate { name, levels }: KnownCovariate, given: &[Covariate]) -> Self {
+        let values = given.iter().filter(|covariate| covariate.name == name).flat_map(|covariate| &covariate.values);
+        let gaps = values.clone().filter(|value| **value == paths::Value::Gap).count();
+        let numbers = values.filter_map(|value| match value {
+            paths::Value::Number(number) if levels.is_none() => Some(*number),
+            _ => None,
+        });
+        let (least, greatest) = (numbers.clone().reduce(f64::min), numbers.reduce(f64::max));
+        Self { name, gaps, levels, least, greatest }
+    }
+
+    fn row(&self) -> Vec<String> {
+        let [least, greatest] = [self.least, self.greatest].map(|end| number(end.unwrap_or(f64::NAN)));
+        let values = self.levels.as_ref().map_or(format!("from {least} to {greatest}"), pathlearn::listing);
+        vec![text(&self.name), values, self.gaps.to_string()]
+    }
+}
+
 impl Inspect {
     pub fn run(self, console: Console) -> Result<()> {
         if Model::is_file(&self.file) {
@@ -67,10 +97,18 @@ impl Inspect {
                 if let Targets::Numbers(values) = &source.targets { self.spread(values) } else { Value::Null },
             );
         let classes = class_counts(&source.targets);
-        let notes: Vec<String> = source.notes.iter().map(|note| crate::flags::respell(note)).collect();
+        let Covariates { known, notes } = data.named(Covariates::of(data.cases(), Kind::Lifted))?;
+        let covariates = Vec::from_iter(known.into_iter().map(|it| CovariateCounts::new(it, &source.covariates)));
+        let notes: Vec<String> = source.notes.iter().chain(&notes).map(|note| crate::flags::respell(note)).collect();
         if self.json {
             let classes = classes.into_iter().fold(Facts::default(), |facts, (label, cases)| facts.with(label, cases));
-            return Ok(print_json(&facts.with("classes", classes).with("by_channel", channels).with("notes", notes))?);
+            return Ok(print_json(
+                &facts
+                    .with("classes", classes)
+                    .with("by_channel", channels)
+                    .with("covariates", covariates)
+                    .with("notes", notes),
+            )?);
         }
         notes.iter().fold(facts, |facts, note| facts.with("note", note)).print()?;
         let row = |channel: &ChannelCounts| {
@@ -83,6 +121,9 @@ impl Inspect {
             channels.iter().map(row),
             1,
         )?;
+        if !covariates.is_empty() {
+            print_section(&["covariate", "values", "gaps"], covariates.iter().map(CovariateCounts::row), 2)?;
+        }
         if !classes.is_empty() {
             print_section(
                 &["class", "cases"],

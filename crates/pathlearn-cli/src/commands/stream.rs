@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use pathlearn::path_io::{Extent, ReadOptions, RowReader, Stamp};
+use pathlearn::paths::{Covariate, Value};
 use pathlearn::{Error, EventKind, Model, StreamOptions, Timing};
 
 use crate::console::Console;
@@ -61,6 +62,9 @@ impl Stream {
         console.note(format_args!("{name}: {}", reader.layout()));
         let channels = Some(reader.channels());
         report_matching(&model, reader.channels().len(), channels, self.matching, console).context(name.clone())?;
+        let blank = |name: &String| Covariate { name: name.clone(), values: Vec::new() };
+        let covariates = Vec::from_iter(reader.covariates().map(blank));
+        model.unknown_levels(&covariates, self.matching.allow_missing, |_| name.clone()).context(name.clone())?;
         let options = StreamOptions {
             window: self.options.window,
             stride: self.every.map(|every| Extent::Rows(every as usize)).or(self.options.stride),
@@ -113,7 +117,8 @@ fn follow(reader: &mut RowReader, stream: &mut pathlearn::Stream<Stamp>, reporte
             }
         };
         let (name, line) = (reporter.name, row.line);
-        match stream.feed(&row.id, row.stamp, &row.values) {
+        let covariates: Vec<(&str, Value)> = reader.covariates().map(String::as_str).zip(row.covariates).collect();
+        match stream.feed_with(&row.id, row.stamp, &row.values, &covariates) {
             Ok(events) => {
                 for event in events {
                     if event.kind == EventKind::Forgotten {

@@ -55,6 +55,8 @@ impl Model {
         let mut archive = Archive::default();
         archive.put_value("settings", settings::Stored(self.settings.clone()));
         archive.put_value("channels", &self.channels);
+        archive.put_value("covariates", &self.covariates);
+        archive.put_value("group_column", &self.group_column);
         self.expectations.iter().for_each(|expects| expectations::put(&mut archive, expects));
         archive.put_value("classes", &self.classes);
         self.several.iter().for_each(|several| archive.put_value("targets", several));
@@ -92,6 +94,8 @@ impl Model {
                 settings,
                 fitted,
                 channels: archive.value("channels")?,
+                covariates: archive.value::<Option<_>>("covariates")?.unwrap_or_default(),
+                group_column: archive.value("group_column")?,
                 change_cost: archive.value("change_cost")?,
                 expectations: expectations::get(archive)?,
                 classes: archive.value("classes")?,

@@ -12,6 +12,7 @@ use functional::Functional;
 use lift::{Lifted, Output, Pass, Totals};
 use linear::Linear;
 use novelty::Novelty;
+use pathlearn_runtime::{Covariate, CovariateKind};
 use paths::{Paths, Store};
 
 use crate::report::Findings;
@@ -29,6 +30,7 @@ impl Fitted {
     /// Each row lies in `overlap` cases. `allow` is asked for the bytes that the fit will need, and `run` does a large lifted fit's pass over the cases.
     pub fn fit(
         store: &dyn Store,
+        covariates: &[CovariateKind],
         supervision: &Supervision,
         overlap: usize,
         settings: &Settings,
@@ -38,7 +40,7 @@ impl Fitted {
         if settings.kind == Kind::Lifted {
             let effort = settings.effort.unwrap_or(lift::Settings::default().effort);
             let fit = lift::Fit::start(store, supervision, lift::Settings { effort, seed: Seed(settings.seed) })?;
-            let fit = fit.with_overlap(overlap);
+            let fit = fit.with_covariates(covariates)?.with_overlap(overlap);
             allow(fit.bytes())?;
             let (model, report) = fit.finish(run)?;
             return Ok((Self::Lifted(model.into()), lifted_findings(report, &supervision.goal)));
@@ -62,6 +64,15 @@ impl Fitted {
             Self::Linear(linear) => (linear.model.channels(), linear.model.classes()),
             Self::Functional(fmlp) => (fmlp.model.channels(), fmlp.model.parts().network.offsets().len()),
             Self::Novelty(novelty) => (novelty.detector.view().lift.first.grid.channels(), 1),
+        }
+    }
+
+    /// Only the default model and the novelty detector take any.
+    pub fn covariates(&self) -> &[Covariate] {
+        match self {
+            Self::Lifted(model) => model.view().lift.covariates,
+            Self::Novelty(novelty) => novelty.detector.view().lift.covariates,
+            Self::Linear(_) | Self::Functional(_) => &[],
         }
     }
 

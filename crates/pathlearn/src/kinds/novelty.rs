@@ -3,6 +3,7 @@
 use faer::Mat;
 use fitting::{Blocks, Seed};
 use lift::{Detector, DetectorFit};
+use pathlearn_runtime::CovariateKind;
 use paths::{Paths, Store};
 
 use crate::report::Findings;
@@ -19,6 +20,7 @@ impl Novelty {
     /// `allow` is asked for the bytes that the fit will need.
     pub fn fit(
         store: &dyn Store,
+        covariates: &[CovariateKind],
         normal: &[String],
         blocks: &Blocks,
         settings: &Settings,
@@ -29,6 +31,7 @@ impl Novelty {
         }
         let effort = settings.effort.unwrap_or(DetectorFit::EFFORT);
         let fit = DetectorFit::start(store, lift::Settings { effort, seed: Seed(settings.seed) })?;
+        let fit = fit.with_covariates(covariates)?;
         allow(fit.bytes())?;
         let detector = fit.finish(blocks)?;
         let landmarks = detector.view().familiarity.landmarks;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use paths::Extent;
+use paths::{Covariate, Extent, Value};
 
 use super::buffer::Buffer;
 use super::event::{Event, EventKind};
@@ -22,6 +22,8 @@ pub(super) struct Case<T> {
     id: String,
     pub link: Link<T>,
     pub rows: usize,
+    /// The latest value of each covariate that its rows have had.
+    pub covariates: Vec<Covariate>,
     /// How many rows in turn have each come more than a window after the one before.
     lone_rows: usize,
     history: History<T>,
@@ -56,7 +58,18 @@ impl<T: Time> Case<T> {
             Reach::Changes(plan) => Some(Box::new(Changes { labeller: plan.labeller(), latest: None, reported: None })),
             Reach::SoFar { .. } | Reach::Windows(_) => None,
         };
-        Self { id: id.into(), link: Link::new(time), rows: 0, lone_rows: 0, history, changes }
+        Self { id: id.into(), link: Link::new(time), rows: 0, covariates: Vec::new(), lone_rows: 0, history, changes }
+    }
+
+    /// Takes the covariates of a row. A gap leaves what an earlier row said.
+    pub fn learn(&mut self, covariates: Vec<Covariate>) {
+        for covariate in covariates {
+            match self.covariates.iter_mut().find(|known| known.name == covariate.name) {
+                Some(_) if covariate.values == [Value::Gap] => {}
+                Some(known) => *known = covariate,
+                None => self.covariates.push(covariate),
+            }
+        }
     }
 
     /// Adds a row that is not late, and any answers that it makes due to `events`, if those are wanted.
@@ -114,10 +127,12 @@ impl<T: Time> Case<T> {
     pub fn answer(&self, setup: &Setup) -> Result<Answer, Error> {
         match &self.history {
             History::Moments(moments) => moments.answer(setup, &self.id),
-            History::Rows(buffer) => setup.answer(&self.id, &buffer.path(buffer.rows(), setup.has_stamps())?),
+            History::Rows(buffer) => {
+                setup.answer(&self.id, &self.covariates, &buffer.path(buffer.rows(), setup.has_stamps())?)
+            }
             History::Windows(windows) => {
                 let rows = windows.latest.clone().ok_or_else(|| Error::NotFull { case: self.id.clone() })?;
-                setup.answer(&self.id, &windows.buffer.path(rows, setup.has_stamps())?)
+                setup.answer(&self.id, &self.covariates, &windows.buffer.path(rows, setup.has_stamps())?)
             }
         }
     }
@@ -144,7 +159,8 @@ impl<T: Time> Case<T> {
         let History::Windows(windows) = &self.history else { return Ok(()) };
         let time = windows.buffer.time(rows.end - 1);
         let start = |previous| windows.buffer.time(boundary(&rows, previous));
-        let outcome = outcome(setup.answer(&self.id, &windows.buffer.path(rows.clone(), setup.has_stamps())?))?;
+        let outcome =
+            outcome(setup.answer(&self.id, &self.covariates, &windows.buffer.path(rows.clone(), setup.has_stamps())?))?;
         let (Some(changes), Reach::Changes(plan)) = (&mut self.changes, &setup.reach) else {
             events.push(self.event(time, outcome));
             return Ok(());

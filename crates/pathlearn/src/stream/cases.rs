@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use paths::{Extent, Windowing};
+use paths::{Extent, Value, Windowing};
 
 use super::case::Case;
 use super::event::{Event, EventKind};
@@ -97,12 +97,19 @@ impl<T: Time> Stream<T> {
 
     /// Adds a row to case `id`. NaN is a gap. A row earlier than the case's latest is refused, and changes nothing.
     pub fn push(&mut self, id: &str, time: T, values: &[f64]) -> Result<(), Error> {
-        let row = self.check(id, time, values)?;
+        self.push_with(id, time, values, &[])
+    }
+
+    /// As [`Self::push`], for a row with named `covariates`. Each holds for the case until a later row has another
+    /// value, so the first row alone may have them.
+    pub fn push_with(&mut self, id: &str, time: T, values: &[f64], covariates: &[(&str, Value)]) -> Result<(), Error> {
+        let (row, covariates) = (self.check(id, time, values)?, self.setup.covariates(id, covariates)?);
         self.hear(id, time);
         let (case, _) = self.cases.get_mut(id).expect("it was just heard");
         if case.link.is_late(time) {
             return Err(Error::OutOfOrder { case: id.into() });
         }
+        case.learn(covariates);
         case.add(&self.setup, time, &row, None)
     }
 
@@ -111,7 +118,19 @@ impl<T: Time> Stream<T> {
     /// It bears with a faulty clock. Where answers wait for windows, a row that leaps ahead counts only once the next
     /// row follows it. After a hundred late rows in turn, the case starts afresh.
     pub fn feed(&mut self, id: &str, time: T, values: &[f64]) -> Result<Vec<Event<T>>, Error> {
+        self.feed_with(id, time, values, &[])
+    }
+
+    /// As [`Self::feed`], for a row with named `covariates` as in [`Self::push_with`].
+    pub fn feed_with(
+        &mut self,
+        id: &str,
+        time: T,
+        values: &[f64],
+        covariates: &[(&str, Value)],
+    ) -> Result<Vec<Event<T>>, Error> {
         let (row, mut events) = (self.check(id, time, values)?, Vec::new());
+        let covariates = self.setup.covariates(id, covariates)?;
         if let Some(forgotten) = self.hear(id, time) {
             let event = forgotten.event(forgotten.link.latest, EventKind::Forgotten);
             forgotten.finish(&self.setup, &mut events)?;
@@ -122,9 +141,12 @@ impl<T: Time> Stream<T> {
             if !case.link.count_late(time) {
                 return Err(Error::OutOfOrder { case: id.into() });
             }
-            std::mem::replace(case, Case::new(setup, id, time)).finish(setup, &mut events)?;
+            let mut fresh = Case::new(setup, id, time);
+            fresh.learn(case.covariates.clone());
+            std::mem::replace(case, fresh).finish(setup, &mut events)?;
             events.push(case.event(time, EventKind::Restarted));
         }
+        case.learn(covariates);
         match case.link.held.take() {
             Some((ahead, _)) if time.since(ahead) < 0.0 => events.push(case.event(ahead, EventKind::Stray)),
             Some((ahead, row)) => case.add(setup, ahead, &row, Some(&mut events))?,
@@ -182,7 +204,7 @@ impl<T: Time> Stream<T> {
             match &event.kind {
                 EventKind::Answer(answer) => {
                     let name = || format!("{} at {}", event.id, event.time.value());
-                    self.unfamiliar.add_one(&self.setup.model, answer.familiarity, answer.excess, name);
+                    self.unfamiliar.add_one(&self.setup.model, answer.verdict(), name);
                     self.refusals.count(&event.id, None);
                 }
                 EventKind::Unscored(Some(mismatch)) => self.refusals.count(&event.id, Some(mismatch)),

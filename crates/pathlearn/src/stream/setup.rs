@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use paths::{Paths, Windowing};
+use paths::{Covariate, Paths, Value, Windowing};
 
 use super::options::{Reach, StreamOptions};
 use crate::kinds::Fitted;
@@ -61,6 +61,17 @@ impl Setup {
         }
     }
 
+    /// A row's covariates, once it is sure that the model can read them.
+    pub fn covariates(&self, id: &str, named: &[(&str, Value)]) -> Result<Vec<Covariate>, Error> {
+        let covariates = Vec::from_iter(named.iter().map(|(name, value)| Covariate::new(name, [value.clone()])));
+        // Any value will do for a covariate with levels.
+        for known in self.model.covariates.iter().filter(|known| known.levels.is_none()) {
+            let mut given = named.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&known.name));
+            given.try_for_each(|(_, value)| known.encoder().encode(value, || id.into()).map(drop))?;
+        }
+        Ok(covariates)
+    }
+
     /// The rows of one case, brought to the model's times.
     pub fn matched(&self, id: &str, path: Paths<'static>) -> Result<Paths<'static>, Error> {
         match self.model.expectations() {
@@ -69,9 +80,11 @@ impl Setup {
         }
     }
 
-    pub fn answer(&self, id: &str, path: &Paths<'_>) -> Result<Answer, Error> {
+    pub fn answer(&self, id: &str, covariates: &[Covariate], path: &Paths<'_>) -> Result<Answer, Error> {
         let (ids, timing, windowing) = ([id.to_string()], self.options.timing, self.windowing());
-        Ok(Answer::of(&self.model.predict(Cases { ids: Some(&ids), timing, windowing, ..Cases::new(path) })?, 0))
+        let allow_missing = self.options.allow_missing;
+        let cases = Cases { ids: Some(&ids), covariates, timing, windowing, allow_missing, ..Cases::new(path) };
+        Ok(Answer::of(&self.model.predict(cases)?, 0))
     }
 
     pub fn has_stamps(&self) -> bool {

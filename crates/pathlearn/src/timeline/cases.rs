@@ -24,7 +24,7 @@ impl Model {
         let mut recordings = recordings.into();
         recordings.allow_missing |= options.allow_missing;
         recordings.timing.time_scale = options.time_scale.or(recordings.timing.time_scale);
-        recordings.check()?;
+        self.check_covariates(recordings)?;
         let plan = options.plan(self, options.windowing(self)?)?;
         let (mut segments, mut points, mut coverage) = (Vec::new(), Vec::new(), Coverage::default());
         for recording in 0..recordings.len() {
@@ -42,7 +42,9 @@ impl Model {
                 let mut builder = PathsBuilder::new(path.channel_count());
                 cuts.iter().try_for_each(|&cut| rows.push_window(cut, &mut builder))?;
                 let (paths, windowing) = (builder.paths(), Some(plan.windowing));
-                let windows = Cases { paths, ids: None, groups: None, cuts: None, windowing, timing, ..recordings };
+                let covariates = &recordings.select_covariates(&vec![recording; cuts.len()]);
+                let windows =
+                    Cases { paths, covariates, ids: None, groups: None, cuts: None, windowing, timing, ..recordings };
                 let id = recordings.id(recording);
                 tracer.add_windows(cuts, |chosen| self.answer_windows(&id, windows, chosen, &mut refusals))?;
             }

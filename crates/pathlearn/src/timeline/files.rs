@@ -71,6 +71,8 @@ impl Model {
         let (mut segments, mut curve) = (SegmentComparison::new(&labels, background), CurveComparison::new(recordings));
         let (has_stamps, time_unit) = (Some(recordings.has_stamps()), recordings.data.time_unit);
         let timing = Timing { has_stamps, time_unit, time_scale: options.time_scale, descending: false };
+        let notes = self
+            .unknown_levels(&recordings.data.covariates, options.allow_missing, |at| recordings.data.id(at).into())?;
         let mut coverage = Coverage::default();
         for recording in 0..recordings.len() {
             let (id, mut refusals) = (recordings.data.id(recording).into_owned(), Refusals::default());
@@ -96,7 +98,7 @@ impl Model {
         plan.check_covered(&coverage)?;
         let seconds_per_unit = self.seconds_in(timing).or(recordings.has_stamps().then_some(1.0));
         let figures = segments.figures(seconds_per_unit).or(curve.figures());
-        let mut warnings = coverage.warnings();
+        let mut warnings = [notes, coverage.warnings()].concat();
         if let Some(TimelineFigures::Segments(figures)) = &figures {
             let labels = figures.classes.iter().map(|class| &class.label);
             let unknown = listing(labels.filter(|label| !classes.contains(label)));

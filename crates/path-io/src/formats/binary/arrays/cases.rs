@@ -30,7 +30,8 @@ impl Arrays {
         let has_labels = !options.no_labels && options.labels.is_none();
         let is_here = |name: &&String| options.labels.is_none() || self.names.contains(name);
         let known_group = options.known_group.iter().find(|name| self.names.contains(name));
-        let (group, label) = (options.group.iter().find(is_here).or(known_group), options.label.as_ref().or(options.target.as_ref()));
+        let (group, label) =
+            (options.group.iter().find(is_here).or(known_group), options.label.as_ref().or(options.target.as_ref()));
         let is_label = |name: &str| {
             is_named_as(Role::Label, name)
                 || is_named_as(Role::Target, name)
@@ -50,7 +51,11 @@ impl Arrays {
             }
         }
         for name in options.covariates() {
-            let Some((_, column)) = self.take_vector("static", Some(name).filter(|name| self.names.contains(name)), |_| false)? else { continue };
+            let Some((_, column)) =
+                self.take_vector("static", Some(name).filter(|name| self.names.contains(name)), |_| false)?
+            else {
+                continue;
+            };
             check_length(name, &column, count)?;
             collector.data.covariates.push(column.to_covariate(name)?);
         }
@@ -60,7 +65,9 @@ impl Arrays {
         }
         if !self.free.is_empty() {
             let names = list(self.free.iter().map(|array| &array.name));
-            collector.note(format!("left out {names}; to use an array, name it with `label`, `group`, `static`, `id` or `time`"));
+            collector.note(format!(
+                "left out {names}; to use an array, name it with `label`, `group`, `static`, `id` or `time`"
+            ));
         }
         let grid = time.map(|(name, column)| Grid::new(name, &column, collector)).transpose()?;
 
