@@ -30,7 +30,7 @@ static MODELS: LazyLock<Vec<(Model, Paths<'static>)>> = LazyLock::new(|| {
 
 static BLOBS: LazyLock<Vec<Vec<u64>>> = LazyLock::new(|| MODELS.iter().map(|(model, _)| aligned(model)).collect());
 
-fn aligned(model: &Model) -> Vec<u64> {
+pub fn aligned(model: &Model) -> Vec<u64> {
     model.to_blob().unwrap().as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)).collect()
 }
 

@@ -3,6 +3,7 @@
 mod awkward;
 mod blob;
 mod coverage;
+mod covariates;
 mod dependence;
 mod expectations;
 mod explain;

@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::covariates::{self, Static};
 use crate::origin::Origin;
 use crate::run::{exception, run};
 
@@ -144,6 +145,15 @@ impl Data {
         Ok(Self(py.detach(|| self.0.load(cases)).map_err(exception)?.into(), origin))
     }
 
+    fn with_static(&self, py: Python<'_>, given: Static) -> PyResult<Self> {
+        let cases = py.detach(|| self.0.load(0..self.0.len())).map_err(exception)?;
+        Self(Dataset { ids: self.0.ids.clone(), ..cases }.into(), self.1.clone()).with_covariates(&given)
+    }
+
+    fn covariates(&self) -> Static {
+        covariates::to_python(&self.0.covariates)
+    }
+
     fn observations<'py>(&self, py: Python<'py>, case: usize) -> PyResult<Vec<(Vector<'py>, Vector<'py>)>> {
         self.check(&[case])?;
         let paths = self.0.load_paths(&[case]).map_err(exception)?;
@@ -215,6 +225,14 @@ impl Data {
 
     pub fn cases(&self) -> Cases<'_> {
         self.1.describe((&self.0).into())
+    }
+
+    pub fn with_covariates(mut self, given: &Static) -> PyResult<Self> {
+        for (_, values) in given {
+            check_count("values of a covariate", self.0.len(), Some(values.len()))?;
+        }
+        self.0.covariates = covariates::from_python(given);
+        Ok(self)
     }
 
     fn check(&self, cases: &[usize]) -> PyResult<()> {

@@ -5,6 +5,7 @@ use pathlearn::path_io::SourceBuilder;
 use pathlearn::paths::Store;
 use pyo3::prelude::*;
 
+use crate::covariates::Static;
 use crate::data::{Cuts, Data, Names, named, parse_memory};
 use crate::input::Input;
 use crate::origin::Origin;
@@ -43,9 +44,10 @@ impl Gatherer {
         })
     }
 
-    fn finish(&mut self, ids: Names, groups: Names, cuts: Cuts) -> PyResult<Data> {
+    fn finish(&mut self, ids: Names, groups: Names, cuts: Cuts, covariates: Static) -> PyResult<Data> {
         let source = std::mem::replace(&mut self.builder, SourceBuilder::new(0)).finish().map_err(exception)?;
         let channels = self.channels.take().and_then(|channels| channels.names().map(Vec::from));
-        named(source, (ids, channels, groups, cuts), self.origin.take().unwrap_or_default())
+        named(source, (ids, channels, groups, cuts), self.origin.take().unwrap_or_default())?
+            .with_covariates(&covariates)
     }
 }

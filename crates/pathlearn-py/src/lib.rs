@@ -1,5 +1,6 @@
 //! `pathlearn._core`: converts arguments and results, and nothing more. `_core.pyi` documents it.
 
+mod covariates;
 mod data;
 mod gather;
 mod input;
@@ -23,6 +24,7 @@ mod native {
 
     #[pymodule_export]
     use crate::{
+        covariates::read_static,
         data::Data,
         gather::Gatherer,
         model::Model,

@@ -148,6 +148,7 @@ impl Model {
             "settings": settings,
             "report": report,
             "channels": channels,
+            "covariates": model.covariates(),
             "classes": classes,
             "label_type": label_type,
             "novel_above": model.novel_below().map(pathlearn::runtime::novelty_at),
@@ -157,7 +158,13 @@ impl Model {
 
     /// What the fit left out, as sentences.
     fn notes(&self) -> Vec<String> {
-        self.0.report().wild.iter().map(ToString::to_string).collect()
+        let report = self.0.report();
+        report.wild.iter().map(ToString::to_string).chain(report.covariate_notes.clone()).collect()
+    }
+
+    /// The levels of some cases that it does not know, as sentences.
+    fn unknown_levels(&self, cases: &Data) -> PyResult<Vec<String>> {
+        self.0.check_covariates(cases.cases()).map_err(exception)
     }
 
     /// Whether the training cases had stamps, or `None` if the model does not know how they were made.

@@ -22,6 +22,7 @@ pub struct Origin {
     /// The window and the stride, as they are typed.
     windowing: Option<(String, String)>,
     background: Option<String>,
+    group_column: Option<String>,
     /// Whether the ids are only the positions that the cases had before they were selected.
     pub is_numbered: bool,
 }
@@ -37,6 +38,7 @@ impl Origin {
             allow_missing: cases.allow_missing,
             windowing: cases.windowing.map(|cut| (cut.window.to_string(), cut.stride.to_string())),
             background: cases.background.map(String::from),
+            group_column: cases.group_column.map(String::from),
             is_numbered: false,
         }
     }
@@ -70,6 +72,7 @@ impl Origin {
             allow_missing: self.allow_missing,
             windowing: self.windowing.as_ref().and_then(parse),
             background: self.background.as_deref(),
+            group_column: self.group_column.as_deref(),
             ..cases
         }
     }

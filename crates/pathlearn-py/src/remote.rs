@@ -10,6 +10,7 @@ use pathlearn::{Cases, Cluster, Error, JobResult};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::covariates::{self, Static};
 use crate::data::{Cuts, Data, Names, Vector, to_cuts};
 use crate::input::Input;
 use crate::model::{Model, Request};
@@ -26,6 +27,7 @@ pub struct Partitions {
     channels: (usize, Names),
     groups: Names,
     cuts: Cuts,
+    covariates: Static,
     /// As JSON.
     origin: String,
     load: Py<PyAny>,
@@ -88,8 +90,15 @@ pub fn fit_remote(py: Python<'_>, partitions: Partitions, request: Request<'_>) 
     let mut remote = Remote { partitions, failure: OnceLock::new() };
     let Partitions { ids, channels: (_, names), groups, cuts, .. } = &remote.partitions;
     let (channels, groups, cuts) = (names.as_deref(), groups.as_deref(), to_cuts(cuts.clone()));
-    let cases =
-        Cases { ids: Some(ids), channels, groups, cuts: cuts.as_deref(), ..origin.describe(Cases::new(&remote)) };
+    let covariates = &covariates::from_python(&remote.partitions.covariates);
+    let cases = Cases {
+        ids: Some(ids),
+        covariates,
+        channels,
+        groups,
+        cuts: cuts.as_deref(),
+        ..origin.describe(Cases::new(&remote))
+    };
     let outcome = run(py, threads, || Ok(job.fit(cases, Some(&remote))))?;
     outcome.map_err(|error| remote.failure.take().unwrap_or_else(|| exception(error)))
 }

@@ -8,6 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 
+use crate::covariates::{self, Static};
 use crate::data::Names;
 use crate::run::{exception, run_on};
 
@@ -70,16 +71,25 @@ impl Stream {
 
 #[pymethods]
 impl Stream {
-    fn push(&self, py: Python<'_>, id: &str, time: Option<f64>, values: Vec<f64>) -> PyResult<(Vec<Change>, bool)> {
+    fn push(
+        &self,
+        py: Python<'_>,
+        id: &str,
+        time: Option<f64>,
+        values: Vec<f64>,
+        row: Static,
+    ) -> PyResult<(Vec<Change>, bool)> {
         if time.is_some() != self.has_times {
             return Err(PyValueError::new_err("give each row a time, or give None to a stream with `has_times=False`"));
         }
+        let row = covariates::from_python(&row);
+        let row = Vec::from_iter(row.iter().filter_map(|it| Some((it.name.as_str(), it.values.first()?.clone()))));
         let push = |stream: &mut pathlearn::Stream| {
             let (time, forgotten) = (time.unwrap_or_else(|| stream.rows(id) as f64), stream.forgotten());
             let events = if self.changes {
-                stream.feed(id, time, &values)
+                stream.feed_with(id, time, &values, &row)
             } else {
-                stream.push(id, time, &values).map(|()| vec![])
+                stream.push_with(id, time, &values, &row).map(|()| vec![])
             };
             Ok((changes(id, events?), forgotten == 0 && stream.forgotten() > 0))
         };

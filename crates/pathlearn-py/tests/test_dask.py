@@ -81,3 +81,11 @@ def test_a_worker_may_die_during_the_pass(client, job, tmp_path):
 def test_a_worker_s_error_arrives_as_it_is(client):
     with pytest.raises(FileNotFoundError, match=r"absent\.ts"):
         pathlearn.dask.fit(MODEL, ["absent.ts"])
+
+
+def test_covariates_give_the_model_of_one_machine(client, job):
+    X, y, _ = job
+    cases = pl.Paths.from_arrays(X, static={"site": [f"s{label}" for label in y], "age": np.arange(CASES) % 50})
+    parts = [(cases[:900], y[:900]), (cases[900:], y[900:])]
+    found = pathlearn.dask.predict_proba(pathlearn.dask.fit(MODEL, parts), parts)
+    assert np.array_equal(found, pl.PathClassifier(effort=0.1).fit(cases, y).predict_proba(cases))

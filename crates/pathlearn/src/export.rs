@@ -46,6 +46,10 @@ impl Model {
         Ok(visit(&Blob {
             channel_names: Names { text: &joined(self.channels.names().unwrap_or_default())? },
             output_names: Names { text: &joined(&output_names)? },
+            covariate_names: Names { text: &joined(&Vec::from_iter(self.covariates.iter().map(|it| &it.name)))? },
+            level_names: Names {
+                text: &joined(&Vec::from_iter(self.covariates.iter().flat_map(|it| it.levels.iter().flatten())))?,
+            },
             places: &places,
             targets: Targets {
                 names: Names { text: &joined(&target_names)? },

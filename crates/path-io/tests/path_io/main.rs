@@ -4,6 +4,7 @@ mod advice;
 mod ambiguity;
 mod binary;
 mod clocks;
+mod covariates;
 mod folders;
 mod forms;
 mod instruments;

@@ -1,5 +1,6 @@
 //! The command, run as users run it.
 
+mod covariates;
 mod errors;
 mod jobs;
 mod novelty;

@@ -22,6 +22,8 @@ class PathClassifier(Classifier):
     ----------
     effort
         Trades time for accuracy, from 0.1 to 16 (1 by default).
+    static
+        The columns of a frame, a 2-D array or a file that are covariates, by name or position. `Paths` bring their own.
     class_weight
         "balanced", or a dict from labels to weights.
     random_state
@@ -39,6 +41,8 @@ class PathClassifier(Classifier):
         The labels, sorted.
     report_
         How the fit went, such as its leave-one-out accuracy.
+    static_
+        The levels of each covariate, or None for one that is a number.
     suspects_
         The positions of the training cases most likely to be mislabelled, worst first.
     """
@@ -49,6 +53,7 @@ class PathClassifier(Classifier):
         self,
         *,
         effort: float | None = None,
+        static: Any = None,
         class_weight: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -56,6 +61,7 @@ class PathClassifier(Classifier):
         channels_last: bool = False,
     ) -> None:
         self.effort = effort
+        self.static = static
         self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -72,12 +78,14 @@ class PathRegressor(Regressor):
         self,
         *,
         effort: float | None = None,
+        static: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: str | None = None,
         channels_last: bool = False,
     ) -> None:
         self.effort = effort
+        self.static = static
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.max_memory = max_memory

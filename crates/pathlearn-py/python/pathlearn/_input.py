@@ -16,6 +16,7 @@ from ._convert import Array
 from ._dependence import join_cuts, join_groups
 from ._pairing import by_id, ids_of
 from ._paths import Paths, read
+from ._static import join_static
 
 _Reader = Callable[[Any], tuple[Paths, Array | None]]
 
@@ -153,6 +154,7 @@ def gather(
     named = False
     groups: list[_core._Names] = []
     cuts: list[_core._Cuts] = []
+    static: list[_core._Static] = []
     targets: list[Array | None] = []
     for chunk in chunks:
         X, y = chunk if isinstance(chunk, tuple) else (chunk, None)
@@ -168,6 +170,7 @@ def gather(
         if len(cases):
             groups.append(cases.groups() if isinstance(cases, _core.Data) else None)
             cuts.append(cases.cuts() if isinstance(cases, _core.Data) else None)
+            static.append(cases.covariates() if isinstance(cases, _core.Data) else [])
     known = [y for y in targets if y is not None]
-    data = gatherer.finish(ids if named else None, join_groups(groups), join_cuts(cuts))
+    data = gatherer.finish(ids if named else None, join_groups(groups), join_cuts(cuts), join_static(static))
     return data, np.concatenate(known) if known and len(known) == len(targets) else None

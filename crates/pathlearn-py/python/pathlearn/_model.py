@@ -19,8 +19,9 @@ from ._convert import Array
 from ._dependence import group_names
 from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of
-from ._paths import Paths, _noted
+from ._paths import Paths, _noted, read
 from ._results import Certificate, Explanation, UnfamiliarWarning
+from ._static import names_in, split
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
 
@@ -37,7 +38,14 @@ class PathModel(PathEstimator):
     """A model of any kind. Every parameter that is not handled here is a setting of the Rust model, by its name."""
 
     _kind: ClassVar[str]
-    _own: ClassVar[tuple[str, ...]] = ("class_weight", "random_state", "n_jobs", "max_memory", "channels_last")
+    _own: ClassVar[tuple[str, ...]] = (
+        "static",
+        "class_weight",
+        "random_state",
+        "n_jobs",
+        "max_memory",
+        "channels_last",
+    )
     _reads_axes = True
     # A fit that is not told the groups tunes itself on leaked cases, so it asks for them by default.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
@@ -195,6 +203,26 @@ class PathModel(PathEstimator):
         self._check_fitted()
         return self._model
 
+    def _training_cases(self, X: Any) -> tuple[_core._Input, Array | None]:
+        columns = names_in(getattr(self, "static", None))
+        if not columns:
+            return super()._training_cases(X)
+        if isinstance(X, str | os.PathLike):
+            paths, targets = read(X, max_memory=self.max_memory, n_jobs=self.n_jobs, static=columns)
+            return super()._training_cases(paths)[0], targets
+        X, static = split(X, columns)
+        return _with_static(super()._training_cases(X)[0], static), None
+
+    def _cases(self, X: Any, with_labels: bool = False) -> _core._Input:
+        self._check_fitted()
+        # A model from a file knows its covariates by name alone.
+        in_frame = [name for name in self.static_ if name in getattr(X, "columns", ())]
+        columns = names_in(getattr(self, "static", None)) or in_frame
+        if not columns or isinstance(X, str | os.PathLike | Paths):
+            return super()._cases(X, with_labels)
+        X, static = split(X, columns)
+        return _with_static(super()._cases(X, with_labels), static)
+
     def _had_stamps(self) -> bool | None:
         return self._model.has_stamps()
 
@@ -225,6 +253,9 @@ class PathModel(PathEstimator):
     def _predictions(self, X: Any, reject: float | None = None, *, warn: bool = True) -> _core.Predictions:
         cases = self._cases(X)
         predictions, warning = self._model.predict(cases, reject, self._threads())
+        if warn and self.static_ and isinstance(cases, _core.Data):
+            for note in self._model.unknown_levels(cases):
+                warnings.warn(note, UnfamiliarWarning, stacklevel=3)
         if warn and warning is not None and reject is None:
             warnings.warn(warning, UnfamiliarWarning, stacklevel=3)
         return predictions
@@ -270,11 +301,16 @@ class PathModel(PathEstimator):
     def _adopt(self, model: _core.Model) -> Self:
         facts = json.loads(model.describe())
         self._model, self._channels = model, (facts["channels"]["count"], facts["channels"]["names"])
+        self.static_: dict[str, list[str] | None] = {it["name"]: it["levels"] for it in facts["covariates"]}
         self.report_: dict[str, Any] = {"cases": facts["report"]["cases"], **facts["report"]["figures"]}
         if facts["report"]["wild"]:
             self.report_["wild"] = facts["report"]["wild"]
         self.suspects_ = np.array([suspect["case"] for suspect in facts["report"]["suspects"]], int)
         return self
+
+
+def _with_static(cases: _core._Input, static: _core._Static) -> _core.Data:
+    return (cases if isinstance(cases, _core.Data) else Paths.from_arrays(cases)._data).with_static(static)
 
 
 def _warned(model: _core.Model) -> _core.Model:

@@ -47,6 +47,7 @@ class PathNoveltyDetector(OutlierMixin, PathModel):
         reject: float | None = None,
         normal: Any = None,
         effort: float | None = None,
+        static: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: str | None = None,
@@ -55,6 +56,7 @@ class PathNoveltyDetector(OutlierMixin, PathModel):
         self.reject = reject
         self.normal = normal
         self.effort = effort
+        self.static = static
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.max_memory = max_memory

@@ -12,6 +12,8 @@ import numpy as np
 from . import _convert, _core
 from ._convert import Array
 from ._dependence import group_names
+from ._pairing import ids_of
+from ._static import categories, names_in, read_static
 
 
 class Paths:
@@ -35,6 +37,7 @@ class Paths:
         ids: Iterable[object] | None = None,
         channels: Iterable[str] | None = None,
         groups: Any = None,
+        static: Any = None,
         channels_last: bool = False,
         time_scale: float | None = None,
         allow_missing: bool = False,
@@ -52,6 +55,8 @@ class Paths:
             The name of each case, and of each channel.
         groups
             The group of each case, such as its subject.
+        static
+            Covariates, as for `with_static`.
         channels_last
             Whether a case is (time, channels).
         time_scale, allow_missing
@@ -78,9 +83,8 @@ class Paths:
         lengths = [[len(channel) for channel in case] for case in cases]
         names = [None if given is None else _convert.spell(given) for given in (ids, channels)]
         origin = _convert.origin(time_scale, allow_missing, **facts)
-        return cls(
-            _core.Data.from_series(flat, lengths, times, (names[0], names[1], group_names(groups), None), origin)
-        )
+        data = _core.Data.from_series(flat, lengths, times, (names[0], names[1], group_names(groups), None), origin)
+        return cls(data) if static is None else cls(data).with_static(static)
 
     @classmethod
     def from_long(
@@ -90,9 +94,25 @@ class Paths:
 
         Usual column names are recognised, and the keywords of `read` name others, as in `id="patient", time="day"`.
         A pandas index with names counts as columns. A label or target column becomes `targets`, never a channel.
+        `static=["age", "sex"]` names covariates.
         """
+        codes = [name for name in categories(frame) if name in names_in(options.get("static"))]
+        options["categorical"] = [*names_in(options.get("categorical")), *codes]
         keywords, matching = _convert.keywords(options), _convert.origin(time_scale, allow_missing)
         return cls(_noted(_core.Data.from_columns(columns_of(frame), keywords, matching, _convert.threads(None))))
+
+    def with_static(self, static: Any) -> Paths:
+        """A copy with these covariates in place of any that the cases have, or with none for None.
+
+        They are a frame, a dict of columns or an array, with a row a case. A pandas frame that is indexed by the ids of
+        the cases is paired by id. Text and pandas' categories are levels, and NaN or None is a gap.
+        """
+        return Paths(self._data.with_static(read_static(static, ids_of(self._data))))
+
+    @property
+    def static(self) -> dict[str, list[float | str | None]]:
+        """The values of each covariate, as `pandas.DataFrame` takes them. None is a gap."""
+        return dict(self._data.covariates())
 
     @property
     def ids(self) -> list[str]:
@@ -158,7 +178,8 @@ class Paths:
     def __reduce__(self) -> tuple[Any, ...]:
         count, names = self._data.channels()
         naming = (self._data.ids(), names, self._data.groups(), self._data.cuts())
-        return _unpickle, (self._data.pack(), count, naming, self._data.targets(), self._data.origin())
+        data = self._data
+        return _unpickle, (data.pack(), count, naming, data.targets(), data.origin(), data.covariates())
 
 
 def columns_of(frame: Any) -> list[tuple[str, _core._Column]]:
@@ -171,8 +192,16 @@ def columns_of(frame: Any) -> list[tuple[str, _core._Column]]:
     return [(str(name), _convert.column(series)) for name, series in columns]
 
 
-def _unpickle(floats: Array, channels: int, naming: _core._Naming, targets: Any, origin: str = "{}") -> Paths:
-    return Paths(_core.Data(np.require(floats, requirements=["C", "A"]), channels, naming, targets, origin))
+def _unpickle(
+    floats: Array,
+    channels: int,
+    naming: _core._Naming,
+    targets: Any,
+    origin: str = "{}",
+    static: _core._Static | None = None,
+) -> Paths:
+    data = _core.Data(np.require(floats, requirements=["C", "A"]), channels, naming, targets, origin)
+    return Paths(data.with_static(static) if static else data)
 
 
 def _with_columns(frame: Any, columns: list[str], case: int) -> Any:
@@ -219,10 +248,10 @@ def read(
     time_scale
         The factor that brings these times to the unit of a model's. With 1 it takes them as they are.
     allow_missing
-        Whether a channel that a model knows and these cases lack counts as never observed.
+        Whether a channel or a covariate that a model knows and these cases lack counts as never observed.
     **options
-        How to read it: `id`, `time`, `label`, `target`, `group`, `channels`, `drop`, `labels`, `no_labels`,
-        `window`, `stride`, `background`, `layout`, `date_order`, and the others in docs/files.md.
+        How to read it: `id`, `time`, `label`, `target`, `group`, `static`, `channels`, `drop`, `labels`,
+        `no_labels`, `window`, `stride`, `background`, `layout`, `date_order`, and the others in docs/files.md.
 
     Returns
     -------

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 
 from . import _core
 from ._convert import Array
+from ._static import read_row
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,16 @@ class Stream:
         """How long after its start a change is reported: in rows, or in seconds if the window is a duration."""
         return self._stream.lag()
 
-    def push(self, id: object, time: float | None, values: Any) -> list[Change]:
+    def push(
+        self, id: object, time: float | None, values: Any, static: Mapping[str, object] | None = None
+    ) -> list[Change]:
         """Add a row, with a value a channel, to a case. NaN is a gap. With `changes`, return those that it settles.
 
+        `static` has the case's covariates by name. They hold until a later row gives others.
         A row out of time order raises a ValueError, and the stream can go on.
         """
-        changes, began_forgetting = self._stream.push(str(id), time, np.atleast_1d(np.asarray(values, float)).tolist())
+        row = np.atleast_1d(np.asarray(values, float)).tolist()
+        changes, began_forgetting = self._stream.push(str(id), time, row, read_row(static))
         if began_forgetting:
             message = "there are more cases than `max_ids`, so those that have been silent for longest are forgotten"
             warnings.warn(message, stacklevel=2)

@@ -22,6 +22,7 @@ from ._input import gather
 from ._model import PathModel, _warned
 from ._pairing import by_id, ids_of
 from ._paths import Paths, read
+from ._static import join_static, names_in
 
 try:
     import distributed
@@ -57,6 +58,8 @@ def fit(
         How to read files, as for `pathlearn.read`.
     """
     model: M = clone(estimator)
+    if names_in(getattr(model, "static", None)):
+        raise ValueError("give `static` to this function for files, or in Paths, and not to the estimator")
     cluster = _Cluster(client or distributed.get_client(), partitions, model.channels_last, options)
     ids = cluster.given_ids
     y = cluster.targets if y is None else np.asarray(by_id(y, ids))
@@ -78,6 +81,8 @@ def _apply(method: str, model: PathModel, partitions: Any, client: Any, options:
     model._check_fitted()
     # A task can be run again when its worker dies, which scattered data cannot.
     shared = client.submit(_same, model, pure=False)
+    codes = [name for name, levels in model.static_.items() if levels is not None]
+    options = {"static": list(model.static_), "categorical": codes, **options}
     parts = _open_all(client, partitions, model.channels_last, options)
     results = client.gather([client.submit(_call, shared, method, part, pure=False) for part in parts])
     return np.concatenate([result for result in results if result is not None])
@@ -96,7 +101,8 @@ class _Cluster:
         self.client, (self.channels, self.origin) = client, first
         self.parts = [part if own == first else client.submit(_align, part, first, pure=False) for part, own in filled]
         surveys = client.gather(client.map(_survey, self.parts, pure=False))
-        sizes, ids, groups, cuts, targets = zip(*surveys, strict=True)
+        sizes, ids, groups, cuts, static, targets = zip(*surveys, strict=True)
+        self.covariates = join_static(static)
         self.edges = np.cumsum([0, *map(len, sizes)]).tolist()
         self.sizes, self.groups, self.cuts = np.concatenate(sizes).tolist(), join_groups(groups), join_cuts(cuts)
         self.ids = [
@@ -184,9 +190,9 @@ def _align(part: _Part, form: _Form) -> _Part:
     return Paths(part[0]._data.aligned(*form[0], form[1])), part[1]
 
 
-def _survey(part: _Part) -> tuple[Array, _core._Names, _core._Names, _core._Cuts, Array | None]:
+def _survey(part: _Part) -> tuple[Array, _core._Names, _core._Names, _core._Cuts, _core._Static, Array | None]:
     data = part[0]._data
-    return np.array(data.sizes()), data.ids(), data.groups(), data.cuts(), part[1]
+    return np.array(data.sizes()), data.ids(), data.groups(), data.cuts(), data.covariates(), part[1]
 
 
 def _pick(part: _Part, cases: Array) -> Paths:

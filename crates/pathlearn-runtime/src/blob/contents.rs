@@ -1,5 +1,7 @@
 //! What a blob holds, and the checks that it passes when it is opened.
 
+use core::ops::Range;
+
 use super::names::Names;
 use super::targets::Targets;
 use crate::detector::Detector;
@@ -15,6 +17,10 @@ use crate::output::Output;
 pub struct Blob<'a> {
     /// The name of each channel, in the order that a case gives them. There are none if training had none.
     pub channel_names: Names<'a>,
+    /// The name of each covariate, in the order that a case gives them.
+    pub covariate_names: Names<'a>,
+    /// The levels of each covariate in turn. [`Self::levels`] says which are whose.
+    pub level_names: Names<'a>,
     /// The name of each number that [`Self::predict`] writes: a class's label, a target's name, or "novelty".
     pub output_names: Names<'a>,
     /// The place among those of each of the predictor's own outputs. A class with no training case has no output.
@@ -57,6 +63,12 @@ impl<'a> Blob<'a> {
         self.lift().first.grid.channels()
     }
 
+    /// The places among [`Self::level_names`] of one covariate's levels, in the order of their indices. A number has none.
+    pub fn levels(&self, covariate: usize) -> Range<usize> {
+        let before = |end: usize| self.lift().covariates.iter().take(end).map(|it| it.levels as usize).sum();
+        before(covariate)..before(covariate.saturating_add(1))
+    }
+
     /// The numbers that [`Self::predict`] writes.
     pub fn outputs(&self) -> usize {
         self.output_names.count()
@@ -76,6 +88,10 @@ impl<'a> Blob<'a> {
         Flaw::unless(names == 0 || names == self.channels(), "the names are of other channels")?;
         let has_labels = matches!(self.predictor, Predictor::Model(Model { output: Output::Labels { .. }, .. }));
         let has_names = own_outputs == outputs || own_outputs < outputs && (self.classifies() || has_labels);
+        let covariates = self.lift().covariates.len();
+        let are_named =
+            self.covariate_names.count() == covariates && self.level_names.count() == self.levels(covariates).end;
+        Flaw::unless(are_named, "the names are of other covariates")?;
         Flaw::unless(has_names && self.places.len() == own_outputs, "the names are of other outputs")?;
         for (output, place) in self.places.iter().enumerate() {
             let is_free = usize::from(*place) < outputs && !self.places[..output].contains(place);

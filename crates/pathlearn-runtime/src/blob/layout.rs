@@ -13,7 +13,7 @@ use crate::{
 };
 
 records! {
-    Blob<'a> { channel_names, output_names, places, targets, expectations, change_cost, background, unfamiliar_below, predictor }
+    Blob<'a> { channel_names, covariate_names, level_names, output_names, places, targets, expectations, change_cost, background, unfamiliar_below, predictor }
     Names<'a> { text }
     Targets<'a> { names, outputs, margins, coverage }
     Expectations<'a> { windowing, has_stamps, descending, time_unit, time_scale, spacing, spacings, durations, axis }

@@ -24,7 +24,7 @@ impl Model {
         let mut recordings = recordings.into();
         recordings.allow_missing |= options.allow_missing;
         recordings.timing.time_scale = options.time_scale.or(recordings.timing.time_scale);
-        self.check_covariates(recordings)?;
+        recordings.check()?;
         let plan = options.plan(self, options.windowing(self)?)?;
         let (mut segments, mut points, mut coverage) = (Vec::new(), Vec::new(), Coverage::default());
         for recording in 0..recordings.len() {

@@ -63,6 +63,7 @@ fn agreement(plan: &Plan, first: Option<&Answer>, last: Option<&Answer>) -> Opti
         outputs: first.outputs.iter().zip(&last.outputs).map(|(first, last)| first.midpoint(*last)).collect(),
         familiarity: first.familiarity.zip(last.familiarity).map(|(first, last)| first.midpoint(last)),
         excess: None,
+        odd_covariate: None,
     })
 }
 
@@ -87,8 +88,14 @@ mod tests {
                 1.0
             }
         };
-        let answer =
-            |&at: &usize| Some(Answer { outputs: vec![1.0 - chance(at), chance(at)], familiarity: None, excess: None });
+        let answer = |&at: &usize| {
+            Some(Answer {
+                outputs: vec![1.0 - chance(at), chance(at)],
+                familiarity: None,
+                excess: None,
+                odd_covariate: None,
+            })
+        };
         let predicted = |change_cost, background| {
             let windowing = Windowing { window: 8.into(), stride: 2.into() };
             let plan = Plan {
