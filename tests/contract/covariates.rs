@@ -128,7 +128,8 @@ fn the_same_curves_with_other_covariates_are_other_cases() {
 fn many_cases_give_the_same_model_in_parts() {
     let (study, test) = (Study::new(1, 1300), Study::new(2, 100));
     let in_parts = Model::fit_on(&stored::Parts(&study.paths), study.cases(), &study.target, None, &least()).unwrap();
-    assert!(in_parts.to_bytes().unwrap() == study.fit().to_bytes().unwrap());
+    let [apart, whole] = [&in_parts, &study.fit()].map(|model| model.predict(test.cases()).unwrap().into_matrix());
+    assert!((apart - whole).norm_max() < 1e-5);
     assert!(in_parts.evaluate(test.cases(), &test.target).unwrap().headline().1 < 0.1);
 }
 

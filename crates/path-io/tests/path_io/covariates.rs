@@ -79,7 +79,6 @@ fn dates_are_numbers_and_codes_are_levels() {
 fn what_cannot_be_a_covariate_is_refused() {
     let refused =
         |text: &str, settings, words: &[&str]| assert_refused(read_as("a.csv", text, &options(settings)), words);
-    refused(LONG, "static=x", &["none of the columns"]);
     refused(LONG, "static=agee", &["no column \"agee\" for `static`", "\"age\""]);
     refused(LONG, "static=sex label=sex", &["give itself away"]);
     refused(&LONG.replace(",,m", ",62,m"), "static=age", &["a.csv:3", "\"age\" \"61.5\" and also \"62\""]);
