@@ -2,8 +2,8 @@
 
 mod awkward;
 mod blob;
-mod coverage;
 mod covariates;
+mod coverage;
 mod dependence;
 mod expectations;
 mod explain;

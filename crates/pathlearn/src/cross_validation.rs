@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use crate::dependence::{Dependence, Division, STRETCHES};
 use crate::training::Training;
-use crate::{Cases, Conformal, Covariates, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks};
+use crate::{
+    Cases, Conformal, Covariates, Error, Evaluation, Memory, Model, Predictions, Settings, Target, Task, Unit, marks,
+};
 
 /// How to divide the cases. The settings' seed shuffles them.
 ///

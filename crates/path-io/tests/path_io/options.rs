@@ -5,7 +5,7 @@ use path_io::{ReadOptions, read};
 use crate::{assert_refused, folder, form, instrument, keywords, options, read_as, show};
 
 /// A value for each option that none of the files has any use for, or would read the same with.
-const ODD: [&str; 30] = [
+const ODD: [&str; 32] = [
     "format=arff",
     "layout=fully-long",
     "id=invented",
@@ -15,6 +15,8 @@ const ODD: [&str; 30] = [
     "label=invented",
     "target=invented",
     "group=invented",
+    "static=invented",
+    "categorical=invented",
     "channels=invented",
     "drop=invented",
     "labels=invented.csv",
