@@ -20,7 +20,7 @@ fn fit_all(cases: Cases<'_>) -> impl Iterator<Item = (&'static Fitted, Model)> {
 }
 
 fn timed<'a>(paths: &'a Paths<'a>, time_unit: Option<f64>, time_scale: Option<f64>) -> Cases<'a> {
-    Cases { timing: Timing { has_stamps: Some(true), time_unit, time_scale, descending: false }, ..paths.into() }
+    Cases { timing: Timing { has_stamps: Some(true), time_unit, time_scale, ..Timing::default() }, ..paths.into() }
 }
 
 /// Smooth curves with two peaks, of which the first grows with the class. `stamp` gives the stamp of each point.

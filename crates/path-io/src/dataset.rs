@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use paths::{Covariate, Cut, Paths, Windowing, pick};
 
-use crate::{Stamp, Targets};
+use crate::{Spelling, Stamp, Targets};
 
 /// Cases with their ids, channel names and targets. Each list that is present has one entry a case, or a channel.
 ///
@@ -37,6 +37,8 @@ pub struct Dataset<P = Paths<'static>> {
     pub descending: bool,
     /// The seconds in one unit of the cases' times, where the file says so: 1 for dates, and 0.001 for `time_ms`.
     pub time_unit: Option<f64>,
+    /// How the file writes its stamps.
+    pub spelling: Spelling,
     /// The format, and what each column was taken for, in one line.
     pub layout: String,
     /// Whatever was left out, averaged or doubted.
@@ -57,6 +59,7 @@ impl<P> Dataset<P> {
             covariates: Vec::new(),
             starts: None,
             time_unit: None,
+            spelling: Spelling::Number,
             cuts: None,
             windowing: None,
             background: None,
@@ -92,6 +95,7 @@ impl<P> Dataset<P> {
             windowing: self.windowing,
             background: self.background,
             descending: self.descending,
+            spelling: self.spelling,
             layout: self.layout,
             notes: self.notes,
         }
@@ -112,6 +116,7 @@ impl<P> Dataset<P> {
             background: self.background.clone(),
             descending: self.descending,
             time_unit: self.time_unit,
+            spelling: self.spelling.clone(),
             layout: self.layout.clone(),
             ..Dataset::new(paths)
         }

@@ -39,7 +39,7 @@ pub use recordings::{Part, Recordings, Truth};
 pub use store::{Source, SourceBuilder, Spool};
 pub use table::{Column, Row, RowReader};
 pub use targets::Targets;
-pub use text::{Stamp, escape, unescape};
+pub use text::{Spelling, Stamp, escape, unescape};
 pub use write::{write, write_atomically};
 
 /// Reads a file, a folder or standard input (`-`) into memory. The format is told from the content.

@@ -7,6 +7,7 @@ use pathlearn::path_io::{Dataset, ReadOptions, Source, Targets, without_extensio
 use pathlearn::{
     Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Target, Task, Timing, Unfamiliar, listing,
 };
+pub(crate) use pathlearn_report::words::count;
 
 use crate::console::Console;
 
@@ -63,6 +64,12 @@ impl Reading {
     pub fn open_for(&self, intake: Intake<'_>, matching: Matching, path: &Path, console: Console) -> Result<Data> {
         let read = |memory| Ok(intake.open(path, &self.options, matching.time_scale, memory)?);
         self.open_with(path, console, read).map(Data::announced)
+    }
+
+    /// As [`Self::open_for`], where labels play no part. No window is left out for them, so each that `predict` names is there.
+    pub fn open_unlabelled(&self, model: &Model, matching: Matching, path: &Path, console: Console) -> Result<Data> {
+        let options = ReadOptions { skip_label_column: model.windowing().is_some(), ..self.options.clone() };
+        Self { options, ..*self }.open_for(model.intake(), matching, path, console)
     }
 
     pub fn open_silently(&self, path: &Path, console: Console) -> Result<Data> {
@@ -285,9 +292,4 @@ pub(crate) fn as_file(path: &PathBuf) -> Option<&PathBuf> {
 
 pub(crate) fn name_of(path: &Path) -> String {
     if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() }
-}
-
-/// As in `1 case` and `2 cases`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,13 +1,11 @@
-//! The `pathlearn` command, and the project's plots.
+//! The `pathlearn` command.
 //!
 //! The command only translates: arguments into calls on [`pathlearn`], and their results into tables and figures.
 
 mod commands;
 mod console;
 mod data;
-mod figures;
 mod flags;
-pub mod plot;
 mod predictions;
 mod reporter;
 mod summary;

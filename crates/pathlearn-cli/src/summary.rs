@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use pathlearn::path_io::escape;
-use pathlearn::{Evaluation, Expectations, Model, Settings, TargetResults, ValueResults};
+use pathlearn::path_io::{Spelling, escape};
+use pathlearn::{AxisKind, Evaluation, Expectations, Model, Settings, Span, TargetResults, ValueResults};
+pub(crate) use pathlearn_report::words::{brief, number};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -80,20 +81,14 @@ pub(crate) fn text(text: &str) -> String {
     printable(&escape(text))
 }
 
-/// Four decimals or four significant digits, whichever says more.
-pub(crate) fn number(value: f64) -> String {
-    match value.abs() {
-        size if size.is_nan() => "n/a".into(),
-        0.0 | 0.1..1e3 => format!("{value:.4}"),
-        1e3..1e9 => format!("{value:.1}"),
-        size @ 1e-3..0.1 => format!("{value:.0$}", (3.0 - size.log10().floor()) as usize),
-        _ => format!("{value:.3e}"),
-    }
+/// How places on an explanation's axis are written: as the file writes its dates, if they are dates.
+pub(crate) fn spelling(span: Span, of_file: &Spelling) -> Spelling {
+    if span.kind == AxisKind::Dates { of_file.clone() } else { Spelling::Number }
 }
 
-/// As [`number`], unless the exact value is shorter.
-pub(crate) fn brief(value: f64) -> String {
-    std::cmp::min_by_key(value.to_string(), number(value), String::len)
+/// A place on an axis in JSON: a number, or a date as text.
+pub(crate) fn place(place: f64, spelling: &Spelling) -> Value {
+    if *spelling == Spelling::Number { place.into() } else { spelling.write_time(place).into() }
 }
 
 fn words(value: &Value) -> String {

@@ -3,7 +3,8 @@
 use pathlearn::path_io::{Recordings, Stamp, Truth};
 use pathlearn::{Model, Progress};
 
-use crate::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
+use pathlearn_report::words::rounded;
 
 const MOST_RECORDINGS: usize = 6;
 const MOST_CHANNELS: usize = 6;
@@ -238,9 +239,4 @@ impl Tracks {
     fn shows(&self, label: Option<usize>) -> bool {
         self.tracks.iter().flat_map(|track| track.given.iter().chain(&track.truth)).any(|band| band.label == label)
     }
-}
-
-/// To three significant digits.
-fn rounded(value: f64) -> String {
-    crate::summary::brief(format!("{value:.2e}").parse().unwrap_or(value))
 }

@@ -103,7 +103,7 @@ impl Data {
     fn from_series(
         values: PyReadonlyArray1<'_, f64>,
         lengths: Vec<Vec<usize>>,
-        times: Option<Vec<PyReadonlyArray1<'_, f64>>>,
+        times: Option<Vec<(PyReadonlyArray1<'_, f64>, Option<f64>)>>,
         naming: Naming,
         origin: &str,
     ) -> PyResult<Self> {
@@ -111,13 +111,14 @@ impl Data {
         builder.reserve(values.len());
         for (case, lengths) in lengths.iter().enumerate() {
             let channels: Vec<&[f64]> = lengths.iter().filter_map(|&len| values.split_off(..len)).collect();
-            let stamps =
-                times.as_ref().and_then(|times| times.get(case)).map(PyReadonlyArray1::as_slice).transpose()?;
+            let own = times.as_ref().and_then(|times| times.get(case));
+            let stamps = own.map(|(stamps, _)| stamps.as_slice()).transpose()?;
             match stamps {
                 Some(stamps) => builder.push_stamped(&Vec::from_iter(channels.iter().map(|&values| (stamps, values)))),
                 None => builder.push_even(&channels),
             }
             .map_err(exception)?;
+            own.and_then(|(_, first_date)| *first_date).into_iter().for_each(|start| builder.set_start(start));
         }
         named(Dataset::new(builder.finish()).into(), naming, Origin::from_json(origin)?)
     }

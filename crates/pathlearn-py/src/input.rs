@@ -31,6 +31,17 @@ impl Input<'_> {
         run(py, threads, || view.with(work))
     }
 
+    /// As [`Self::fit`], for work that takes `other` cases too.
+    pub fn fit_with<T: Send>(
+        &self,
+        other: &Input<'_>,
+        threads: usize,
+        work: impl FnOnce(Cases<'_>, Cases<'_>) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        let other = other.view().1;
+        self.fit(threads, |cases| other.with(|other| work(cases, other)))
+    }
+
     /// Runs work whose time is in proportion to the size of the cases.
     pub fn pass<T: Send>(
         &self,

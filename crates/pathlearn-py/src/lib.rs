@@ -2,6 +2,7 @@
 
 mod covariates;
 mod data;
+mod explain;
 mod gather;
 mod input;
 mod model;

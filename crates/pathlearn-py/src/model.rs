@@ -14,9 +14,10 @@ use pyo3::types::PyBytes;
 use serde_json::{Value, json};
 
 use crate::data::{Data, Names, options, parse_memory};
+use crate::explain;
 use crate::input::Input;
 use crate::origin::Origin;
-use crate::predictions::{Conformal, Predictions, by_row};
+use crate::predictions::{Conformal, Predictions};
 use crate::run::{exception, run};
 use crate::stream::{self, Stream};
 use crate::timeline::{self, Found, Recorded};
@@ -235,11 +236,16 @@ impl Model {
         Ok(Conformal(self.hold_out(cases, truth, groups, threads)?.conformal(coverage).map_err(exception)?))
     }
 
-    fn explain(&self, cases: Input<'_>, case: usize, label: Option<&str>, threads: usize) -> PyResult<String> {
-        let found = cases.fit(threads, |cases| self.0.explain(cases, case, label))?;
-        let pathlearn::Explanation { classes, prediction, by_channel, leading, edges, contributions, .. } = found;
-        let contributions: Vec<f64> = by_row(&contributions).collect();
-        Ok(json!([classes, prediction, by_channel, leading, edges, contributions]).to_string())
+    fn explain(&self, cases: Input<'_>, keywords: explain::Keywords<'_>) -> PyResult<String> {
+        explain::explain(&self.0, &cases, keywords)
+    }
+
+    fn importance(&self, cases: Input<'_>, threads: usize) -> PyResult<String> {
+        Ok(json!(cases.fit(threads, |cases| self.0.importance(cases))?).to_string())
+    }
+
+    fn weight_functions(&self) -> PyResult<String> {
+        Ok(json!(self.0.weight_functions().map_err(exception)?).to_string())
     }
 
     fn timeline(&self, py: Python<'_>, recorded: Recorded<'_>, keywords: timeline::Keywords) -> PyResult<Found> {

@@ -16,6 +16,7 @@ use crate::run::exception;
 pub struct Origin {
     has_stamps: Option<bool>,
     descending: bool,
+    has_dates: bool,
     pub time_unit: Option<f64>,
     pub time_scale: Option<f64>,
     allow_missing: bool,
@@ -29,10 +30,11 @@ pub struct Origin {
 
 impl Origin {
     pub fn of(cases: Cases<'_>) -> Self {
-        let Timing { has_stamps, descending, time_unit, time_scale } = cases.timing;
+        let Timing { has_stamps, descending, has_dates, time_unit, time_scale } = cases.timing;
         Self {
             has_stamps,
             descending,
+            has_dates,
             time_unit,
             time_scale,
             allow_missing: cases.allow_missing,
@@ -59,8 +61,8 @@ impl Origin {
     }
 
     pub fn timing(&self) -> Timing {
-        let Self { has_stamps, descending, time_unit, time_scale, .. } = *self;
-        Timing { has_stamps, descending, time_unit, time_scale }
+        let Self { has_stamps, descending, has_dates, time_unit, time_scale, .. } = *self;
+        Timing { has_stamps, descending, has_dates, time_unit, time_scale }
     }
 
     pub fn describe<'a>(&'a self, cases: Cases<'a>) -> Cases<'a> {
@@ -94,6 +96,7 @@ impl Origin {
     /// Keeps what still holds once cases of an `other` origin are converted and added.
     pub fn join(&mut self, other: &Self) {
         self.has_stamps = self.has_stamps.filter(|_| self.has_stamps == other.has_stamps);
+        self.has_dates &= other.has_dates;
         self.is_numbered |= other.is_numbered;
         self.windowing.take_if(|own| other.windowing.as_ref() != Some(own));
     }

@@ -15,6 +15,10 @@ pub enum Error {
     NoCases,
     #[error("no case has any observed value; check which columns were read as channels")]
     NoObservations,
+    #[error("the model predicts the same for all these cases, so nothing tells them apart; give cases that differ")]
+    SamePredictions,
+    #[error("the model has no target {name:?}; it has {known}")]
+    UnknownTarget { name: String, known: String },
     #[error("expected {expected} {what}, found {found}")]
     Count { what: &'static str, expected: usize, found: usize },
 

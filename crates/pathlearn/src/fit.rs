@@ -63,7 +63,7 @@ fn fit(
     let (screen, wild) = wild::find(&workers.survey()?, given, cases, target, &taking_part)?;
     let store: &dyn Store = &WithCovariates { store: &Screened { given, screen: &screen }, rows };
     let channels = Channels::new(store.channels(), cases.channels)?;
-    let mean_curves = MeanCurves::fit(store)?;
+    let mean_curves = MeanCurves::fit(store, &goal.strata())?;
     let expectations = Some(Expectations::fit(store, cases)?);
 
     let marks = workers.marks()?;

@@ -81,7 +81,9 @@ pub use detection::Detections;
 pub use error::{Error, listing};
 pub use evaluation::{Evaluation, SeveralResults, TargetResults, ValueResults};
 pub use expectations::{Bounds, Expectations, Mismatch};
-pub use explain::Explanation;
+pub use explain::{
+    AxisKind, ExplainOptions, Explanation, Importance, Input, InputKind, Region, Shares, Span, WeightFunctions,
+};
 pub use faer::Mat;
 pub use file::{FORMAT_VERSION, MAX_MODEL_BYTES, lift_from_bytes, lift_to_bytes};
 pub use held_out::{Certificate, HeldOut};

@@ -1,16 +1,20 @@
-//! The mean training curve of each channel, which an explanation compares a case with.
+//! Mean curves of the training cases, which an explanation falls back on where it has no real case to compare with.
 
 use faer::Mat;
-use paths::{Channel, Path, Store};
+use paths::{Channel, CovariateRows, Path, Paths, PathsBuilder, Store, Times};
 use rayon::prelude::*;
 
 use crate::Error;
 
 /// The points on each curve, and the most cases that it averages.
-pub(crate) const CURVE_POINTS: usize = 64;
+const CURVE_POINTS: usize = 64;
 const CURVE_CASES: usize = 128;
+/// A class has its own curves if it has so many cases, which hides each of them, and while the curves are few.
+const FEWEST_CASES: usize = 5;
+const MOST_CURVES: usize = 256;
 
-/// A row a channel: its mean over training cases, at even steps through each case's span.
+/// A row a channel: its mean over the training cases, at even steps through each case's span. The same follows for
+/// the cases of each class that has its own.
 #[derive(Clone, Debug)]
 pub(crate) struct MeanCurves(pub Mat<f64>);
 
@@ -20,41 +24,57 @@ pub(crate) fn scattered(cases: usize) -> impl Iterator<Item = usize> {
 }
 
 impl MeanCurves {
-    pub fn fit(store: &dyn Store) -> Result<Self, Error> {
-        let paths = store.first_chunk(&Vec::from_iter(scattered(store.cases())))?;
+    /// `strata` has the class of each case, or the same number for all.
+    pub fn fit(store: &dyn Store, strata: &[usize]) -> Result<Self, Error> {
+        let order = Vec::from_iter(scattered(store.cases()));
+        let paths = store.first_chunk(&order)?;
         if paths.observations() == 0 {
             return Err(Error::NoObservations);
         }
-        let curve = |channel: usize| {
-            let observed: Vec<Path> =
-                paths.iter().filter(|path| !path.channel(channel).is_empty()).take(CURVE_CASES).collect();
-            let (count, mut curve) = (observed.len(), [0.0; CURVE_POINTS]);
-            for path in observed {
-                let (series, step) = (path.channel(channel), path.duration() / (CURVE_POINTS - 1) as f64);
-                for (point, mean) in curve.iter_mut().enumerate() {
-                    *mean += series.value_at(point as f64 * step).unwrap_or(0.0) / count as f64;
-                }
-            }
-            curve.map(|mean| mean.clamp(f64::MIN, f64::MAX))
+        let mut classes = vec![Vec::new(); strata.iter().max().map_or(0, |last| last + 1)];
+        paths.iter().zip(&order).for_each(|(path, &case)| classes[strata[case]].push(path));
+        classes.retain(|cases| (FEWEST_CASES..paths.len()).contains(&cases.len()));
+        classes.truncate(MOST_CURVES / paths.channel_count());
+        let of_cases = |cases: Vec<Path<'_>>| -> Vec<_> {
+            (0..paths.channel_count()).into_par_iter().map(|channel| mean_curve(&cases, channel)).collect()
         };
-        let curves: Vec<_> = (0..paths.channel_count()).into_par_iter().map(curve).collect();
-        Ok(Self(Mat::from_fn(curves.len(), CURVE_POINTS, |channel, point| curves[channel][point])))
+        let curves = Vec::from_iter([paths.iter().collect()].into_iter().chain(classes).flat_map(of_cases));
+        Ok(Self(Mat::from_fn(curves.len(), CURVE_POINTS, |curve, point| curves[curve][point])))
     }
 
     pub fn check(&self, channels: usize) -> Result<(), Error> {
-        Error::check_count("mean curves", channels, self.0.nrows())?;
+        let whole_sets = self.0.nrows().max(1).checked_next_multiple_of(channels).unwrap_or(0);
+        Error::check_count("mean curves", whole_sets, self.0.nrows())?;
         Error::check_count("points on a mean curve", CURVE_POINTS, self.0.ncols())?;
         if self.0.is_all_finite() { Ok(()) } else { Err(fitting::Error::NotFinite { what: "a mean curve" }.into()) }
     }
 
-    /// For each observation of `channel`: its share of the case's span, and how far it lies above the mean curve.
-    pub fn excess(&self, path: Path<'_>, channel: usize) -> Vec<(f64, f64)> {
-        let values: Vec<f64> = self.0.row(channel).iter().copied().collect();
-        let curve = Channel { times: paths::Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 }, values: &values };
-        let excess = |(time, value): (f64, f64)| {
-            let share = if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
-            (share, value - curve.value_at(share).unwrap_or(value))
+    /// The mean of all cases, and then that of each class, as a case with the stamps of `path` and unknown covariates.
+    pub fn at_stamps_of(&self, path: Path<'_>) -> impl Iterator<Item = Result<Paths<'static>, Error>> {
+        let column = move |curve: usize, series: Channel<'_>| -> (Vec<f64>, Vec<f64>) {
+            let values = Vec::from_iter(self.0.row(curve).iter().copied());
+            let curve = Channel { times: Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 }, values: &values };
+            let share = |time: f64| if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
+            let points = series.points().map(|(time, value)| (time, curve.value_at(share(time)).unwrap_or(value)));
+            [(0.0, f64::NAN)].into_iter().chain(points).chain([(path.duration(), f64::NAN)]).unzip()
         };
-        path.channel(channel).points().map(excess).collect()
+        (0..self.0.nrows()).step_by(path.channel_count()).map(move |first| {
+            let columns = Vec::from_iter(path.channels().zip(first..).map(|(series, curve)| column(curve, series)));
+            let (mut builder, covariates) = (PathsBuilder::new(columns.len()), path.covariates().len());
+            builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
+            Ok(builder.finish().with_covariates(CovariateRows::new(covariates, vec![f64::NAN; covariates]))?)
+        })
     }
+}
+
+fn mean_curve(cases: &[Path<'_>], channel: usize) -> [f64; CURVE_POINTS] {
+    let observed = Vec::from_iter(cases.iter().filter(|path| !path.channel(channel).is_empty()).take(CURVE_CASES));
+    let mut curve = [0.0; CURVE_POINTS];
+    for path in &observed {
+        let (series, step) = (path.channel(channel), path.duration() / (CURVE_POINTS - 1) as f64);
+        for (point, mean) in curve.iter_mut().enumerate() {
+            *mean += series.value_at(point as f64 * step).unwrap_or(0.0) / observed.len() as f64;
+        }
+    }
+    curve.map(|mean| mean.clamp(f64::MIN, f64::MAX))
 }

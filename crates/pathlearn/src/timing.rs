@@ -12,6 +12,8 @@ pub struct Timing {
     /// Whether they were given from the highest to the lowest, as wavenumbers often are. Cases without stamps are
     /// taken to have their values in the same order.
     pub descending: bool,
+    /// Whether they were dates, which are now seconds since 1970.
+    pub has_dates: bool,
     /// The seconds in one unit of the times.
     pub time_unit: Option<f64>,
     /// The factor that brings the times to the unit of the model's. It takes the place of any other conversion.
@@ -22,7 +24,8 @@ pub struct Timing {
 
 impl Timing {
     /// The timing of cases that have no stamps.
-    pub const ROWS: Self = Self { has_stamps: Some(false), descending: false, time_unit: None, time_scale: None };
+    pub const ROWS: Self =
+        Self { has_stamps: Some(false), has_dates: false, descending: false, time_unit: None, time_scale: None };
 
     /// The runtime's form, in which it is known whether there are stamps.
     pub(crate) fn settled(self, has_stamps: bool) -> matching::Timing {
@@ -49,6 +52,7 @@ impl<P> From<&path_io::Dataset<P>> for Timing {
         Self {
             has_stamps: is_known.then_some(data.starts.is_some()),
             descending: data.descending,
+            has_dates: data.spelling != path_io::Spelling::Number,
             time_unit: data.time_unit,
             time_scale: None,
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fitting::Seed;
-use pathlearn_cli::plot::Figure;
+use pathlearn_report::plot::Figure;
 
 /// What an experiment is given, and what it writes to.
 pub struct Section {
@@ -31,7 +31,7 @@ impl Section {
     /// Writes `name.svg` and shows it.
     pub fn figure(&mut self, name: &str, figure: &Figure) -> Result<()> {
         self.text(format!("![{name}]({name}.svg)"));
-        figure.save(self.folder.join(format!("{name}.svg")))
+        Ok(figure.save(self.folder.join(format!("{name}.svg")))?)
     }
 
     /// Writes `name.csv` and shows it.

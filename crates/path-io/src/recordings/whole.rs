@@ -82,18 +82,18 @@ impl Recordings {
 
     /// A stamp as the recordings write theirs: a number, a date or a time of day.
     pub fn spell(&self, stamp: Stamp) -> String {
-        self.recorded.spelling.write(stamp)
+        self.data.spelling.write(stamp)
     }
 
     /// [`Self::spell`], for use while the recordings are being visited.
     pub fn spelling(&self) -> impl Fn(Stamp) -> String + use<> {
-        let spelling = self.recorded.spelling.clone();
+        let spelling = self.data.spelling.clone();
         move |stamp| spelling.write(stamp)
     }
 
     /// Whether the stamps are dates or times of day.
     pub fn has_dates(&self) -> bool {
-        self.recorded.spelling != Spelling::Number
+        self.data.spelling != Spelling::Number
     }
 
     /// Checks what the options ask against what has been read, once the labels are there.
@@ -147,6 +147,7 @@ impl Recordings {
         let data = &mut collector.data;
         (data.channels, data.time_unit) = (self.data.channels.clone(), self.data.time_unit);
         data.covariates = self.data.covariates.iter().map(|covariate| covariate.select(&[])).collect();
+        data.spelling = self.data.spelling.clone();
         data.background = self.background.map(|label| self.labels()[label].clone());
         (data.cuts, data.windowing) = (Some(Vec::new()), Some(self.windowing));
         collector

@@ -7,7 +7,7 @@ use paths::{Path, Rows};
 use super::regroup::Regroup;
 use crate::error::{Place, quote};
 use crate::targets::Kind;
-use crate::text::{Notation, Spelling, is_gap};
+use crate::text::{Notation, is_gap};
 use crate::{Error, ReadOptions, Stamp};
 
 /// The rows that are laid out at once, and the rows for each time that is kept as a sample.
@@ -18,7 +18,6 @@ pub(crate) struct Recorded {
     pub list: Vec<Recording>,
     pub channels: usize,
     pub labels: RowLabels,
-    pub spelling: Spelling,
     /// The rows a second in recordings without stamps.
     pub rate: Option<f64>,
     rows: Regroup,
@@ -38,8 +37,8 @@ pub(crate) struct Recording {
 
 impl Recorded {
     pub fn new(budget: usize) -> Self {
-        let (labels, spelling, rows) = (RowLabels::default(), Spelling::Number, Regroup::new(budget / 4));
-        Self { list: Vec::new(), channels: 0, labels, spelling, rate: None, rows, budget }
+        let (labels, rows) = (RowLabels::default(), Regroup::new(budget / 4));
+        Self { list: Vec::new(), channels: 0, labels, rate: None, rows, budget }
     }
 
     /// The floats in a row.

@@ -59,9 +59,7 @@ impl Long {
     ///
     /// It returns how many cases had to be numbered by their rows.
     pub fn add(&mut self, table: Table<'_>, plan: &Plan, file: Option<&str>) -> Result<usize, Error> {
-        if self.row_labels.is_some() {
-            self.spelling.get_or_insert_with(|| spelling_of(&table, plan));
-        }
+        self.spelling.get_or_insert_with(|| spelling_of(&table, plan));
         if plan.layout == Layout::Wide
             && (plan.id.is_empty() && plan.channel.is_some() || plan.points.channels.len() > 1)
         {
@@ -271,8 +269,9 @@ impl Long {
             builder.finish(case.origin, case.about, collector)?;
         }
         self.repeats.finish()?;
+        collector.data.spelling = self.spelling.unwrap_or(Spelling::Number);
         if let (Some(recorded), Some(labels)) = (&mut collector.recorded, self.row_labels) {
-            (recorded.labels, recorded.spelling) = (labels, self.spelling.unwrap_or(Spelling::Number));
+            recorded.labels = labels;
         }
         if rows == collector.len() as u64 && rows > 1 {
             collector.note(

@@ -10,12 +10,12 @@ mod stamp;
 mod units;
 
 pub use escape::{escape, unescape};
+pub use spelling::Spelling;
 pub use stamp::Stamp;
 pub(crate) use {
     escape::normalise,
     input::{Bytes, Input},
     lines::{Batch, Lines, closing_quote, utf8},
     number::{Evidence, Notation, is_gap, push_values, unpadded},
-    spelling::Spelling,
     units::{seconds_in, time_column, unit_in_name, words},
 };

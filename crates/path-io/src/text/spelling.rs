@@ -14,18 +14,17 @@ const ZONES: [&str; 5] = ["", "Z", " UTC", "%:z", "%z"];
 
 /// How a recording writes its stamps.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Spelling {
+#[allow(missing_docs)]
+pub enum Spelling {
+    /// As plain numbers.
     Number,
     /// A pattern for `strftime`, and the offset from UTC at which the clock runs.
-    Date {
-        pattern: String,
-        offset: Offset,
-    },
+    Date { pattern: String, offset: Offset },
 }
 
 impl Spelling {
     /// The usual pattern that writes `stamp` as `text`, or else ISO 8601.
-    pub fn of_date(text: &str, stamp: Stamp, notation: &Notation) -> Self {
+    pub(crate) fn of_date(text: &str, stamp: Stamp, notation: &Notation) -> Self {
         let offset = ["%:z", "%z"].into_iter().find_map(|zone| {
             let ending = &text[text.rfind(['+', '-']).filter(|&at| text[..at].contains(':'))?..];
             jiff::fmt::strtime::parse(zone, ending).ok()?.offset()
@@ -46,9 +45,17 @@ impl Spelling {
     }
 
     /// ISO 8601 for stamps like this one, without the date if it is a time of day.
-    fn iso(stamp: Stamp) -> Self {
+    pub(crate) fn iso(stamp: Stamp) -> Self {
         let is_clock = (0.0..86_400.0).contains(&stamp.value());
         Self::Date { pattern: if is_clock { "%H:%M:%S" } else { "%Y-%m-%d %H:%M:%S" }.into(), offset: Offset::UTC }
+    }
+
+    /// As [`Self::write`], for a time that is a float. Of a date, that holds the microseconds and no more.
+    pub fn write_time(&self, time: f64) -> String {
+        match self {
+            Self::Number => time.to_string(),
+            Self::Date { .. } => self.write(Stamp::from_ticks((time * 1e6).round() as i64, 1_000_000)),
+        }
     }
 
     /// A stamp that is finer than the pattern gets the seconds and the digits that it needs.

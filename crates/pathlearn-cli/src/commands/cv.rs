@@ -5,10 +5,10 @@ use pathlearn::{CrossValidation, Evaluation, Split, Task, Unit, cross_validate};
 
 use crate::console::Console;
 use crate::data::{Reading, check_output, count};
-use crate::figures;
 use crate::predictions::{Table, output};
 use crate::summary::{self, Facts, number, print_json, print_section};
 use crate::training::Training;
+use pathlearn_report::figures;
 
 /// Estimate performance by cross-validation, keeping groups, recordings and copies whole
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use pathlearn::Model;
 
 use crate::console::Console;
 use crate::data::{Matching, Reading, check_output};
-use crate::figures;
 use crate::summary::{self, Facts, print_json};
+use pathlearn_report::figures;
 
 /// Compare a model's predictions with known labels or targets
 #[derive(clap::Args)]

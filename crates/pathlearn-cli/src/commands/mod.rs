@@ -7,10 +7,12 @@ mod evaluate;
 mod explain;
 mod export;
 mod fit;
+mod importance;
 mod inspect;
 mod predict;
 mod stream;
 mod timeline;
+mod weights;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -28,6 +30,8 @@ pub(crate) enum Command {
     Cv(cv::Cv),
     Certify(certify::Certify),
     Explain(explain::Explain),
+    Importance(importance::Importance),
+    Weights(weights::Weights),
     Timeline(timeline::Timeline),
     Stream(stream::Stream),
     Inspect(inspect::Inspect),
@@ -50,6 +54,8 @@ impl Command {
             Self::Cv(command) => command.run(console),
             Self::Certify(command) => command.run(console),
             Self::Explain(command) => command.run(console),
+            Self::Importance(command) => command.run(console),
+            Self::Weights(command) => command.run(),
             Self::Timeline(command) => command.run(console),
             Self::Stream(command) => command.run(console),
             Self::Inspect(command) => command.run(console),

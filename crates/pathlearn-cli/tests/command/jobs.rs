@@ -129,7 +129,7 @@ fn an_explanation_names_the_channel_that_matters() {
     let folder = Folder::fitted("rnn");
     let rows = table(&folder.run("explain model test.csv --case @3 -o why.svg"));
     assert_eq!(rows[0], ["id", "channel", "from", "to", "contribution"]);
-    assert_eq!(rows[1][..3], ["'@3", "x", "0.0"]);
+    assert_eq!(rows[1][..3], ["'@3", "x", "0"]);
     assert!(folder.read("why.svg").contains("=1+1") && !folder.read("why.svg").contains("<b>"));
     assert_eq!(folder.json("explain model test.csv --class -1")["class"], "-1");
     folder.refuses("explain model test.csv --case 3", 1, &["test.csv", r#"no case has the id "3""#]);

@@ -2,6 +2,7 @@
 
 mod covariates;
 mod errors;
+mod explanations;
 mod jobs;
 mod novelty;
 mod process;

@@ -20,10 +20,11 @@ if TYPE_CHECKING:
         StochasticRNNClassifier,
         load,
     )
+    from ._explanations import Explanation, Importance, WeightFunctions
     from ._network import Network
     from ._novelty import PathNoveltyDetector
     from ._paths import Paths, read, write
-    from ._results import Certificate, ConformalIntervals, ConformalSets, Explanation, UnfamiliarWarning
+    from ._results import Certificate, ConformalIntervals, ConformalSets, UnfamiliarWarning
     from ._stream import Change, Stream
     from ._timeline import Timeline
     from ._transformers import Lift, PartialSignature
@@ -36,6 +37,7 @@ __all__ = [
     "Explanation",
     "FunctionalMLPClassifier",
     "FunctionalMLPRegressor",
+    "Importance",
     "Lift",
     "Network",
     "PartialSignature",
@@ -47,6 +49,7 @@ __all__ = [
     "Stream",
     "Timeline",
     "UnfamiliarWarning",
+    "WeightFunctions",
     "__version__",
     "load",
     "read",
@@ -56,7 +59,16 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     if name in __all__:
-        for home in ("._paths", "._results", "._stream", "._timeline", "._estimators", "._transformers", "._network"):
+        for home in (
+            "._paths",
+            "._results",
+            "._explanations",
+            "._stream",
+            "._timeline",
+            "._estimators",
+            "._transformers",
+            "._network",
+        ):
             if hasattr(module := import_module(home, __name__), name):
                 return globals().setdefault(name, getattr(module, name))
     raise AttributeError(f"module 'pathlearn' has no attribute {name!r}")

@@ -107,6 +107,13 @@ def stamps(array: Array) -> Array:
     return np.ascontiguousarray(array / np.timedelta64(1, "s") if array.dtype.kind == "m" else array, np.float64)
 
 
+def first_date(array: Array) -> float | None:
+    """The earliest of some dates, in seconds since 1970. Other times have none."""
+    if array.dtype.kind != "M" or not array.size:
+        return None
+    return float((array.min() - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
+
+
 def column(series: Any) -> _core._Column:
     """A pandas or Polars series, or a sequence, as one of the four types of column that the reader takes."""
     library = type(series).__module__.partition(".")[0]

@@ -10,6 +10,7 @@ import numpy as np
 
 from . import _convert, _core
 from ._convert import Array
+from ._explanations import WeightFunctions, weight_functions
 from ._model import PathModel
 from ._novelty import PathNoveltyDetector
 from ._tasks import Classifier, Regressor
@@ -172,7 +173,16 @@ class StochasticRNNClassifier(Classifier):
         return super()._prepare(y, settings)
 
 
-class FunctionalMLPClassifier(Classifier):
+class _FunctionalMLP(PathModel):
+    _kind = "fmlp"
+
+    def weight_functions(self) -> WeightFunctions:
+        """The weight function of each hidden unit, along the axis of the training cases."""
+        found = json.loads(self._fitted().weight_functions())
+        return weight_functions(found, getattr(self, "_columns", slice(None)))
+
+
+class FunctionalMLPClassifier(Classifier, _FunctionalMLP):
     """The functional MLP: a projection and a small network. It suits smooth curves such as spectra.
 
     Parameters
@@ -184,8 +194,6 @@ class FunctionalMLPClassifier(Classifier):
 
     The other parameters are those of `StochasticRNNClassifier`.
     """
-
-    _kind = "fmlp"
 
     def __init__(
         self,
@@ -217,10 +225,8 @@ class FunctionalMLPClassifier(Classifier):
         self.channels_last = channels_last
 
 
-class FunctionalMLPRegressor(Regressor):
+class FunctionalMLPRegressor(Regressor, _FunctionalMLP):
     """The functional MLP for a numeric target. The parameters are those of `FunctionalMLPClassifier`."""
-
-    _kind = "fmlp"
 
     def __init__(
         self,

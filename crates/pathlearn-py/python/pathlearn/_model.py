@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from sklearn.utils import column_or_1d
 
-from . import _convert, _core
+from . import _convert, _core, _explanations
 from ._convert import Array
 from ._dependence import group_names
+from ._explanations import Explanation, Importance
 from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of
 from ._paths import Paths, _noted, read
-from ._results import Certificate, Explanation, UnfamiliarWarning
+from ._results import Certificate, UnfamiliarWarning
 from ._static import names_in, split
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
@@ -123,15 +124,28 @@ class PathModel(PathEstimator):
         found = self._fitted().certify(*self._labelled(X, y, groups), confidence, tolerance, self._threads())
         return Certificate(**json.loads(found))
 
-    def explain(self, X: Any, case: int = 0, *, label: object = None) -> Explanation:
-        """Find which channels and stretches of time drove the prediction for one case, or its standing in `label`."""
+    def explain(
+        self, X: Any, case: int = 0, *, label: object = None, target: object = None, reference: Any = None
+    ) -> Explanation:
+        """Find which channels, stretches and covariates drove the prediction for one case, or its standing in `label`.
+
+        It is compared with some of the `reference` cases, which by default are the others of X. `target` names one of
+        several targets.
+        """
         cases = self._cases(X)
-        name = None if label is None else _convert.spell([label])[0]
-        found = self._model.explain(cases, range(len(cases))[case], name, self._threads())
-        classes, prediction, by_channel, leading, edges, contributions = json.loads(found)
-        label, rival = (None, None) if classes is None else self._labels[classes]
-        contributions = np.reshape(contributions, (len(leading), -1))
-        return Explanation(label, rival, prediction, np.array(by_channel), leading, np.array(edges), contributions)
+        label, target = (None if name is None else _convert.spell([name])[0] for name in (label, target))
+        others = None if reference is None else self._cases(reference)
+        position, threads = range(len(cases))[case], self._threads()
+        keywords = SimpleNamespace(case=position, label=label, target=target, reference=others, threads=threads)
+        found = json.loads(self._model.explain(cases, keywords))
+        if found["caution"] is not None:
+            warnings.warn(found["caution"], stacklevel=2)
+        return _explanations.explanation(found, None if found["classes"] is None else self._labels)
+
+    def importance(self, X: Any) -> Importance:
+        """Find which channels, stretches of the axis and covariates the predictions for these cases depend on."""
+        cases = self._cases(X)
+        return _explanations.importance(json.loads(self._model.importance(cases, self._threads())))
 
     def timeline(
         self,

@@ -72,9 +72,11 @@ class Paths:
             times = list(times) if hasattr(times, "iloc") and times.dtype == object else times
             shared = len(times) > 0 and np.ndim(next(iter(times))) == 0
             grids = [_convert.time_array(grid) for grid in ([times] if shared else times)]
-            times = [_convert.stamps(grid) for grid in grids] * (len(cases) if shared else 1)
+            times = [(_convert.stamps(grid), _convert.first_date(grid)) for grid in grids] * (
+                len(cases) if shared else 1
+            )
             if all(grid.dtype.kind in "mM" for grid in grids):
-                facts["time_unit"] = 1.0
+                facts.update(time_unit=1.0, has_dates=all(grid.dtype.kind == "M" for grid in grids))
             elif shared:
                 facts["descending"] = len(grids[0]) > 1 and bool(np.all(grids[0][1:] < grids[0][:-1]))
             if len(times) != len(cases):

@@ -29,24 +29,6 @@ class Certificate:
     units: int
 
 
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    """How far a prediction falls when part of a case is replaced by the mean training curve.
-
-    For a classifier the fall is in the log odds of `label` against its strongest `rival`, and `prediction` is that
-    label's probability. `by_channel` has each channel's contribution as a whole. `contributions` has a row for each of
-    the `leading` channels, and a column for each stretch between `edges`, in time since the start of the case.
-    """
-
-    label: Any
-    rival: Any
-    prediction: float
-    by_channel: Array
-    leading: list[int]
-    edges: Array
-    contributions: Array
-
-
 class _Calibrated:
     def __init__(self, conformal: _core.Conformal, model: Any) -> None:
         self._conformal, self._model = conformal, copy(model)

@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _convert, _core
 from ._convert import Array
+from ._explanations import dates
 from ._input import convert
 from ._paths import columns_of
 
@@ -47,8 +48,7 @@ def table(found: _core._Found, labels: Array | None) -> Timeline:
     """The segments of a classifier with these labels, or without any the curve."""
 
     def times(column: Any) -> Array:
-        seconds = np.array(column, float)
-        return np.round(1e6 * seconds).astype("datetime64[us]") if found["has_dates"] else seconds
+        return dates(column) if found["has_dates"] else np.array(column, float)
 
     ids = np.array(found["ids"], object)
     if labels is None:

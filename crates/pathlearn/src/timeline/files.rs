@@ -70,7 +70,7 @@ impl Model {
         let labels = TrueLabels::new(recordings, classes, background, normal.as_deref());
         let (mut segments, mut curve) = (SegmentComparison::new(&labels, background), CurveComparison::new(recordings));
         let (has_stamps, time_unit) = (Some(recordings.has_stamps()), recordings.data.time_unit);
-        let timing = Timing { has_stamps, time_unit, time_scale: options.time_scale, descending: false };
+        let timing = Timing { has_stamps, time_unit, time_scale: options.time_scale, ..Timing::default() };
         let notes = self
             .unknown_levels(&recordings.data.covariates, options.allow_missing, |at| recordings.data.id(at).into())?;
         let mut coverage = Coverage::default();

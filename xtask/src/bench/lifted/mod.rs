@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use faer::Mat;
 use fitting::metrics::{accuracy, auc, best_classes, log_loss, mean, quantile, rmse};
 use pathlearn::{Model, Settings, Target, Task};
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 use serde_json::{Value, from_value, json};
 use sets::{Set, classes};
 

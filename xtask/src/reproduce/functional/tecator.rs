@@ -5,7 +5,7 @@ use faer::{Mat, MatRef};
 use fitting::metrics::{quantile, rmse};
 use fitting::{Seed, normal};
 use fmlp::{Basis, Estimator, Fmlp, Parts, PrincipalComponents, Sieve, Space};
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 use paths::Clock;
 
 use super::{curves, grid, mean_of_pieces};

@@ -5,7 +5,7 @@ use faer::{Mat, MatRef};
 use fitting::metrics::{quantile, rmse};
 use fitting::normal;
 use fmlp::{Basis, Sieve, Space};
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 use paths::{Clock, Paths};
 use rayon::prelude::*;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use classifier::{Erm, Sample};
 use fitting::Seed;
 use learning_theory::{PacBayes, UniformBound, estimate_rademacher, holdout_bound, rademacher_bound};
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 
 use super::{CONFIDENCE, Spread, independent_polynomials, polynomial_network, repeat};
 use crate::reproduce::section::{Section, figure};

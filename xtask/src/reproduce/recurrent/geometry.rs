@@ -5,7 +5,7 @@ use classifier::{Erm, Readout, Sample, Svm};
 use faer::Mat;
 use fitting::{Seed, normal};
 use linsde::Network;
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 use paths::{Clock, Paths};
 
 use super::{Spread, repeat};

@@ -8,7 +8,7 @@ use fitting::Seed;
 use fitting::metrics::mean;
 use learning_theory::UniformBound;
 use linsde::Network;
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 use paths::{Clock, Paths};
 use rand::seq::SliceRandom;
 

@@ -15,7 +15,7 @@ pub use geometry::geometry;
 pub use learning::{polynomials, vowels};
 use linsde::Network;
 pub use numerics::{euler, truncation};
-use pathlearn_cli::plot::Panel;
+use pathlearn_report::plot::Panel;
 use paths::{Clock, Paths};
 use rand::RngExt;
 use rayon::prelude::*;

@@ -10,7 +10,7 @@ use fitting::metrics::mean;
 use fitting::{Seed, normal_matrix};
 use learning_theory::Truncation;
 use linsde::Network;
-use pathlearn_cli::plot::{Figure, Panel};
+use pathlearn_report::plot::{Figure, Panel};
 use paths::Clock;
 
 use super::{Spread, UNITS, independent_polynomials, repeat};

@@ -192,6 +192,9 @@ impl Grid {
         let has_dates = !stamps.is_empty() && column.cell(0).is_date();
         collector.data.time_unit = if has_dates { Some(1.0) } else { unit_in_name(&name) };
         let origin = stamps.first().copied().unwrap_or_default();
+        if has_dates {
+            collector.data.spelling = crate::Spelling::iso(origin);
+        }
         Ok(Self { name, origin, offsets: stamps.iter().map(|stamp| stamp.offset(origin)).collect() })
     }
 

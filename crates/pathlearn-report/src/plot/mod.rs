@@ -1,7 +1,7 @@
 //! Figures as SVG: panels of lines, points, bands and heat maps.
 //!
 //! ```
-//! use pathlearn_cli::plot::{Figure, Panel};
+//! use pathlearn_report::plot::{Figure, Panel};
 //!
 //! let panel = Panel::new("Accuracy", "training cases", "accuracy")
 //!     .log_x()
@@ -27,6 +27,7 @@ type Point = (f64, f64);
 #[derive(Clone, Debug)]
 pub struct Figure {
     title: String,
+    subtitle: String,
     panels: Vec<Panel>,
     columns: usize,
     panel_size: Point,
@@ -38,7 +39,12 @@ impl Figure {
         let panels: Vec<Panel> = panels.into_iter().collect();
         let columns = if panels.len() == 4 { 2 } else { panels.len().clamp(1, 3) };
         let panel_size = if columns == 1 { (560.0, 320.0) } else { (340.0, 240.0) };
-        Self { title: title.into(), panels, columns, panel_size }
+        Self { title: title.into(), subtitle: String::new(), panels, columns, panel_size }
+    }
+
+    /// Puts a line of plain text under the title.
+    pub fn subtitle(self, subtitle: String) -> Self {
+        Self { subtitle, ..self }
     }
 
     /// Sets the number of panels in a row.
@@ -57,8 +63,8 @@ impl Figure {
     }
 
     /// Writes the SVG document, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> anyhow::Result<()> {
-        Ok(pathlearn::path_io::write_atomically(path, |out| out.write_all(self.svg().as_bytes()))?)
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), pathlearn::path_io::Error> {
+        pathlearn::path_io::write_atomically(path, |out| out.write_all(self.svg().as_bytes()))
     }
 }
 
@@ -77,10 +83,14 @@ enum Mark {
         points: Vec<Point>,
         dashed: bool,
     },
+    /// A thin and pale line.
+    Faint(Vec<Point>),
     Points(Vec<Point>),
     Band(Vec<(f64, f64, f64)>),
     /// Opposite corners, which may be infinite, and a strength in [−1, 1].
     Cells(Vec<(Point, Point, f64)>),
+    /// Opposite corners, and whether the bar is of a negative amount.
+    Bars(Vec<(Point, Point, bool)>),
     /// Rectangles by their opposite corners.
     Blocks {
         corners: Vec<(Point, Point)>,
@@ -149,6 +159,27 @@ impl Panel {
     /// A dashed line, as for a bound or a reference.
     pub fn dashed(self, name: &str, points: impl IntoIterator<Item = Point>) -> Self {
         self.mark(name, Mark::Line { points: points.into_iter().collect(), dashed: true })
+    }
+
+    /// A thin and pale line, as one of many behind another.
+    pub fn faint(self, name: &str, points: impl IntoIterator<Item = Point>) -> Self {
+        self.mark(name, Mark::Faint(points.into_iter().collect()))
+    }
+
+    /// A named horizontal bar for each amount, from the top down: blue above zero, and orange below.
+    pub fn bars(self, amounts: impl IntoIterator<Item = (String, f64)>) -> Self {
+        let (names, amounts): (Vec<String>, Vec<f64>) = amounts.into_iter().unzip();
+        let bar = |(at, &amount): (usize, &f64)| ((0.0, at as f64 - 0.35), (amount, at as f64 + 0.35), amount < 0.0);
+        self.y_categories(names).mark("", Mark::Bars(amounts.iter().enumerate().map(bar).collect()))
+    }
+
+    /// An upright bar for each (from, to, amount), coloured as in [`Self::bars`].
+    pub fn columns(self, amounts: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
+        let column = |(from, to, amount): (f64, f64, f64)| {
+            let margin = 0.06 * (to - from);
+            ((from + margin, 0.0), (to - margin, amount), amount < 0.0)
+        };
+        self.mark("", Mark::Bars(amounts.into_iter().map(column).collect()))
     }
 
     /// A dot at each (x, y).

@@ -16,6 +16,7 @@ const GREY: RGBColor = RGBColor(0x57, 0x60, 0x6a);
 const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
 
 const TITLE: Font = Font { bold: true, ..Font::new(16.0, HPos::Left) };
+const SUBTITLE: Font = Font::new(12.0, HPos::Left);
 const HEADING: Font = Font { bold: true, ..Font::new(13.0, HPos::Left) };
 const LABEL: Font = Font::new(12.0, HPos::Center);
 const SMALL: Font = Font::new(11.0, HPos::Left);
@@ -39,7 +40,8 @@ pub(super) fn figure(figure: &Figure) -> String {
     let shared = frames.len() > 1 && figure.panels.iter().all(|panel| names([panel]) == everything);
     let legend = |panel| Legend::new(if shared { Vec::new() } else { vec![panel] }, width);
     let common = Legend::new(figure.panels.iter().filter(|_| shared).collect(), page_width - 2.0 * MARGIN);
-    let title_height = if figure.title.is_empty() { 0.0 } else { 28.0 };
+    let title_height =
+        if figure.title.is_empty() { 0.0 } else { 28.0 } + if figure.subtitle.is_empty() { 0.0 } else { ROW };
 
     let (mut top, mut corners) = (MARGIN + title_height + common.height, Vec::new());
     for row in frames.chunks(columns) {
@@ -54,6 +56,7 @@ pub(super) fn figure(figure: &Figure) -> String {
     };
     document((page_width, top + 4.0), |canvas| {
         canvas.text(&TITLE.shorten(&figure.title, page_width - 2.0 * MARGIN), (MARGIN, MARGIN + 8.0), TITLE);
+        canvas.text(&SUBTITLE.shorten(&figure.subtitle, page_width - 2.0 * MARGIN), (MARGIN, MARGIN + 29.0), SUBTITLE);
         common.draw(canvas, (MARGIN, MARGIN + title_height), &colour);
         for (mut frame, (x, y)) in frames.into_iter().zip(corners) {
             frame.corner = (x, y);
@@ -121,6 +124,9 @@ impl<'a> Legend<'a> {
             if let Some(Mark::Line { dashed, .. }) = marks().find(|mark| matches!(mark, Mark::Line { .. })) {
                 canvas.line(&[(x, y), (x + SWATCH, y)], colour, 1.8, *dashed);
             }
+            if marks().any(|mark| matches!(mark, Mark::Faint(_))) {
+                canvas.line(&[(x, y), (x + SWATCH, y)], colour.mix(0.5), 1.0, false);
+            }
             if marks().any(|mark| matches!(mark, Mark::Points(_))) {
                 canvas.dot((x + SWATCH / 2.0, y), 3.2, colour.into());
             }
@@ -147,6 +153,8 @@ impl<'a> Frame<'a> {
                 Mark::Band(spread) => points.extend(spread.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)])),
                 Mark::Cells(cells) => points.extend(cells.iter().flat_map(|&(a, b, _)| [a, b])),
                 Mark::Blocks { corners, .. } => points.extend(corners.iter().flat_map(|&(a, b)| [a, b])),
+                Mark::Faint(line) => points.extend(line),
+                Mark::Bars(bars) => points.extend(bars.iter().flat_map(|&(a, b, _)| [a, b])),
                 Mark::Note(at, _) | Mark::Entry(at, ..) => points.push(*at),
             }
         }
@@ -204,15 +212,29 @@ impl<'a> Frame<'a> {
         canvas.text(&y_label, (left - widest(&self.y) - 20.0, (top + bottom) / 2.0), Font { upright: true, ..LABEL });
     }
 
+    /// The pixels of each stretch of a line that lies within the panel.
+    fn runs(&self, points: &[Point]) -> Vec<Vec<Point>> {
+        let shares: Vec<Point> = points.iter().map(|&point| self.shares(point)).collect();
+        let pieces: Vec<[Point; 2]> = shares.windows(2).filter_map(|ends| clip(ends[0], ends[1])).collect();
+        let pixels = |run: &[[Point; 2]]| {
+            [run[0][0]].into_iter().chain(run.iter().map(|piece| piece[1])).map(|shares| self.pixel(shares)).collect()
+        };
+        pieces.chunk_by(|a, b| a[1] == b[0]).map(pixels).collect()
+    }
+
     fn draw_mark(&self, canvas: &Canvas<'_>, mark: &Mark, colour: RGBColor) {
         match mark {
             Mark::Line { points, dashed } => {
-                let shares: Vec<Point> = points.iter().map(|&point| self.shares(point)).collect();
-                let pieces: Vec<[Point; 2]> = shares.windows(2).filter_map(|ends| clip(ends[0], ends[1])).collect();
-                for run in pieces.chunk_by(|a, b| a[1] == b[0]) {
-                    let corners = [run[0][0]].into_iter().chain(run.iter().map(|piece| piece[1]));
-                    let width = if points.len() > 300 { 1.1 } else { 1.8 };
-                    canvas.line(&corners.map(|shares| self.pixel(shares)).collect::<Vec<_>>(), colour, width, *dashed);
+                let width = if points.len() > 300 { 1.1 } else { 1.8 };
+                self.runs(points).iter().for_each(|run| canvas.line(run, colour, width, *dashed));
+            }
+            Mark::Faint(points) => {
+                self.runs(points).iter().for_each(|run| canvas.line(run, colour.mix(0.35), 0.8, false));
+            }
+            Mark::Bars(bars) => {
+                for &(a, b, is_negative) in bars {
+                    let colour = rgb(PALETTE[usize::from(is_negative)]).into();
+                    canvas.rectangle(self.pixel(self.shares(a)), self.pixel(self.shares(b)), colour);
                 }
             }
             Mark::Points(points) => {

@@ -70,7 +70,7 @@ pub(super) fn document(size: Point, paint: impl FnOnce(&Canvas<'_>)) -> String {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn line(&self, points: &[Point], colour: RGBColor, width: f64, dashed: bool) {
+    pub fn line(&self, points: &[Point], colour: impl Color, width: f64, dashed: bool) {
         let (points, style) = (thin(points), colour.stroke_width((width * ZOOM) as u32));
         if dashed {
             self.draw(DashedPathElement::new(points, 6.0 * ZOOM, 4.0 * ZOOM, style));

@@ -1,19 +1,17 @@
-//! The figures that the commands draw.
+//! Predictions beside the truth, drawn.
 
-use pathlearn::{ClassResults, Detections, Evaluation, Explanation, Model, Task, ValueResults};
+use pathlearn::{ClassResults, Detections, Evaluation, ValueResults};
 
-use crate::data::count;
 use crate::plot::{Figure, Panel};
-use crate::summary::number;
+use crate::words::{count, number};
 
-/// The most points of a scatter plot, and the most channels of an explanation, that are drawn.
+/// The most points of a scatter plot that are drawn.
 const MOST_POINTS: usize = 5000;
-const MOST_CHANNELS: usize = 6;
 /// The most of several targets that are drawn.
 const MOST_TARGETS: usize = 12;
 
 /// Confusion and calibration, or predictions and errors against the truth.
-pub(crate) fn evaluation(evaluation: &Evaluation) -> Figure {
+pub fn evaluation(evaluation: &Evaluation) -> Figure {
     let ((figure, value), cases) = (evaluation.headline(), evaluation.cases());
     let (panels, side) = panels(evaluation);
     Figure::new(format!("{figure} {} on {}", number(value), count(cases, "case")), panels)
@@ -99,51 +97,4 @@ fn detection(Detections { is_normal, novelty, limit }: &Detections) -> [Panel; 2
             .points("novel", cases(false))
             .line("limit", [(0.0, *limit), (order.len() as f64, *limit)]),
     ]
-}
-
-/// What an explanation says, in a line.
-pub(crate) fn verdict(model: &Model, id: &str, explanation: &Explanation) -> String {
-    let prediction = number(explanation.prediction);
-    match model.classes().zip(explanation.classes) {
-        Some((names, (class, rival))) => {
-            format!("Case {id}: {:?} (probability {prediction}) against {:?}", names[class], names[rival])
-        }
-        None if model.task() == Task::Novelty => format!("Case {id}: novelty {prediction}"),
-        None => format!("Case {id}: predicted {prediction}"),
-    }
-}
-
-/// The strongest channels, each over the tint of its stretches' contributions.
-pub(crate) fn explanation(model: &Model, id: &str, explanation: &Explanation) -> Figure {
-    let Explanation { leading, edges, contributions, by_channel, mean_curves, .. } = explanation;
-    let path = explanation.path.get(0);
-    // Ticks as large as Unix time cannot be read.
-    let (origin, time) = if path.start().abs() < 1e7 { (path.start(), "time") } else { (0.0, "time since the start") };
-    let key = if model.classes().is_some() {
-        "blue speaks for the class, orange against"
-    } else {
-        "blue raises the value, orange lowers it"
-    };
-    let (shown, largest) = (leading.len().min(MOST_CHANNELS), contributions.norm_max().max(f64::MIN_POSITIVE));
-    let step = path.duration() / (mean_curves.ncols() - 1) as f64;
-    let panel = |(row, &channel): (usize, &usize)| {
-        let title = format!("{} (contribution {})", model.channels().name(channel), number(by_channel[channel]));
-        let stretch = |at: usize| (origin + edges[at], origin + edges[at + 1], contributions[(row, at)] / largest);
-        let series = path.channel(channel);
-        let points = || series.points().map(|(time, value)| (origin + time, value));
-        Panel::new(
-            title,
-            if row + 1 == shown { format!("{time} ({key}; dashed is the training mean)") } else { String::new() },
-            "",
-        )
-        .x_range(origin, origin + path.duration())
-        .shade((0..edges.len() - 1).map(stretch))
-        .dashed("", mean_curves.row(row).iter().enumerate().map(|(at, &mean)| (origin + at as f64 * step, mean)))
-        .line("", points())
-        .points("", points().filter(|_| series.len() <= 60))
-    };
-    let panels = leading.iter().take(shown).enumerate().map(panel);
-    Figure::new(verdict(model, id, explanation), panels)
-        .columns(1)
-        .panel_size(720.0, if shown > 2 { 100.0 } else { 220.0 })
 }

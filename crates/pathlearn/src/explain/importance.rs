@@ -1,0 +1,178 @@
+//! Finds which channels, stretches and covariates a model's predictions depend on.
+
+use std::ops::Range;
+
+use faer::Mat;
+use fitting::Seed;
+use fitting::metrics::{mean, quantile};
+use paths::Path;
+use rand::RngExt;
+
+use super::axis::Span;
+use super::parts::{Parts, stretches_in};
+use super::sample::{Answered, draw};
+use super::shares::{Importance, Shares};
+use super::walk::{Budget, Pair, credits};
+use crate::{Cases, Error, Model};
+
+const STRETCHES: usize = 40;
+/// The most cases that are looked at, and how many pairs of them the walks are chosen among.
+const SAMPLE: usize = 1024;
+const CANDIDATE_PAIRS: usize = 4096;
+/// See [`Budget::new`].
+const WORK: usize = 20_000_000;
+const MOST_PAIRS: usize = 128;
+
+impl Model {
+    /// Finds what the predictions for these cases depend on. They need no truth, and should be like those that the
+    /// model will meet.
+    ///
+    /// However many there are, it takes at most some 34,000 predictions, and fewer of large cases.
+    pub fn importance<'a>(&self, cases: impl Into<Cases<'a>>) -> Result<Importance, Error> {
+        let (cases, seed) = (cases.into(), Seed(self.settings.seed));
+        let sample = self.sample_of(cases, Vec::from_iter(0..cases.len()), SAMPLE)?;
+        let paths = Vec::from_iter(sample.iter().map(Answered::path));
+        let plan = Plan::new(&paths, cases, self.expectations())?;
+        let parts = Parts::of(paths[0], plan.stretches);
+        let credits = self.credits_of_pairs(&sample, &sample, parts, plan.budget, seed)?;
+        plan.importance(&[Findings::new(self, parts, credits)]).ok_or(Error::SamePredictions)
+    }
+
+    fn sample_of(&self, cases: Cases<'_>, positions: Vec<usize>, most: usize) -> Result<Vec<Answered>, Error> {
+        self.answered(cases, &draw(cases.paths, positions, most, Seed(self.settings.seed)))?.into_iter().collect()
+    }
+
+    /// A row a part and a column an outcome, from walks between one of `own` and one of `others`.
+    fn credits_of_pairs(
+        &self,
+        own: &[Answered],
+        others: &[Answered],
+        parts: Parts,
+        budget: Budget,
+        seed: Seed,
+    ) -> Result<Mat<f64>, Error> {
+        let mut rng = seed.rng();
+        let mut pair = || (&own[rng.random_range(0..own.len())], &others[rng.random_range(0..others.len())]);
+        let candidates = Vec::from_iter((0..CANDIDATE_PAIRS).map(|_| pair()));
+        let gauges =
+            Vec::from_iter(self.outcomes().into_iter().map(|outcome| Gauge::new(outcome.columns, &candidates)));
+        let divergence = |&pair: &Ends<'_>| gauges.iter().map(|gauge| gauge.divergence(pair)).sum::<f64>();
+        let divergences = Vec::from_iter(candidates.iter().map(divergence));
+
+        // A pair is walked with a chance in proportion to its divergence, and all that are walked then count alike.
+        let walked = Vec::from_iter(in_proportion(&divergences, budget.pairs).into_iter().map(|at| {
+            let (ends, divergence, gauges) = (candidates[at], divergences[at], &gauges);
+            let read =
+                move |evidence: &[f64]| gauges.iter().map(|gauge| gauge.along(ends, evidence) / divergence).collect();
+            Pair { case: ends.0, reference: ends.1, read }
+        }));
+        credits(self, &walked, (parts, gauges.len()), budget.steps, seed.child(0))
+    }
+}
+
+/// The case that a walk ends at, and the one that it starts from.
+type Ends<'a> = (&'a Answered, &'a Answered);
+
+/// Measures how far apart two predictions of one outcome are, so that the mean over some pairs is 1.
+struct Gauge {
+    columns: Range<usize>,
+    /// The largest difference between predictions. In this unit no product of two overflows.
+    unit: f64,
+    mean_divergence: f64,
+}
+
+impl Gauge {
+    fn new(columns: Range<usize>, pairs: &[Ends<'_>]) -> Self {
+        let differences = pairs.iter().flat_map(|&ends| columns.clone().map(move |column| difference(ends, column)));
+        let unit = differences.map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);
+        let gauge = Self { columns, unit, mean_divergence: 1.0 };
+        let mean_divergence = mean(pairs.iter().map(|&ends| gauge.divergence(ends)));
+        Self { mean_divergence: mean_divergence.max(f64::MIN_POSITIVE), ..gauge }
+    }
+
+    /// How far `evidence` has come on the way from one end to the other. That is its change since the start, times
+    /// the difference between the predictions of the ends.
+    fn along(&self, ends: Ends<'_>, evidence: &[f64]) -> f64 {
+        let differing = self.columns.clone().filter(|&column| difference(ends, column) != 0.0);
+        let term =
+            |column| difference(ends, column) / self.unit * (evidence[column] - ends.1.evidence[column]) / self.unit;
+        differing.map(term).sum::<f64>() / self.mean_divergence
+    }
+
+    fn divergence(&self, ends: Ends<'_>) -> f64 {
+        self.along(ends, &ends.0.evidence).max(0.0)
+    }
+}
+
+fn difference((case, reference): Ends<'_>, column: usize) -> f64 {
+    case.prediction[(0, column)] - reference.prediction[(0, column)]
+}
+
+/// So many places in `weights`, at even steps through their running sum. There are none if all weights are 0.
+fn in_proportion(weights: &[f64], count: usize) -> Vec<usize> {
+    let (total, mut sum, mut places) = (weights.iter().sum::<f64>(), 0.0, Vec::new());
+    for (place, weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
+        sum += weight;
+        places.resize((sum / total * count as f64).round() as usize, place);
+    }
+    places
+}
+
+/// What the walks with one model showed.
+pub(crate) struct Findings {
+    channels: Vec<String>,
+    covariates: Vec<String>,
+    targets: Vec<String>,
+    parts: Parts,
+    /// A row a part, and a column an outcome. Those of several models add up.
+    credits: Mat<f64>,
+}
+
+impl Findings {
+    fn new(model: &Model, parts: Parts, credits: Mat<f64>) -> Self {
+        let (channels, covariates) = (model.channel_names(), model.covariate_names());
+        Self { channels, covariates, targets: model.target_names().unwrap_or_default(), parts, credits }
+    }
+}
+
+/// How some cases are divided, and how much work they get.
+pub(crate) struct Plan {
+    stretches: usize,
+    span: Span,
+    budget: Budget,
+}
+
+impl Plan {
+    /// From a `sample` of the `cases`, which has been brought to what a model `expects`.
+    fn new(sample: &[Path<'_>], cases: Cases<'_>, expects: Option<&crate::Expectations>) -> Result<Self, Error> {
+        let observations: usize = sample.iter().flat_map(Path::channels).map(|channel| channel.len()).sum();
+        let length = quantile(&Vec::from_iter(sample.iter().map(|path| path.length() as f64)), 0.5);
+        Ok(Self {
+            budget: Budget::new(observations.checked_div(sample.len()).ok_or(Error::NoCases)?, WORK, MOST_PAIRS),
+            stretches: stretches_in(length as usize, STRETCHES),
+            span: Span::of(sample, cases.timing, expects),
+        })
+    }
+
+    /// From what one or more models showed, unless no two predictions differed.
+    pub fn importance(&self, findings: &[Findings]) -> Option<Importance> {
+        let Findings { channels, covariates, targets, parts, credits } = &findings[0];
+        let credits = findings[1..].iter().fold(credits.clone(), |sum, other| sum + &other.credits);
+        let shares_of = |outcome: usize| {
+            let total = Some(credits.col(outcome).sum()).filter(|&total| total > 0.0)?;
+            Some((outcome, Vec::from_iter(credits.col(outcome).iter().map(|credit| credit / total))))
+        };
+        let each = Vec::from_iter((0..credits.ncols()).filter_map(shares_of));
+        let overall = Vec::from_iter((0..parts.count()).map(|part| mean(each.iter().map(|(_, shares)| shares[part]))));
+        let named =
+            |(outcome, shares): &(usize, Vec<f64>)| Some((targets.get(*outcome)?.clone(), Shares::new(*parts, shares)));
+        (!each.is_empty()).then(|| Importance {
+            channels: channels.clone(),
+            covariates: covariates.clone(),
+            span: self.span,
+            edges: self.span.edges(self.stretches),
+            shares: Shares::new(*parts, &overall),
+            by_target: each.iter().filter_map(named).collect(),
+        })
+    }
+}
