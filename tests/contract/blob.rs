@@ -13,6 +13,7 @@ use crate::*;
 static MODELS: LazyLock<Vec<(Model, Paths<'static>)>> = LazyLock::new(|| {
     let settings = Settings { effort: Some(0.1), ..Settings::default() };
     let fit = |paths: &Paths<'_>, target: &Target| Model::fit(paths, target, None, &settings).unwrap();
+    let small = |paths: &Paths<'_>, target: &Target| Model::fit(paths, target, None, &small::within(7000)).unwrap();
     // The classes come in another order than their names, and one has no case.
     let indices = (0..TRAINING_CASES).map(|case| [3, 0, 2][case % 3]).collect();
     let classes = Target::Classes { names: names(&["rest", "jump", "läuft", "walk"]), indices };
@@ -24,6 +25,10 @@ static MODELS: LazyLock<Vec<(Model, Paths<'static>)>> = LazyLock::new(|| {
         (fit(&training(), &several::labels(TRAINING_CASES)), testing()),
         (fit(&training(), &several::values(TRAINING_CASES)), testing()),
         (fit(&sound::whistles(1, 9), &target(Task::Classification, 9)), sound::whistles(2, 3)),
+        (small(&training(), &classes), testing()),
+        (small(&training(), &several::values(TRAINING_CASES)), testing()),
+        (small(&training(), &target(Task::Novelty, TRAINING_CASES)), testing()),
+        (small(&sound::whistles(1, 9), &target(Task::Classification, 9)), sound::whistles(2, 3)),
         (Model::load(fixtures::folder().join("v1-channels.safetensors")).unwrap(), old_cases.paths),
     ]
 });
@@ -57,15 +62,18 @@ fn a_blob_answers_as_its_model_does() {
         assert!(model.classes().is_none_or(|classes| blob.output_names.iter().eq(classes)));
         for (case, path) in cases.iter().enumerate() {
             let (found, answer) = predict(&blob, path).unwrap();
-            assert_eq!(found, Vec::from_iter(expected.row(case).iter().copied()));
-            assert_eq!(answer.verdict.map(|verdict| verdict.familiarity), expected.familiarity(case));
+            // A rounded readout has the same numbers, and sums them in another order.
+            let is_same =
+                |a: f64, b: f64| (a - b).abs() <= model.settings().max_size.map_or(0.0, |_| 2e-5 * b.abs().max(1.0));
+            assert!(found.iter().zip(expected.row(case).iter()).all(|(&a, &b)| is_same(a, b)), "{found:?}");
+            let familiarity = answer.verdict.map_or(-1.0, |verdict| verdict.familiarity);
+            assert!(is_same(familiarity, expected.familiarity(case).unwrap_or(-1.0)));
             let familiarity = expected.familiarity(case).unwrap_or(1.0);
             for (target, conformal) in model.conformal(0.8).unwrap_or_default().iter().enumerate() {
                 if model.task() == Task::Regression {
-                    assert_eq!(
-                        blob.targets.interval(target, 0.8, &found, familiarity),
-                        Some(conformal.interval(&expected, case))
-                    );
+                    let (low, high) = conformal.interval(&expected, case);
+                    let interval = blob.targets.interval(target, 0.8, &found, familiarity).unwrap();
+                    assert!(is_same(interval.0, low) && is_same(interval.1, high));
                 } else {
                     let (set, members) =
                         (conformal.set(&expected, case), blob.targets.set(target, 0.8, &found, familiarity));

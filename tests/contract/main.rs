@@ -14,6 +14,7 @@ mod invariance;
 mod model_file;
 mod novelty;
 mod several;
+mod small;
 mod sound;
 mod stored;
 mod stream;

@@ -7,7 +7,7 @@ use crate::metrics::{mean, quantile};
 use crate::selection::at_equal_steps;
 
 /// The steps between the quantiles of oddness that are kept.
-const STEPS: usize = 256;
+pub const STEPS: usize = 256;
 /// A landmark's spacing is the mean over this many neighbours.
 const NEIGHBOURS: usize = 3;
 
@@ -111,6 +111,14 @@ impl Familiarity {
         };
         let judged = oddness.iter().map(|&oddness| fitted.view().reference.share(oddness)).collect();
         (fitted, judged)
+    }
+
+    /// The same with at most so many `steps` between its quantiles of oddness.
+    pub fn in_steps(mut self, steps: usize) -> Self {
+        if steps < self.quantiles.len() - 1 {
+            self.quantiles = (0..=steps).map(|step| quantile(&self.quantiles, step as f64 / steps as f64)).collect();
+        }
+        self
     }
 
     /// The form that the runtime applies.

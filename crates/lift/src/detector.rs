@@ -1,17 +1,20 @@
 //! The novelty detector: the default model's features and familiarity, with no readout.
 
 use fitting::Blocks;
-use fitting::familiarity::{Example, Familiarity, bytes_of, spread_columns};
+use fitting::familiarity::{Example, Familiarity, STEPS, bytes_of, spread_columns};
 use fitting::ridge::Standardiser;
 use pathlearn_runtime::familiarity::{MAX_COMPARED, Measure, Ranges, Verdict};
 use pathlearn_runtime::{BATCH, CovariateKind};
-use paths::{Paths, Scaling, Store, Subset};
+use paths::{Paths, Scaling, Store, Subset, pick};
 use rayon::prelude::*;
 
 use crate::case::{Borrowed, grown};
-use crate::familiar::ranges;
+use crate::familiar::{Memory, ranges};
 use crate::lift::{Lift, sampling_order};
 use crate::recipe::novelty_emphasis;
+use crate::small::budget::{self, Budget, bare_familiarity};
+use crate::small::catalogue::{self, Catalogue};
+use crate::small::choice::{Choice, evenly};
 use crate::{Error, Settings};
 
 /// The most cases that are held out to learn what oddness is usual, and the most that are kept to compare with.
@@ -41,6 +44,7 @@ pub struct DetectorFit<'a> {
     store: &'a dyn Store,
     lift: Lift,
     sample: Vec<usize>,
+    memory: Memory,
 }
 
 impl<'a> DetectorFit<'a> {
@@ -51,12 +55,37 @@ impl<'a> DetectorFit<'a> {
     pub fn start(store: &'a dyn Store, Settings { effort, seed }: Settings) -> Result<Self, Error> {
         let mut sample = sampling_order(store.cases(), seed);
         sample.truncate(EXAMPLES);
-        Ok(Self { store, lift: Lift::fit(store, effort, seed)?, sample })
+        let memory = Memory { compared: MAX_COMPARED, landmarks: LANDMARKS, steps: STEPS };
+        Ok(Self { store, lift: Lift::fit(store, effort, seed)?, sample, memory })
     }
 
     /// Says that the store's cases have covariates, of these `kinds`.
     pub fn with_covariates(self, kinds: &[CovariateKind]) -> Result<Self, Error> {
         Ok(Self { lift: self.lift.with_covariates(self.store, kinds)?, ..self })
+    }
+
+    /// As [`Fit::bare`](crate::Fit::bare).
+    pub fn bare(&self) -> Result<Detector, Error> {
+        let familiarity = bare_familiarity(self.store.channels());
+        let nothing = vec![0.0; familiarity.columns.len()];
+        Detector::new(
+            catalogue::bare(&self.lift)?,
+            Standardiser { centres: nothing.clone(), scales: nothing },
+            familiarity,
+        )
+    }
+
+    /// The fewest bytes beyond [`Self::bare`] that [`Self::within`] can make a detector of.
+    pub fn least_spare(&self) -> usize {
+        budget::least_spare(1)
+    }
+
+    /// Makes the detector's blob at most `spare` bytes larger than that of [`Self::bare`].
+    pub fn within(self, spare: usize) -> Result<Self, Error> {
+        let (lift, catalogue) = (catalogue::with_rounded_neurons(&self.lift)?, Catalogue::of(&self.lift));
+        let budget = Budget::for_detector(spare, self.sample.len().min(LANDMARKS));
+        let Choice { staying, columns } = Choice::new(&catalogue, &evenly(&catalogue, &weights(&lift)), budget);
+        Ok(Self { lift: staying.of(&lift)?, memory: Memory { compared: columns.len(), ..budget.memory }, ..self })
     }
 
     /// About the most bytes that [`Self::finish`] needs, on rayon's current pool of threads.
@@ -68,21 +97,18 @@ impl<'a> DetectorFit<'a> {
 
     /// Learns how odd a normal case is beside those of other `blocks`.
     pub fn finish(self, blocks: &Blocks) -> Result<Detector, Error> {
-        let Self { store, lift, sample } = self;
+        let Self { store, lift, sample, memory } = self;
         let (expected, found) = (store.cases(), blocks.of_cases().len());
         if expected != found {
             return Err(fitting::Error::Count { what: "cases in blocks", expected, found }.into());
         }
         let features = |cases| lift.transform(&Subset { whole: store, cases });
         let (first, others) = sample.split_at(sample.len().min(HELD));
-        let (sets, first_rows) = (lift.feature_sets(), features(first)?);
-        let standardiser = Standardiser::fit(&first_rows, &sets);
-        let mut weights = vec![0.0; lift.width()];
-        for (set, (kind, _)) in sets.iter().zip(lift.view().layout()) {
-            let varying = set.columns.clone().filter(|&column| standardiser.scales[column] > 0.0);
-            varying.for_each(|column| weights[column] = novelty_emphasis(kind) * set.weight / set.columns.len() as f64);
-        }
-        let columns = spread_columns(&weights, MAX_COMPARED);
+        let first_rows = features(first)?;
+        let standardiser = Standardiser::fit(&first_rows, &lift.feature_sets());
+        let if_varying = |(weight, &scale): (f64, &f32)| if scale > 0.0 { weight } else { 0.0 };
+        let weights = Vec::from_iter(weights(&lift).into_iter().zip(&standardiser.scales).map(if_varying));
+        let columns = spread_columns(&weights, memory.compared);
 
         let mut examples = Vec::with_capacity(sample.len());
         let mut add = |cases: &[usize], mut rows: Vec<f32>| {
@@ -100,8 +126,21 @@ impl<'a> DetectorFit<'a> {
         }
         let mut ranges = ranges(store, &sample, &watchful_scaling(&lift)?)?;
         ranges.iter_mut().for_each(|ranges| add_margin(ranges, blocks.count()));
-        Detector::new(lift, standardiser, Familiarity::fit(columns, &examples, LANDMARKS, ranges))
+        let places = Vec::from_iter(columns.iter().map(|&column| column as usize));
+        let standardiser =
+            Standardiser { centres: pick(&standardiser.centres, &places), scales: pick(&standardiser.scales, &places) };
+        Detector::new(
+            lift,
+            standardiser,
+            Familiarity::fit(columns, &examples, memory.landmarks, ranges).in_steps(memory.steps),
+        )
     }
+}
+
+/// How much each feature should count in a distance.
+fn weights(lift: &Lift) -> Vec<f64> {
+    let sets = lift.feature_sets().into_iter().zip(Vec::from_iter(lift.view().layout()));
+    sets.flat_map(|(set, (kind, count))| vec![novelty_emphasis(kind) * set.weight / count as f64; count]).collect()
 }
 
 /// The ranges of a few blocks fall well short of those of all normal cases. A spread or a roughness widens by a factor.

@@ -1,6 +1,6 @@
 //! Fitting a model's familiarity, from features that its fit has made anyway.
 
-use fitting::familiarity::{Example, Familiarity, bytes_of, spread_columns, widen};
+use fitting::familiarity::{Example, Familiarity, STEPS, bytes_of, spread_columns, widen};
 use fitting::ridge::Solution;
 use fitting::{Goal, HeldOut, Supervision};
 use pathlearn_runtime::familiarity::{Ranges, Tally, indecision};
@@ -10,9 +10,20 @@ use rand::seq::SliceRandom;
 use crate::Error;
 use crate::lift::Lift;
 
-/// The features that are compared, and the most training cases that are kept to compare with.
-const COMPARED: usize = 512;
-const LANDMARKS: usize = 256;
+/// The most that a familiarity keeps of the training cases.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Memory {
+    /// The features that are compared.
+    pub(crate) compared: usize,
+    /// The cases to compare with.
+    pub(crate) landmarks: usize,
+    /// The steps between the quantiles of oddness.
+    pub(crate) steps: usize,
+}
+
+impl Memory {
+    pub(crate) const FULL: Self = Self { compared: 512, landmarks: 256, steps: STEPS };
+}
 
 /// A fitted readout, and the cases that it held out.
 pub(crate) struct Solved {
@@ -31,10 +42,11 @@ pub(crate) fn fit(
     lift: &Lift,
     store: &dyn Store,
     supervision: &Supervision,
+    memory: Memory,
 ) -> Result<(Familiarity, Vec<f64>), Error> {
     let varies = |column: usize| solution.readout.standardiser.scales[column] > 0.0;
     let weight = |&column: &usize| if varies(column) { solution.gains[column] } else { 0.0 };
-    let places = spread_columns(&Vec::from_iter(columns.iter().map(weight)), COMPARED);
+    let places = spread_columns(&Vec::from_iter(columns.iter().map(weight)), memory.compared);
     let has_scores = matches!(supervision.goal, Goal::Classes { .. }) && supervision.can_hold_out();
     let classes = supervision.goal.strata();
     let example = |&row: &usize| Example {
@@ -48,10 +60,10 @@ pub(crate) fn fit(
     let examples: Vec<Example> = order.iter().map(example).collect();
     let compared = places.iter().map(|&place| columns[place as usize] as u32).collect();
     let ranges = ranges(store, &held_out.cases, &lift.parts().first.scaling)?;
-    let (familiarity, judged) = Familiarity::fit_and_judge(compared, &examples, LANDMARKS, ranges);
+    let (familiarity, judged) = Familiarity::fit_and_judge(compared, &examples, memory.landmarks, ranges);
     let mut of_row = vec![0.0; order.len()];
     order.into_iter().zip(judged).for_each(|(row, judged)| of_row[row] = judged);
-    Ok((familiarity, of_row))
+    Ok((familiarity.in_steps(memory.steps), of_row))
 }
 
 /// The ranges of each channel's measures over some `cases`, under a model's `scaling`.

@@ -7,10 +7,11 @@ use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
 use crate::Error;
-use crate::familiar::{self, Solved};
+use crate::familiar::{self, Memory, Solved};
 use crate::lift::{Lift, sampling_order};
 use crate::model::{Lifted, Output};
 use crate::pass::{Pass, Totals};
+use crate::small::budget::Budget;
 use crate::units::normalise;
 
 /// With more cases than this the readout is solved in features, and keeps this many of them, at the default effort.
@@ -20,7 +21,7 @@ pub(crate) const PILOT: usize = 1024;
 /// The cases whose held-out errors choose a large fit's penalty and calibrate it.
 pub(crate) const SAMPLED: usize = 2048;
 /// Where cases depend on one another, a large fit holds out this many folds.
-const FOLDS: usize = 5;
+pub(crate) const FOLDS: usize = 5;
 
 /// The choices that the data does not make.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +58,7 @@ pub struct Fit<'a> {
     /// Values are of the order of 1 here.
     pub(crate) supervision: Supervision,
     /// The centre and the spread that bring each output back to its units.
-    units: (Vec<f64>, Vec<f64>),
+    pub(crate) units: (Vec<f64>, Vec<f64>),
     pub(crate) lift: Lift,
     /// Every sample of the cases is a stretch of this order.
     pub(crate) order: Vec<usize>,
@@ -65,6 +66,8 @@ pub struct Fit<'a> {
     pub(crate) size: usize,
     /// The folds of a large fit whose cases depend on one another.
     pub(crate) folds: Option<Vec<Fold>>,
+    /// That of a small model.
+    pub(crate) budget: Option<Budget>,
 }
 
 impl<'a> Fit<'a> {
@@ -83,7 +86,7 @@ impl<'a> Fit<'a> {
         let lone = supervision.blocks.lone_cases().into_iter().filter(|&lone| lone).count();
         let needs_folds = order.len() > size && 10 * lone < 9 * order.len();
         let folds = needs_folds.then(|| supervision.blocks.folds(&supervision.goal.strata(), FOLDS, seed.child(2)));
-        Ok(Self { store, supervision, units, lift, order, size, folds })
+        Ok(Self { store, supervision, units, lift, order, size, folds, budget: None })
     }
 
     /// Says that the store's cases have covariates, of these `kinds`.
@@ -95,7 +98,7 @@ impl<'a> Fit<'a> {
     /// can be kept that they are solved in cases, with all features, and they still overlap by half, the others are left out.
     pub fn with_overlap(mut self, overlap: usize) -> Self {
         let step = self.order.len().div_ceil(self.size);
-        if self.folds.is_some() && 2 * step <= overlap {
+        if self.folds.is_some() && self.budget.is_none() && 2 * step <= overlap {
             let mut passed = vec![0usize; self.supervision.goal.outputs()];
             let take_turn = |class: usize| {
                 passed[class] += 1;
@@ -112,8 +115,9 @@ impl<'a> Fit<'a> {
     pub fn bytes(&self) -> usize {
         let (sets, outputs) = (self.lift.feature_sets(), self.supervision.goal.outputs());
         let (size, width) = (self.size, self.lift.width());
-        let solving = if self.order.len() <= size {
-            ridge::fit_bytes(self.order.len(), &sets, outputs)
+        let solving = if self.holds_all_cases() {
+            let for_pruning = self.budget.map_or(0, |_| 3 * 4 * width * self.order.len());
+            for_pruning + ridge::fit_bytes(self.order.len(), &sets, outputs)
         } else {
             let rows = 4 * size * (ChunkSize::FIT.cases + SAMPLED);
             let systems = self.folds.as_ref().map_or(12, |folds| 4 * (folds.len() + 2) + 16) * size * size;
@@ -126,9 +130,18 @@ impl<'a> Fit<'a> {
 
     /// Fits and calibrates the readout. With many cases, `run` is called once to do the [`Pass`] over them, be it with
     /// [`Pass::run`] or on other machines.
-    pub fn finish<E: From<Error>>(self, run: impl FnOnce(&Pass) -> Result<Totals, E>) -> Result<(Lifted, Report), E> {
-        let solved = if self.order.len() <= self.size { self.solve_in_cases()? } else { self.solve_large(run)? };
-        let (familiarity, held_out_familiarity) = familiar::fit(&solved, &self.lift, self.store, &self.supervision)?;
+    pub fn finish<E: From<Error>>(
+        mut self,
+        run: impl FnOnce(&Pass) -> Result<Totals, E>,
+    ) -> Result<(Lifted, Report), E> {
+        let solved = match self.budget {
+            Some(budget) => self.solve_small(budget, run)?,
+            None if self.holds_all_cases() => self.solve_in_cases()?,
+            None => self.solve_large(run)?,
+        };
+        let memory = self.budget.map_or(Memory::FULL, |budget| budget.memory);
+        let (familiarity, held_out_familiarity) =
+            familiar::fit(&solved, &self.lift, self.store, &self.supervision, memory)?;
         let Solved { solution, held_out, .. } = solved;
         let assessment = held_out.assess(&self.supervision).map_err(Error::from)?;
         let (output, assessment) = match Output::calibrated(&assessment) {

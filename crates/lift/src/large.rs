@@ -21,13 +21,18 @@ impl Fit<'_> {
         &self,
         run: impl FnOnce(&Pass) -> Result<Totals, E>,
     ) -> Result<Solved, E> {
-        let pilot = with_rare_classes(&self.order, &self.supervision.goal, PILOT.min(self.order.len() / 2), 0.5);
-        let pilot: Vec<usize> = pilot.into_iter().map(|(case, _)| case).collect();
+        let pilot = self.pilot();
         let (design, pass) = self.plan_pass(&pilot)?;
         Ok(match &self.folds {
             Some(folds) => self.solve_by_folds(&design, &pass, run(&pass)?, folds)?,
             None => self.solve_in_features(&design, &pass, run(&pass)?, &pilot)?,
         })
+    }
+
+    /// The cases that are fitted first.
+    pub(crate) fn pilot(&self) -> Vec<usize> {
+        let pilot = with_rare_classes(&self.order, &self.supervision.goal, PILOT.min(self.order.len() / 2), 0.5);
+        pilot.into_iter().map(|(case, _)| case).collect()
     }
 
     /// Fits the `pilot` cases, which fixes the standardisation and the features to keep.

@@ -32,6 +32,7 @@ mod model;
 mod pass;
 mod recipe;
 mod sampling;
+mod small;
 mod sound;
 #[cfg(test)]
 mod sound_tests;

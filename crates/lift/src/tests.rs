@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use crate::{Error, Lift, Parts};
 
-fn walks(cases: usize, channels: usize, points: usize) -> Paths<'static> {
+pub(crate) fn walks(cases: usize, channels: usize, points: usize) -> Paths<'static> {
     let (mut rng, mut level) = (Seed(points as u64).rng(), 0.0);
     let step = |_| {
         level = 0.9 * level + normal(&mut rng);

@@ -1,6 +1,6 @@
 //! The flags that say what to fit.
 
-use pathlearn::{Kind, Settings, Task};
+use pathlearn::{Kind, Settings, Size, Task};
 
 /// A value of `--model`.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -58,6 +58,9 @@ pub(crate) struct Training {
     /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default, and 0.25 for novelty)
     #[arg(long, value_name = "X")]
     effort: Option<f64>,
+    /// lifted: fit the best model whose exported blob takes at most this, as in 64KB
+    #[arg(long, value_name = "SIZE")]
+    max_size: Option<Size>,
     /// The level of the sets or intervals that predict then gives; cv and evaluate measure it, or else 0.9
     #[arg(long, value_name = "LEVEL")]
     coverage: Option<f64>,
@@ -121,6 +124,7 @@ impl Training {
             balanced: self.balanced,
             class_weights: self.class_weights.clone(),
             effort: self.effort,
+            max_size: self.max_size,
             reject: None,
             coverage: self.coverage,
             noise: self.noise,

@@ -1,19 +1,19 @@
 //! A model of normal cases alone. Its whole answer is how unlike them a new case is.
 
 use crate::case::Case;
-use crate::familiarity::{Familiarity, Tally, Verdict};
+use crate::familiarity::{Familiarity, Tally, Verdict, as_byte};
 use crate::flaw::Flaw;
 #[allow(unused_imports)]
 use crate::float::Float;
 use crate::lift::Lift;
-use crate::readout::Standardiser;
+use crate::readout::{Standardiser, standardise};
 
 /// A novelty detector. Once it passes [`Self::check`], its answers are always finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detector<'a> {
     /// From a case to its features.
     pub lift: Lift<'a>,
-    /// Their standardisation.
+    /// The standardisation of those that are compared.
     pub standardiser: Standardiser<'a>,
     /// What the normal cases were like.
     pub familiarity: Familiarity<'a>,
@@ -31,7 +31,8 @@ impl Detector<'_> {
     pub fn check(&self) -> Result<(), Flaw> {
         self.lift.check()?;
         let (channels, width) = (self.lift.first.grid.channels(), self.lift.width());
-        let is_sound = |numbers: &[f32]| numbers.len() == width && numbers.iter().all(|number| number.abs() <= 1e20);
+        let compared = self.familiarity.landmarks.columns.len();
+        let is_sound = |numbers: &[f32]| numbers.len() == compared && numbers.iter().all(|number| number.abs() <= 1e20);
         let Standardiser { centres, scales } = self.standardiser;
         Flaw::unless(is_sound(centres) && is_sound(scales), "the standardisation is not of these features")?;
         Flaw::unless(self.spreads.len() == channels, "the spreads are for other channels")?;
@@ -49,7 +50,6 @@ impl Detector<'_> {
     pub fn judge(&self, case: Case<'_>, scratch: &mut [f32]) -> (f64, Verdict) {
         let (features, scratch) = scratch.split_at_mut(self.lift.width());
         self.lift.features(case, scratch, features);
-        self.standardiser.apply(features);
         let oddness = self.oddness(features, scratch);
         let channels = case.channels.iter().map(|channel| channel.values);
         let verdict =
@@ -69,7 +69,11 @@ impl Detector<'_> {
     /// A training case is not compared with itself, so the odd ones among the training cases can be found too.
     fn oddness(&self, features: &[f32], scratch: &mut [f32]) -> f64 {
         let landmarks = self.familiarity.landmarks;
-        let bytes = landmarks.compared(features, scratch);
+        let (bytes, Standardiser { centres, scales }) = (bytemuck::cast_slice_mut(scratch), self.standardiser);
+        for (at, &column) in landmarks.columns.iter().enumerate() {
+            bytes[at] = as_byte(standardise(features[column as usize], centres[at], scales[at]));
+        }
+        let bytes = &bytes[..landmarks.columns.len()];
         let itself = landmarks.bytes.chunks_exact(bytes.len()).position(|landmark| landmark == bytes);
         landmarks.remoteness(bytes, |landmark| Some(landmark) != itself)
     }

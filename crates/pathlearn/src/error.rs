@@ -107,6 +107,8 @@ pub enum Error {
     Overflow { case: String },
     #[error("the name {name:?} holds a zero byte, which would end it on a device; rename it and fit again")]
     ZeroInName { name: String },
+    #[error("no model of these cases fits in a `max_size` of {max_size}; the least that one can is {least}")]
+    TooSmall { max_size: crate::Size, least: crate::Size },
 
     #[error(
         "the model was trained on {count} of these cases, first {case:?}, which would void the guarantee; \

@@ -25,13 +25,18 @@ impl Model {
 
     /// Gives `visit` the contents of its blob, without writing them.
     pub fn with_blob<T>(&self, visit: impl FnOnce(&Blob<'_>) -> T) -> Result<T, Error> {
-        let predictor = match &self.fitted {
-            Fitted::Lifted(model) => Predictor::Model(model.view()),
-            Fitted::Novelty(novelty) => Predictor::Detector(novelty.detector.view()),
-            Fitted::Linear(_) | Fitted::Functional(_) => {
-                return Err(Error::Unsupported { kind: self.settings.kind, what: "export", instead: "`kind=lifted`" });
+        match &self.fitted {
+            Fitted::Lifted(model) => model.with_packed(|model| self.blob_around(Predictor::Model(model), visit)),
+            Fitted::Novelty(novelty) => {
+                novelty.detector.with_packed(|detector| self.blob_around(Predictor::Detector(detector), visit))
             }
-        };
+            Fitted::Linear(_) | Fitted::Functional(_) => {
+                Err(Error::Unsupported { kind: self.settings.kind, what: "export", instead: "`kind=lifted`" })
+            }
+        }
+    }
+
+    fn blob_around<T>(&self, predictor: Predictor<'_>, visit: impl FnOnce(&Blob<'_>) -> T) -> Result<T, Error> {
         let (outcomes, single) = (self.outcomes(), if self.task() == Task::Novelty { "novelty" } else { "target" });
         let (mut target_names, mut output_names, mut places) = (Vec::new(), Vec::new(), Vec::new());
         for (at, outcome) in outcomes.iter().enumerate() {

@@ -8,6 +8,7 @@ use crate::coverage::HeldOutErrors;
 use crate::dependence::{Dependence, Division, STRETCHES, Unit};
 use crate::kinds::Fitted;
 use crate::kinds::novelty::Novelty;
+use crate::limit::{Limit, afford};
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
 use crate::smoothing::choose_cost;
@@ -64,7 +65,8 @@ fn fit(
     let store: &dyn Store = &WithCovariates { store: &Screened { given, screen: &screen }, rows };
     let channels = Channels::new(store.channels(), cases.channels)?;
     let mean_curves = MeanCurves::fit(store, &goal.strata())?;
-    let expectations = Some(Expectations::fit(store, cases)?);
+    let mut expectations = Expectations::fit(store, cases)?;
+    settings.max_size.into_iter().for_each(|max_size| afford(&mut expectations, max_size));
 
     let marks = workers.marks()?;
     let dependence = Dependence::new(cases, &taking_part, &marks, &goal.strata());
@@ -77,16 +79,39 @@ fn fit(
     let seen = Seen::new(&marks, passages, dependence.groups.as_deref());
 
     let supervision = Supervision::new(goal, Some(&weights), Some(blocks))?;
+    let around = |fitted| Model {
+        settings: settings.clone(),
+        channels: channels.clone(),
+        covariates: covariates.clone(),
+        group_column: cases.group_column.map(String::from),
+        expectations: Some(expectations.clone()),
+        change_cost: None,
+        classes: classes.clone(),
+        several: several.clone(),
+        fitted,
+        errors: None,
+        report: Report::default(),
+        seen: Seen::default(),
+        mean_curves: mean_curves.clone(),
+    };
+    let limit = Limit { max_size: settings.max_size, around: &around };
     let allow = |bytes| cases.check_memory(bytes);
     let (fitted, findings) = if let Target::Normal { labels, .. } = target {
-        let (novelty, findings) = Novelty::fit(store, &kinds, labels, &supervision.blocks, settings, allow)?;
+        let (novelty, findings) =
+            Novelty::fit(store, &kinds, labels, &supervision.blocks, settings, |fit| limit.bound_detector(fit), allow)?;
         // It holds out whatever blocks there are, even those of a single group.
         let findings = findings.with("held_out_unit", unit).with("held_out_units", supervision.blocks.count());
         (Fitted::Novelty(novelty.into()), findings)
     } else {
-        Fitted::fit(store, &kinds, &supervision, dependence.overlap(), settings, allow, |pass| {
-            workers.run(pass, &screen)
-        })?
+        Fitted::fit(
+            store,
+            &kinds,
+            &supervision,
+            settings,
+            |fit| Ok(limit.bound(fit)?.with_overlap(dependence.overlap())),
+            allow,
+            |pass| workers.run(pass, &screen),
+        )?
     };
     let findings = match obstacle.filter(|_| target.task() != Task::Novelty) {
         Some(reason) => findings.without_held_out(reason),
@@ -98,22 +123,12 @@ fn fit(
     let change_cost = held_out.and_then(|(held_out, cuts)| choose_cost(&held_out.predictions, cuts, &supervision.goal));
     let findings = findings.with("change_cost", change_cost);
     let errors = HeldOutErrors::fit(&findings, &supervision, unit);
+    let model = Model { change_cost, errors, seen, ..around(fitted) };
+    let footprint = settings.max_size.map(|_| model.footprint()).transpose()?;
+    let findings = findings
+        .with("blob_bytes", footprint.map(|footprint| footprint.blob_bytes))
+        .with("working_bytes", footprint.map(|footprint| footprint.working_bytes))
+        .with("operations", footprint.map(|footprint| footprint.operations));
     let report = Report { wild, covariate_notes, ..findings.report(&taking_part, |case| cases.id(case)) };
-    Model {
-        settings: settings.clone(),
-        channels,
-        covariates,
-        group_column: cases.group_column.map(String::from),
-        expectations,
-        change_cost,
-        classes,
-        several,
-        fitted,
-        errors,
-        report,
-        seen,
-        mean_curves,
-    }
-    .checked()?
-    .with_coverage(settings.coverage)
+    Model { report, ..model }.checked()?.with_coverage(settings.coverage)
 }

@@ -3,7 +3,7 @@
 use fmlp::{Basis, Space};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Kind, Task};
+use crate::{Error, Kind, Size, Task};
 
 /// What to fit, and how. Giving a setting that the kind does not use is an error.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Settings {
     pub class_weights: Vec<(String, f64)>,
     /// lifted: trades time for accuracy, from 0.1 to 16 (1 by default, and 0.25 for novelty).
     pub effort: Option<f64>,
+    /// lifted: the most that the model's blob may take, as in 64KB.
+    pub max_size: Option<Size>,
     /// For novelty: the familiarity below which a case is novel (0.01 by default).
     pub reject: Option<f64>,
     /// The level of the model's sets or intervals, where none is asked for later.
@@ -87,6 +89,7 @@ impl Settings {
         self.check_numbers("spread", self.spread.iter().copied(), &[Rnn, Svm, Fmlp], POSITIVE)?;
         self.check_numbers("centre", self.centre.iter().copied(), &[Rnn, Svm, Fmlp], ANY)?;
         self.check_numbers("pac_bayes", self.pac_bayes, &[Rnn], PROBABILITY)?;
+        self.check_used("max_size", self.max_size.is_some(), &[Lifted])?;
         self.check_used("reservoir", self.reservoir, &[Rnn, Svm])?;
         self.check_used("elapsed_time", self.elapsed_time, &[Rnn, Svm, Fmlp])?;
         self.check_used("basis", self.basis.is_some(), &[Fmlp])?;

@@ -15,6 +15,7 @@ mod projection;
 mod python;
 mod read;
 mod shapes;
+mod small;
 mod synthetic;
 mod threads;
 mod timeline;
@@ -38,6 +39,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("python", python::run),
     ("lifted", lifted::run),
     ("novelty", novelty::run),
+    ("small", small::run),
     ("threads", threads::run),
     ("kernels", kernels::run),
     ("shapes", shapes::run),

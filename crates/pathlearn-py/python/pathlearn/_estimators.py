@@ -23,6 +23,8 @@ class PathClassifier(Classifier):
     ----------
     effort
         Trades time for accuracy, from 0.1 to 16 (1 by default).
+    max_size
+        The most that the exported blob may take, as in "64KB" or in bytes.
     static
         The columns of a frame, a 2-D array or a file that are covariates, by name or position. `Paths` bring their own.
     class_weight
@@ -54,6 +56,7 @@ class PathClassifier(Classifier):
         self,
         *,
         effort: float | None = None,
+        max_size: str | int | None = None,
         static: Any = None,
         class_weight: Any = None,
         random_state: Any = 0,
@@ -62,6 +65,7 @@ class PathClassifier(Classifier):
         channels_last: bool = False,
     ) -> None:
         self.effort = effort
+        self.max_size = max_size
         self.static = static
         self.class_weight = class_weight
         self.random_state = random_state
@@ -79,6 +83,7 @@ class PathRegressor(Regressor):
         self,
         *,
         effort: float | None = None,
+        max_size: str | int | None = None,
         static: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -86,6 +91,7 @@ class PathRegressor(Regressor):
         channels_last: bool = False,
     ) -> None:
         self.effort = effort
+        self.max_size = max_size
         self.static = static
         self.random_state = random_state
         self.n_jobs = n_jobs

@@ -47,6 +47,7 @@ class PathNoveltyDetector(OutlierMixin, PathModel):
         reject: float | None = None,
         normal: Any = None,
         effort: float | None = None,
+        max_size: str | int | None = None,
         static: Any = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
@@ -56,6 +57,7 @@ class PathNoveltyDetector(OutlierMixin, PathModel):
         self.reject = reject
         self.normal = normal
         self.effort = effort
+        self.max_size = max_size
         self.static = static
         self.random_state = random_state
         self.n_jobs = n_jobs

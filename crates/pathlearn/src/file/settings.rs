@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, Settings};
+use crate::{Kind, Settings, Size};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Stored(#[serde(with = "StoredSettings")] pub Settings);
@@ -19,6 +19,8 @@ struct StoredSettings {
     balanced: bool,
     class_weights: Vec<(String, f64)>,
     effort: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    max_size: Option<Size>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reject: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

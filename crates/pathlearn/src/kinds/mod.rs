@@ -27,20 +27,21 @@ pub(crate) enum Fitted {
 }
 
 impl Fitted {
-    /// Each row lies in `overlap` cases. `allow` is asked for the bytes that the fit will need, and `run` does a large lifted fit's pass over the cases.
+    /// A lifted fit goes through `prepare` once its neurons are drawn, and if it is large, `run` does its pass over the
+    /// cases. `allow` is asked for the bytes that a fit will need.
     pub fn fit(
         store: &dyn Store,
         covariates: &[CovariateKind],
         supervision: &Supervision,
-        overlap: usize,
         settings: &Settings,
+        prepare: impl FnOnce(lift::Fit<'_>) -> Result<lift::Fit<'_>, Error>,
         allow: impl FnOnce(usize) -> Result<(), Error>,
         run: impl FnOnce(&Pass) -> Result<Totals, Error>,
     ) -> Result<(Self, Findings), Error> {
         if settings.kind == Kind::Lifted {
             let effort = settings.effort.unwrap_or(lift::Settings::default().effort);
             let fit = lift::Fit::start(store, supervision, lift::Settings { effort, seed: Seed(settings.seed) })?;
-            let fit = fit.with_covariates(covariates)?.with_overlap(overlap);
+            let fit = prepare(fit.with_covariates(covariates)?)?;
             allow(fit.bytes())?;
             let (model, report) = fit.finish(run)?;
             return Ok((Self::Lifted(model.into()), lifted_findings(report, &supervision.goal)));

@@ -17,13 +17,14 @@ pub(crate) struct Novelty {
 }
 
 impl Novelty {
-    /// `allow` is asked for the bytes that the fit will need.
+    /// The fit goes through `prepare` once its neurons are drawn, and `allow` is asked for the bytes that it will need.
     pub fn fit(
         store: &dyn Store,
         covariates: &[CovariateKind],
         normal: &[String],
         blocks: &Blocks,
         settings: &Settings,
+        prepare: impl FnOnce(DetectorFit<'_>) -> Result<DetectorFit<'_>, Error>,
         allow: impl FnOnce(usize) -> Result<(), Error>,
     ) -> Result<(Self, Findings), Error> {
         if blocks.count() < 2 {
@@ -31,7 +32,7 @@ impl Novelty {
         }
         let effort = settings.effort.unwrap_or(DetectorFit::EFFORT);
         let fit = DetectorFit::start(store, lift::Settings { effort, seed: Seed(settings.seed) })?;
-        let fit = fit.with_covariates(covariates)?;
+        let fit = prepare(fit.with_covariates(covariates)?)?;
         allow(fit.bytes())?;
         let detector = fit.finish(blocks)?;
         let landmarks = detector.view().familiarity.landmarks;

@@ -1,0 +1,129 @@
+//! Fits a readout on all features, and then drops the least useful in a few rounds, with a new fit after each.
+
+use faer::Mat;
+use fitting::Supervision;
+use fitting::ridge::{self, FeatureSet, Solution};
+use fitting::teams::{self, Team};
+
+use super::budget::Budget;
+use super::catalogue::Catalogue;
+use super::choice::{Choice, evenly};
+use super::refit::Refit;
+use crate::Error;
+
+/// A round keeps about this share of the bytes. Smaller steps gain no accuracy.
+const KEPT_IN_A_ROUND: f64 = 0.5;
+const MOST_ROUNDS: f64 = 4.0;
+
+/// What decides a feature's worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Worth {
+    /// Its part in the ridge's penalty.
+    Use,
+    /// Its gain alone. Among dependent cases, the features in use are largely those that tell the blocks apart.
+    Gain,
+}
+
+pub(super) struct Pruning<'a> {
+    pub catalogue: &'a Catalogue,
+    pub sets: &'a [FeatureSet],
+    pub budget: Budget,
+    pub worth: Worth,
+}
+
+/// A readout on the chosen features, which is not yet rounded.
+pub(super) struct Pruned {
+    pub choice: Choice,
+    /// Over all features. Its held-out outputs are those from before the choice.
+    pub solution: Solution,
+    /// The chosen features of each case, standardised.
+    pub rows: Vec<f32>,
+}
+
+impl Pruning<'_> {
+    /// `rows` have all features of each case.
+    pub fn run(&self, mut rows: Vec<f32>, supervision: &Supervision) -> Result<Pruned, Error> {
+        let mut teams = teams::solve(supervision, |own| ridge::fit(&mut rows.clone(), self.sets, own))?;
+        let standardiser = teams[0].1.readout.standardiser.clone();
+        standardiser.view().apply(&mut rows);
+        let width = standardiser.scales.len();
+        for (_, solution) in &mut teams {
+            let constant = solution.gains.iter_mut().zip(&standardiser.scales).filter(|(_, scale)| **scale == 0.0);
+            constant.for_each(|(gain, _)| *gain = 0.0);
+        }
+
+        let all_bytes = self.catalogue.bytes(&self.catalogue.all()) + width * self.budget.feature_bytes;
+        let share = (self.budget.bytes.max(1) as f64 / all_bytes as f64).min(1.0);
+        let mut rounds_left = match self.worth {
+            Worth::Use => share.log(KEPT_IN_A_ROUND).round().clamp(1.0, MOST_ROUNDS) as usize,
+            Worth::Gain => 1,
+        };
+        let step = share.powf(-1.0 / rounds_left as f64);
+        loop {
+            rounds_left -= 1;
+            let bytes = (self.budget.bytes as f64 * step.powi(rounds_left as i32)) as usize;
+            let most_features = if rounds_left == 0 { self.budget.most_features } else { usize::MAX };
+            let choice =
+                Choice::new(self.catalogue, &self.worth(&teams), Budget { bytes, most_features, ..self.budget });
+            let features = Mat::from_fn(choice.columns.len(), rows.len() / width, |at, case| {
+                rows[case * width + choice.columns[at]]
+            });
+            for (team, solution) in &mut teams {
+                let gains = self.gains_of(&choice.columns, &solution.gains);
+                let refit = Refit::new(features.as_ref(), &gains, solution.penalty, &team.supervision)?;
+                replace(solution, &choice.columns, refit);
+            }
+            if rounds_left == 0 {
+                let rows = features.col_iter().flat_map(|case| case.iter().copied()).collect();
+                return Ok(Pruned { choice, solution: teams::join(&teams), rows });
+            }
+        }
+    }
+
+    /// Each team has the same say.
+    fn worth(&self, teams: &[(Team, Solution)]) -> Vec<f64> {
+        let mut worth = vec![0.0; teams[0].1.gains.len()];
+        for (_, Solution { readout, gains, .. }) in teams {
+            let own = match self.worth {
+                Worth::Use => uses(&readout.coefficients, gains),
+                Worth::Gain => evenly(self.catalogue, gains),
+            };
+            fitting::linalg::add_scaled(&mut worth, own.iter().sum::<f64>().max(1e-300).recip(), &own);
+        }
+        worth
+    }
+
+    /// The gains of the chosen `columns`. In an even spread, each stands for those of its set that were left out.
+    fn gains_of(&self, columns: &[usize], gains: &[f64]) -> Vec<f64> {
+        let mut kept = Vec::from_iter(columns.iter().map(|&column| gains[column]));
+        for set in self.sets.iter().filter(|_| self.worth == Worth::Gain) {
+            let [start, end] =
+                [set.columns.start, set.columns.end].map(|end| columns.partition_point(|&column| column < end));
+            let factor =
+                gains[set.columns.clone()].iter().sum::<f64>() / kept[start..end].iter().sum::<f64>().max(1e-300);
+            kept[start..end].iter_mut().for_each(|gain| *gain *= factor);
+        }
+        kept
+    }
+}
+
+/// Each feature's part in the penalty: its squared coefficients over its gain.
+fn uses(coefficients: &[f32], gains: &[f64]) -> Vec<f64> {
+    let squares =
+        |column: usize| coefficients[column..].iter().step_by(gains.len()).map(|&entry| f64::from(entry).powi(2));
+    let of_column = |(column, &gain): (usize, &f64)| if gain > 0.0 { squares(column).sum::<f64>() / gain } else { 0.0 };
+    gains.iter().enumerate().map(of_column).collect()
+}
+
+/// Puts a `refit` on some `columns` in the place of a solution's readout.
+fn replace(Solution { readout, gains, .. }: &mut Solution, columns: &[usize], refit: Refit) {
+    gains.fill(0.0);
+    readout.coefficients.fill(0.0);
+    readout.intercepts = refit.intercepts;
+    for (at, &column) in columns.iter().enumerate() {
+        gains[column] = refit.gains[at];
+        for (output, row) in readout.coefficients.chunks_mut(gains.len()).enumerate() {
+            row[column] = refit.coefficients[(at, output)];
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What a model asks of a device.
+
+use pathlearn_runtime::blob::Predictor;
+use pathlearn_runtime::{BUNDLE, Bank, Blob, Layer, MOMENTS, Pace, Scorer, Sound, THRESHOLDS};
+
+use crate::{Error, Model};
+
+/// The cost of a model's blob, for a case as long as the longest of training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    /// The size of the blob.
+    pub blob_bytes: usize,
+    /// The scratch space of a prediction. The case itself and the stack come on top.
+    pub working_bytes: usize,
+    /// About how many arithmetic operations a prediction takes, where a multiply-add counts as one.
+    pub operations: usize,
+}
+
+impl Model {
+    /// What its blob needs. Only the default kind of model has one.
+    pub fn footprint(&self) -> Result<Footprint, Error> {
+        self.with_blob(|blob| {
+            let typical = blob.lift().first.grid.duration;
+            let duration = self.expectations().map_or(typical, |expects| expects.durations.greatest.max(typical));
+            let working_bytes = size_of::<f32>() * blob.room(duration);
+            Footprint { blob_bytes: blob.size(), working_bytes, operations: operations(blob, duration) }
+        })
+    }
+}
+
+fn operations(blob: &Blob<'_>, duration: f64) -> usize {
+    let (lift, outputs) = (blob.lift(), blob.places.len());
+    let (of_readout, familiarity) = match &blob.predictor {
+        Predictor::Model(model) => match model.readout {
+            Scorer::Full(_) => (lift.width() * (outputs + 2), model.familiarity),
+            Scorer::Rounded(readout) => (readout.features.len() * (outputs + 3), model.familiarity),
+        },
+        Predictor::Detector(detector) => (0, Some(detector.familiarity)),
+    };
+    let of_familiarity = familiarity.map_or(0, |familiarity| 2 * familiarity.landmarks.bytes.len());
+    let of_sound = lift.sound.as_ref().map_or(0, |sound| of_sound(sound, duration));
+    of_layer(&lift.first, lift.first.grid.paced_cells(duration)) + of_sound + of_readout + of_familiarity
+}
+
+/// For a case that has so many cells at its real pace.
+fn of_layer(layer: &Layer<'_>, paced_cells: usize) -> usize {
+    // A pair's two responses and their peaks, a comparison and a count for each threshold, and the timing.
+    const OF_PAIR: usize = MOMENTS + 4 + 2 * THRESHOLDS + 1;
+    // Scaling a value, its slope, its activity and their means, and its part in the summary and the ranges.
+    const OF_CELL: usize = 30;
+    let of_bank = |bank: &Bank| {
+        let [taps, inputs, terms, bundles] = [bank.taps, bank.inputs, bank.terms, bank.bundles].map(usize::from);
+        let of_moments = terms + taps * inputs + taps.div_ceil(2) * MOMENTS + MOMENTS * MOMENTS;
+        let cells = if bank.pace == Pace::Real { paced_cells } else { layer.grid.cells };
+        cells.div_ceil(1 << bank.halvings) * (of_moments + bundles * BUNDLE * OF_PAIR)
+    };
+    layer.grid.channels() * paced_cells * OF_CELL + layer.banks.iter().map(of_bank).sum::<usize>()
+}
+
+fn of_sound(Sound { analyser, second }: &Sound<'_>, duration: f64) -> usize {
+    let samples = (duration / analyser.step) as usize + 1;
+    // Frames overlap by half, and a real transform of n points takes about 2 n log₂ n.
+    let transform = |points: usize, frame: usize| 4 * points * frame.ilog2() as usize;
+    let of_channel = transform(samples, analyser.column.size())
+        + transform(samples, analyser.segment.size())
+        + transform(samples / analyser.envelope_block, analyser.envelope.size());
+    let columns = (2 * samples / analyser.column.size()) as f64;
+    analyser.channels.len() * of_channel + of_layer(second, second.grid.paced_cells(columns))
+}
