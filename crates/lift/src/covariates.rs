@@ -1,9 +1,21 @@
 //! What a lift learns of the covariates, without labels.
 
+use std::ops::Range;
+
+use fitting::ridge::FeatureSet;
 use pathlearn_runtime::{COVARIATE_RAMPS, Covariate, CovariateKind};
 use paths::Store;
 
 use crate::Error;
+
+/// The weight of a number's own value, of its ramps, and of a covariate's levels, as shares of the whole path's.
+const VALUE: f64 = 0.02;
+const RAMPS: f64 = 0.002;
+const LEVELS: f64 = 0.01;
+/// The most weight that all covariates have together, before any target is seen.
+const TOGETHER: f64 = 1.0;
+/// Each set costs a Gram matrix, so beyond this many, neighbours share one.
+const MOST_SETS: usize = 64;
 
 /// Finds the knots and the gaps of each of a store's covariates, over all its cases.
 pub fn fit_covariates(store: &dyn Store, kinds: &[CovariateKind]) -> Result<Vec<Covariate>, Error> {
@@ -18,6 +30,27 @@ pub fn fit_covariates(store: &dyn Store, kinds: &[CovariateKind]) -> Result<Vec<
         }
     };
     Ok(kinds.iter().enumerate().map(fit).collect())
+}
+
+/// The sets of the covariates' features, which start at column `start`, beside a path whose features have the weight
+/// `of_path`. A value is weighed apart from its ramps, so that a straight line is learnt from few cases.
+pub(crate) fn feature_sets(covariates: &[Covariate], mut start: usize, of_path: f64) -> Vec<FeatureSet> {
+    let mut sets = Vec::new();
+    for covariate in covariates {
+        let end = start + covariate.width();
+        match covariate.kind() {
+            CovariateKind::Number => sets.extend([(start..start + 1, VALUE), (start + 1..end, RAMPS)]),
+            CovariateKind::Levels(_) => sets.push((start..end, LEVELS)),
+        }
+        start = end;
+    }
+    let weight = |sets: &[(Range<usize>, f64)]| sets.iter().map(|(_, weight)| weight).sum::<f64>();
+    let factor = of_path * (TOGETHER / weight(&sets)).min(1.0);
+    let joined = |neighbours: &[(Range<usize>, f64)]| FeatureSet {
+        columns: neighbours[0].0.start..neighbours[neighbours.len() - 1].0.end,
+        weight: factor * weight(neighbours),
+    };
+    sets.chunks(sets.len().div_ceil(MOST_SETS).max(1)).map(joined).collect()
 }
 
 /// Refuses cases that do not have so many covariates.
@@ -40,6 +73,15 @@ fn knots(mut values: Vec<f64>) -> [f64; COVARIATE_RAMPS + 1] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn many_covariates_share_a_few_sets_and_a_bounded_weight() {
+        let number = Covariate { knots: Default::default(), levels: 0, had_gaps: 0 };
+        let sets = feature_sets(&[number; 1000], 7, 3.0);
+        assert!(sets.len() <= MOST_SETS && sets.windows(2).all(|pair| pair[0].columns.end == pair[1].columns.start));
+        assert_eq!((sets[0].columns.start, sets[sets.len() - 1].columns.end), (7, 7 + 1000 * number.width()));
+        assert!((sets.iter().map(|set| set.weight).sum::<f64>() - 3.0 * TOGETHER).abs() < 1e-9);
+    }
 
     #[test]
     fn knots_are_quantiles_or_all_of_a_few_values() {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::case::{Borrowed, grown};
-use crate::covariates::{check_count, fit_covariates};
+use crate::covariates::{self, check_count, fit_covariates};
 use crate::layer::Layer;
 use crate::listen::listen;
 use crate::recipe::{Character, prior_weights};
@@ -93,14 +93,19 @@ impl Lift {
     }
 
     /// The columns of each kind of feature, with the weight that a readout should give it before seeing labels.
+    /// They follow the runtime's layout up to the covariates, which come last and have sets of their own.
     pub fn feature_sets(&self) -> Vec<FeatureSet> {
-        let (kinds, counts): (Vec<_>, Vec<_>) = self.view().layout().unzip();
+        let (kinds, counts): (Vec<_>, Vec<_>) =
+            pathlearn_runtime::Lift { covariates: &[], ..self.view() }.layout().unzip();
         let mut end = 0;
         let set = |(count, weight)| {
             end += count;
             FeatureSet { columns: end - count..end, weight }
         };
-        counts.into_iter().zip(prior_weights(&kinds, self.character())).map(set).collect()
+        let mut sets: Vec<FeatureSet> =
+            counts.into_iter().zip(prior_weights(&kinds, self.character())).map(set).collect();
+        sets.extend(covariates::feature_sets(&self.0.covariates, end, sets.iter().map(|set| set.weight).sum()));
+        sets
     }
 
     /// The features of every case, a row of [`Self::width`] a case.

@@ -57,10 +57,7 @@ const TEXTURE: Shares = Shares { first_layer: 0.3, second_layer: 0.15, spectrum:
 /// A machine that knocks is told by its lines, which stay when its loudness and its resonances change.
 const RHYTHMIC: Shares = Shares { first_layer: 0.1, second_layer: 0.05, spectrum: 0.15, tones: 0.15, rhythms: 0.55 };
 
-/// The weight of each covariate, as a share of the whole path's.
-const COVARIATE: f64 = 0.05;
-
-/// The weight that the readout gives each kind of feature in a lift, before it has seen a label.
+/// The weight that the readout gives each kind of feature of a path, before it has seen a label.
 pub(crate) fn prior_weights(kinds: &[FeatureKind], character: Character) -> Vec<f64> {
     let of_first_layer = |kind: &FeatureKind| match *kind {
         FeatureKind::FirstLayer(features) => Some(weight_in_layer(features)),
@@ -73,7 +70,7 @@ pub(crate) fn prior_weights(kinds: &[FeatureKind], character: Character) -> Vec<
         FeatureKind::Spectrum => shares.spectrum * whole_layer,
         FeatureKind::Tones => shares.tones * whole_layer,
         FeatureKind::Rhythms => shares.rhythms * whole_layer,
-        FeatureKind::Covariate(_) => COVARIATE * whole_layer,
+        FeatureKind::Covariate(_) => unreachable!("covariates are weighed apart from the path"),
     };
     let between = |from: f64, to: f64, share: f64| (1.0 - share) * from + share * to;
     let blend = |&kind: &FeatureKind| {
