@@ -90,6 +90,21 @@ fn a_number_far_out_of_range_and_a_new_level_are_unfamiliar() {
 }
 
 #[test]
+fn a_covariate_that_settles_the_class_leaves_familiarity_to_the_curves() {
+    for cases in [60, 1300] {
+        let (study, mut test) = (Study::new(1, cases), Study::new(2, 90));
+        let model = Model::fit(study.cases(), &target(Task::Classification, cases), None, &least()).unwrap();
+        let unfamiliar = |test: &Study| {
+            let predictions = model.predict(test.cases()).unwrap();
+            (0..90).filter(|&case| predictions.familiarity(case).unwrap() < UNFAMILIAR).count()
+        };
+        assert!(unfamiliar(&test) <= 5, "{} after {cases} cases", unfamiliar(&test));
+        test.paths = Paths::regular(vec![0.0; 12 * 90], 1, 12).unwrap();
+        assert_eq!(unfamiliar(&test), 90);
+    }
+}
+
+#[test]
 fn levels_are_those_that_recur() {
     let study = Study::new(1, 6);
     let levels = |values: [&str; 6]| {

@@ -139,8 +139,10 @@ impl<'a> DetectorFit<'a> {
 
 /// How much each feature should count in a distance.
 fn weights(lift: &Lift) -> Vec<f64> {
-    let sets = lift.feature_sets().into_iter().zip(Vec::from_iter(lift.view().layout()));
-    sets.flat_map(|(set, (kind, count))| vec![novelty_emphasis(kind) * set.weight / count as f64; count]).collect()
+    // The covariates come last, and may have more sets than the layout has kinds.
+    let emphases = Vec::from_iter(lift.view().layout().map(|(kind, _)| novelty_emphasis(kind)));
+    let sets = lift.feature_sets().into_iter().zip(emphases.into_iter().chain(std::iter::repeat(1.0)));
+    sets.flat_map(|(set, emphasis)| vec![emphasis * set.weight / set.columns.len() as f64; set.columns.len()]).collect()
 }
 
 /// The ranges of a few blocks fall well short of those of all normal cases. A spread or a roughness widens by a factor.

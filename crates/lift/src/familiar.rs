@@ -1,6 +1,7 @@
 //! Fitting a model's familiarity, from features that its fit has made anyway.
 
 use fitting::familiarity::{Example, Familiarity, STEPS, bytes_of, spread_columns, widen};
+use fitting::metrics::quantile;
 use fitting::ridge::Solution;
 use fitting::{Goal, HeldOut, Supervision};
 use pathlearn_runtime::familiarity::{Ranges, Tally, indecision};
@@ -25,6 +26,10 @@ impl Memory {
     pub(crate) const FULL: Self = Self { compared: 512, landmarks: 256, steps: STEPS };
 }
 
+/// Covariates can give scores that are all but exact. Within this squared distance of a class, what is left is the
+/// rounding of the features in the fit, which says nothing of a new case.
+const EXACT: f64 = 2e-3;
+
 /// A fitted readout, and the cases that it held out.
 pub(crate) struct Solved {
     pub(crate) solution: Solution,
@@ -36,6 +41,7 @@ pub(crate) struct Solved {
 }
 
 /// Compares cases on features that are drawn by the readout's gains, so on what tells the targets apart.
+/// Covariates are not among them: they have ranges of their own, and one that tells much would hide the curves.
 /// Returns the familiarity of each held-out case too.
 pub(crate) fn fit(
     Solved { solution, held_out, columns, rows }: &Solved,
@@ -44,16 +50,20 @@ pub(crate) fn fit(
     supervision: &Supervision,
     memory: Memory,
 ) -> Result<(Familiarity, Vec<f64>), Error> {
-    let varies = |column: usize| solution.readout.standardiser.scales[column] > 0.0;
+    let of_path = pathlearn_runtime::Lift { covariates: &[], ..lift.view() }.width();
+    let varies = |column: usize| column < of_path && solution.readout.standardiser.scales[column] > 0.0;
     let weight = |&column: &usize| if varies(column) { solution.gains[column] } else { 0.0 };
     let places = spread_columns(&Vec::from_iter(columns.iter().map(weight)), memory.compared);
-    let has_scores = matches!(supervision.goal, Goal::Classes { .. }) && supervision.can_hold_out();
+    let indecisions =
+        Vec::from_iter(held_out.outputs.row_iter().map(|row| indecision(&Vec::from_iter(row.iter().copied()))));
+    let are_exact = of_path < lift.width() && quantile(&indecisions, 0.5) < EXACT.ln();
+    let has_scores = matches!(supervision.goal, Goal::Classes { .. }) && supervision.can_hold_out() && !are_exact;
     let classes = supervision.goal.strata();
     let example = |&row: &usize| Example {
         bytes: bytes_of(&rows[row * columns.len()..][..columns.len()], &places),
         block: supervision.blocks.of_cases()[held_out.cases[row]],
         class: classes[held_out.cases[row]],
-        indecision: has_scores.then(|| indecision(&Vec::from_iter(held_out.outputs.row(row).iter().copied()))),
+        indecision: has_scores.then_some(indecisions[row]),
     };
     let mut order = Vec::from_iter(0..held_out.cases.len());
     order.shuffle(&mut fitting::Seed(0).rng());

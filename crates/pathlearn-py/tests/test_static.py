@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -79,3 +80,9 @@ def test_what_is_lacking_or_new_is_named(model):
     ]:
         with pytest.raises(ValueError, match=words):
             work()
+
+
+def test_the_example_in_the_docs_runs(root):
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (root / "docs/covariates.md").read_text("utf-8"), re.DOTALL)[1], names)  # noqa: S102
+    assert names["X"].static.keys() == {"age", "sex"}

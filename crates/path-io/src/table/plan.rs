@@ -113,7 +113,10 @@ impl Plan {
             plan.check_cases_are_rows(&columns, options)?;
         }
         plan.check_values_are_no_levels(&columns)?;
-        plan.left_out = LeftOut::new(&columns, unfilled, (plan.layout != Layout::Wide).then_some(&plan.id[..]));
+        // Only the first file of a folder is announced.
+        if folder.clocks.is_none() {
+            plan.left_out = LeftOut::new(&columns, unfilled, (plan.layout != Layout::Wide).then_some(&plan.id[..]));
+        }
         for at in columns.unused().filter(|&at| at > 0 && table.names[at].is_empty() && columns.has_fractions(at)) {
             plan.notes.push(format!("left out column {}, which has numbers and no name", at + 1));
         }

@@ -53,12 +53,12 @@ impl Plan {
 
     /// Refuses a channel of a long table that is one text in each case, as "18-25" or "3a", which only starts as a number.
     pub(super) fn check_values_are_no_levels(&self, columns: &Columns<'_>) -> Result<(), Error> {
-        let has_words = |&&at: &&usize| columns.filled(at).any(|cell| cell.is_word());
+        let starts_with_word = |&&at: &&usize| columns.filled(at).next().is_some_and(|cell| cell.is_word());
         let is_constant = |&&at: &&usize| {
             columns.filled(at).count() > columns.distinct(&self.id).max(1) && columns.is_constant_within(at, &self.id)
         };
         let channels = self.values.iter().filter(|_| self.layout == Layout::Long);
-        let Some(&at) = channels.filter(has_words).find(is_constant) else { return Ok(()) };
+        let Some(&at) = channels.filter(starts_with_word).find(is_constant) else { return Ok(()) };
         let problem = format!("column {} holds text that is constant within each case", quote(&self.names[at]));
         Err(Error::new(problem, "name it with `static`, `label` or `group`, or leave it out with `drop`"))
     }
