@@ -19,7 +19,7 @@ pub(crate) struct Reporter<'a> {
     cells: usize,
     reject: f64,
     pub name: &'a str,
-    console: Console,
+    pub console: Console,
     changes: bool,
     answers: usize,
     unscored: usize,

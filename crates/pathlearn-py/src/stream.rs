@@ -78,7 +78,7 @@ impl Stream {
         time: Option<f64>,
         values: Vec<f64>,
         row: Static,
-    ) -> PyResult<(Vec<Change>, bool)> {
+    ) -> PyResult<(Vec<Change>, bool, Vec<String>)> {
         if time.is_some() != self.has_times {
             return Err(PyValueError::new_err("give each row a time, or give None to a stream with `has_times=False`"));
         }
@@ -86,12 +86,13 @@ impl Stream {
         let row = Vec::from_iter(row.iter().filter_map(|it| Some((it.name.as_str(), it.values.first()?.clone()))));
         let push = |stream: &mut pathlearn::Stream| {
             let (time, forgotten) = (time.unwrap_or_else(|| stream.rows(id) as f64), stream.forgotten());
+            let noted = stream.notes().len();
             let events = if self.changes {
                 stream.feed_with(id, time, &values, &row)
             } else {
                 stream.push_with(id, time, &values, &row).map(|()| vec![])
             };
-            Ok((changes(id, events?), forgotten == 0 && stream.forgotten() > 0))
+            Ok((changes(id, events?), forgotten == 0 && stream.forgotten() > 0, stream.notes()[noted..].to_vec()))
         };
         if self.changes { self.work(py, push) } else { push(&mut self.lock(py)).map_err(exception) }
     }

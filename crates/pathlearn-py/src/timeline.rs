@@ -60,7 +60,8 @@ pub fn timeline(py: Python<'_>, model: &Model, recorded: Recorded<'_>, keywords:
         Recorded::Cases(cases) => cases.fit(threads, |cases| {
             let (timeline, coverage) = model.timeline(cases, &options)?;
             let ids = (0..cases.len()).map(|case| cases.id(case)).collect();
-            let mut found = Found { ids, warnings: coverage.warnings(), ..Found::default() };
+            let unknown = model.unknown_levels(cases.covariates, true, |case| cases.id(case))?;
+            let mut found = Found { ids, warnings: [unknown, coverage.warnings()].concat(), ..Found::default() };
             found.add(&timeline);
             Ok(found)
         }),

@@ -70,7 +70,9 @@ def test_categories_are_levels_even_if_they_are_numbers():
 def test_what_is_lacking_or_new_is_named(model):
     with pytest.warns(pl.UnfamiliarWarning, match='"X"'):
         model.predict(PATHS[:1].with_static({"age": [30], "sex": ["X"]}))
+    assert list(pl.PathRegressor(effort=0.1, static="sex").fit(PATHS, Y).static_) == ["sex"]
     for work, words in [
+        (lambda: pl.PathRegressor(static="height").fit(PATHS, Y), "no covariate 'height'"),
         (lambda: model.predict(X), 'lack the model\'s covariates "age", "sex"'),
         (lambda: PATHS.with_static(STATIC[:5]), "expected 90 values of a covariate, found 5"),
         (lambda: pl.PathRegressor(static="height").fit(WIDE, Y), "no column 'height'"),

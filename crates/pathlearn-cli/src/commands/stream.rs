@@ -118,7 +118,10 @@ fn follow(reader: &mut RowReader, stream: &mut pathlearn::Stream<Stamp>, reporte
         };
         let (name, line) = (reporter.name, row.line);
         let covariates: Vec<(&str, Value)> = reader.covariates().map(String::as_str).zip(row.covariates).collect();
-        match stream.feed_with(&row.id, row.stamp, &row.values, &covariates) {
+        let noted = stream.notes().len();
+        let fed = stream.feed_with(&row.id, row.stamp, &row.values, &covariates);
+        stream.notes()[noted..].iter().for_each(|note| reporter.console.warn(format_args!("{name}:{line}: {note}")));
+        match fed {
             Ok(events) => {
                 for event in events {
                     if event.kind == EventKind::Forgotten {

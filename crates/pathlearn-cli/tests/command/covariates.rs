@@ -37,7 +37,9 @@ fn every_command_reads_a_models_covariates_by_itself() {
     assert_eq!(folder.json("inspect train.csv --static make")["covariates"][0]["levels"][1], "Bolt");
 
     folder.write("new.csv", recordings(2, 2).replace("Bolt", "Cog"));
-    assert!(folder.output("predict model new.csv").2.contains("which have \"Cog\""));
+    for command in ["predict", "timeline", "stream"] {
+        assert_eq!(folder.output(&format!("{command} model new.csv")).2.matches("which have \"Cog\"").count(), 1);
+    }
     folder.write("bare.csv", with_cells(&recordings(2, 2), |cells| _ = cells.remove(4)));
     for command in ["predict", "evaluate", "timeline", "stream"] {
         folder.refuses(&format!("{command} model bare.csv"), 1, &["covariates \"make\"", "--allow-missing"]);

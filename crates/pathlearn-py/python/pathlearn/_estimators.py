@@ -26,7 +26,8 @@ class PathClassifier(Classifier):
     max_size
         The most that the exported blob may take, as in "64KB" or in bytes.
     static
-        The columns of a frame, a 2-D array or a file that are covariates, by name or position. `Paths` bring their own.
+        The columns of a frame, a 2-D array or a file that are covariates, by name or position. Of `Paths`, the
+        covariates to use; by default, all that they have.
     class_weight
         "balanced", or a dict from labels to weights.
     random_state

@@ -22,7 +22,7 @@ from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of
 from ._paths import Paths, _noted, read
 from ._results import Certificate, UnfamiliarWarning
-from ._static import names_in, split
+from ._static import chosen, names_in, split
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
 
@@ -224,6 +224,8 @@ class PathModel(PathEstimator):
         if isinstance(X, str | os.PathLike):
             paths, targets = read(X, max_memory=self.max_memory, n_jobs=self.n_jobs, static=columns)
             return super()._training_cases(paths)[0], targets
+        if isinstance(X, Paths):
+            return super()._training_cases(Paths(X._data.with_static(chosen(X._data.covariates(), columns))))
         X, static = split(X, columns)
         return _with_static(super()._training_cases(X)[0], static), None
 

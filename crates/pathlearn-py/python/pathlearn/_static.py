@@ -67,6 +67,14 @@ def split(X: Any, columns: Sequence[Any]) -> tuple[Any, _core._Static]:
     return indexed[:, rest], read_static(indexed[:, taken])
 
 
+def chosen(static: _core._Static, names: Sequence[Any]) -> _core._Static:
+    """The covariates with these names."""
+    table = dict(static)
+    if missing := [name for name in names if name not in table]:
+        raise ValueError(f"the cases have no covariate {missing[0]!r}; give it as static where the Paths are made")
+    return [(name, table[name]) for name in names]
+
+
 def join_static(parts: Sequence[_core._Static]) -> _core._Static:
     """The covariates of several chunks, end to end."""
     tables = [dict(part) for part in parts]

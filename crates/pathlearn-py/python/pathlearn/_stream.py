@@ -12,6 +12,7 @@ import numpy as np
 
 from . import _core
 from ._convert import Array
+from ._results import UnfamiliarWarning
 from ._static import read_row
 
 
@@ -45,7 +46,9 @@ class Stream:
         A row out of time order raises a ValueError, and the stream can go on.
         """
         row = np.atleast_1d(np.asarray(values, float)).tolist()
-        changes, began_forgetting = self._stream.push(str(id), time, row, read_row(static))
+        changes, began_forgetting, notes = self._stream.push(str(id), time, row, read_row(static))
+        for note in notes:
+            warnings.warn(note, UnfamiliarWarning, stacklevel=2)
         if began_forgetting:
             message = "there are more cases than `max_ids`, so those that have been silent for longest are forgotten"
             warnings.warn(message, stacklevel=2)

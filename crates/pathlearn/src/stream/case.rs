@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use paths::{Covariate, Extent, Value};
+use paths::{Covariate, Extent};
 
 use super::buffer::Buffer;
 use super::event::{Event, EventKind};
@@ -61,14 +61,11 @@ impl<T: Time> Case<T> {
         Self { id: id.into(), link: Link::new(time), rows: 0, covariates: Vec::new(), lone_rows: 0, history, changes }
     }
 
-    /// Takes the covariates of a row. A gap leaves what an earlier row said.
+    /// Takes some `covariates` in place of any with their names.
     pub fn learn(&mut self, covariates: Vec<Covariate>) {
         for covariate in covariates {
-            match self.covariates.iter_mut().find(|known| known.name == covariate.name) {
-                Some(_) if covariate.values == [Value::Gap] => {}
-                Some(known) => *known = covariate,
-                None => self.covariates.push(covariate),
-            }
+            self.covariates.retain(|known| known.name != covariate.name);
+            self.covariates.push(covariate);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use paths::{Extent, Value, Windowing};
+use paths::{Covariate, Extent, Value, Windowing};
 
 use super::case::Case;
 use super::event::{Event, EventKind};
@@ -14,6 +14,9 @@ use crate::{Answer, Error, Model, Time, Unfamiliar};
 
 /// Fewer refusals than these could all come from one fault.
 const LEAST_REFUSALS: usize = 5;
+
+/// The most unknown levels that are noted. There may be no end to them.
+const MOST_NOTES: usize = 20;
 
 /// Interleaved cases, which answer as their rows arrive.
 ///
@@ -30,6 +33,7 @@ pub struct Stream<T = f64> {
     forgotten: usize,
     refusals: Refusals,
     unfamiliar: Unfamiliar,
+    notes: Vec<String>,
 }
 
 impl Stream {
@@ -67,6 +71,7 @@ impl<T: Time> Stream<T> {
             forgotten: 0,
             refusals: Refusals::default(),
             unfamiliar: Unfamiliar::default(),
+            notes: Vec::new(),
         })
     }
 
@@ -90,6 +95,11 @@ impl<T: Time> Stream<T> {
         &self.unfamiliar
     }
 
+    /// The first few levels of covariates that its rows had and the model does not know, as sentences.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// How many rows of case `id` it has taken.
     pub fn rows(&self, id: &str) -> usize {
         self.cases.get(id).map_or(0, |(case, _)| case.rows)
@@ -103,7 +113,7 @@ impl<T: Time> Stream<T> {
     /// As [`Self::push`], for a row with named `covariates`. Each holds for the case until a later row has another
     /// value, so the first row alone may have them.
     pub fn push_with(&mut self, id: &str, time: T, values: &[f64], covariates: &[(&str, Value)]) -> Result<(), Error> {
-        let (row, covariates) = (self.check(id, time, values)?, self.setup.covariates(id, covariates)?);
+        let (row, covariates) = (self.check(id, time, values)?, self.news(id, covariates)?);
         self.hear(id, time);
         let (case, _) = self.cases.get_mut(id).expect("it was just heard");
         if case.link.is_late(time) {
@@ -130,7 +140,7 @@ impl<T: Time> Stream<T> {
         covariates: &[(&str, Value)],
     ) -> Result<Vec<Event<T>>, Error> {
         let (row, mut events) = (self.check(id, time, values)?, Vec::new());
-        let covariates = self.setup.covariates(id, covariates)?;
+        let covariates = self.news(id, covariates)?;
         if let Some(forgotten) = self.hear(id, time) {
             let event = forgotten.event(forgotten.link.latest, EventKind::Forgotten);
             forgotten.finish(&self.setup, &mut events)?;
@@ -222,6 +232,24 @@ impl<T: Time> Stream<T> {
         let row = self.setup.row(id, values)?;
         let elapsed = time.since(self.cases.get(id).map_or(time, |(case, _)| case.link.first));
         if elapsed.is_finite() { Ok(row) } else { Err(Error::RowValue { case: id.into(), value: elapsed }) }
+    }
+
+    /// Those of a row's covariates that its case does not have yet, once it is sure that the model can read them.
+    fn news(&mut self, id: &str, named: &[(&str, Value)]) -> Result<Vec<Covariate>, Error> {
+        let known = self.cases.get(id).map_or(&[][..], |(case, _)| &case.covariates);
+        let is_known = |(name, value): &(&str, Value)| {
+            known.iter().any(|known| known.name == *name && (*value == Value::Gap || known.values[0] == *value))
+        };
+        let news = named.iter().filter(|it| !is_known(it)).map(|(name, value)| Covariate::new(name, [value.clone()]));
+        let news = Vec::from_iter(news);
+        if !news.is_empty() {
+            for note in self.setup.model.unknown_levels(&news, true, |_| id.into())? {
+                if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
+                    self.notes.push(note);
+                }
+            }
+        }
+        Ok(news)
     }
 
     /// Notes that a case has sent a row, and starts it if it is new. Returns any case that had to make room.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use paths::{Covariate, Paths, Value, Windowing};
+use paths::{Covariate, Paths, Windowing};
 
 use super::options::{Reach, StreamOptions};
 use crate::kinds::Fitted;
@@ -59,17 +59,6 @@ impl Setup {
             Some(&value) => Err(Error::RowValue { case: id.into(), value }),
             None => Ok(row),
         }
-    }
-
-    /// A row's covariates, once it is sure that the model can read them.
-    pub fn covariates(&self, id: &str, named: &[(&str, Value)]) -> Result<Vec<Covariate>, Error> {
-        let covariates = Vec::from_iter(named.iter().map(|(name, value)| Covariate::new(name, [value.clone()])));
-        // Any value will do for a covariate with levels.
-        for known in self.model.covariates.iter().filter(|known| known.levels.is_none()) {
-            let mut given = named.iter().filter(|(name, _)| name.eq_ignore_ascii_case(&known.name));
-            given.try_for_each(|(_, value)| known.encoder().encode(value, || id.into()).map(drop))?;
-        }
-        Ok(covariates)
     }
 
     /// The rows of one case, brought to the model's times.
