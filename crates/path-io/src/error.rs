@@ -174,6 +174,7 @@ impl From<paths::Error> for Error {
 
 /// A user's text for a message: in quotes, cut short, and with control characters made visible.
 pub(crate) fn quote(text: &str) -> String {
+    let text = text.replace(crate::several::SEPARATOR, ", ");
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),

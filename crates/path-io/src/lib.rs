@@ -23,6 +23,7 @@ mod formats;
 pub mod limits;
 mod options;
 mod recordings;
+mod several;
 mod store;
 mod table;
 mod targets;

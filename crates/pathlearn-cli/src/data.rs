@@ -130,6 +130,9 @@ impl Data {
 
     /// The cases that a detector learns from: those with the `normal` labels, or all.
     pub fn normal_cases(&self, normal: &[String]) -> Result<Target> {
+        if matches!(self.source.targets, Targets::Several(_)) {
+            return self.target(Some(Task::Novelty));
+        }
         let labels = self.source.targets.labels();
         if labels.is_none() && self.source.targets != Targets::Absent {
             let name = &self.name;

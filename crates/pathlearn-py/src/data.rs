@@ -39,6 +39,36 @@ enum Truth {
     Labels(Vec<String>),
     Either(Vec<i64>),
     Numbers(Vec<f64>),
+    /// Each with its name.
+    Several(Vec<(String, Truth)>),
+}
+
+impl Truth {
+    fn of(targets: &Targets) -> Option<Self> {
+        Some(match targets {
+            Targets::Absent => return None,
+            Targets::Labels(labels) => Self::Labels(labels.clone()),
+            Targets::Numbers(numbers) => Self::Numbers(numbers.clone()),
+            Targets::Either(labels) => {
+                let integers: Result<_, _> = labels.iter().map(|label| label.parse()).collect();
+                integers.map_or_else(|_| Self::Labels(labels.clone()), Self::Either)
+            }
+            Targets::Several(columns) => Self::Several(
+                columns.iter().filter_map(|(name, column)| Some((name.clone(), Self::of(column)?))).collect(),
+            ),
+        })
+    }
+
+    fn into_targets(self) -> Targets {
+        match self {
+            Self::Labels(labels) => Targets::Labels(labels),
+            Self::Either(integers) => Targets::Either(integers.iter().map(i64::to_string).collect()),
+            Self::Numbers(numbers) => Targets::Numbers(numbers),
+            Self::Several(columns) => {
+                Targets::Several(columns.into_iter().map(|(name, it)| (name, it.into_targets())).collect())
+            }
+        }
+    }
 }
 
 #[pymethods]
@@ -55,12 +85,7 @@ impl Data {
         while !floats.is_empty() {
             builder.push_packed(&mut floats).map_err(exception)?;
         }
-        let targets = match truth {
-            None => Targets::Absent,
-            Some(Truth::Labels(labels)) => Targets::Labels(labels),
-            Some(Truth::Either(integers)) => Targets::Either(integers.iter().map(i64::to_string).collect()),
-            Some(Truth::Numbers(numbers)) => Targets::Numbers(numbers),
-        };
+        let targets = truth.map_or(Targets::Absent, Truth::into_targets);
         named(Dataset { targets, ..Dataset::new(builder.finish()) }.into(), naming, Origin::from_json(origin)?)
     }
 
@@ -169,15 +194,12 @@ impl Data {
     }
 
     fn targets(&self) -> Option<Truth> {
-        match &self.0.targets {
-            Targets::Absent => None,
-            Targets::Labels(labels) => Some(Truth::Labels(labels.clone())),
-            Targets::Numbers(numbers) => Some(Truth::Numbers(numbers.clone())),
-            Targets::Either(labels) => {
-                let integers: Result<_, _> = labels.iter().map(|label| label.parse()).collect();
-                Some(integers.map_or_else(|_| Truth::Labels(labels.clone()), Truth::Either))
-            }
-        }
+        Truth::of(&self.0.targets)
+    }
+
+    fn target_names(&self) -> Names {
+        let Targets::Several(columns) = &self.0.targets else { return None };
+        Some(columns.iter().map(|(name, _)| name.clone()).collect())
     }
 
     fn __len__(&self) -> usize {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use numpy::PyReadonlyArray1;
 use pathlearn::fitting::Seed;
 use pathlearn::path_io::ReadOptions;
-use pathlearn::{Cases, Cluster, Error, HeldOut, Memory, Settings, Target, Task, Unfamiliar};
+use pathlearn::{Cases, Cluster, Column, Error, HeldOut, Memory, Settings, Target, Task, Unfamiliar};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -26,6 +26,8 @@ use crate::timeline::{self, Found, Recorded};
 pub enum Truth<'py> {
     Values(PyReadonlyArray1<'py, f64>),
     Classes(Vec<String>, PyReadonlyArray1<'py, i64>),
+    /// The name of each, the cases for which it is known, and their truth.
+    Several(Vec<(String, Vec<usize>, Truth<'py>)>),
     /// Each case's label if they have any, and the labels to learn from.
     Normal {
         labels: Names,
@@ -41,6 +43,12 @@ impl Truth<'_> {
             Self::Classes(names, indices) => {
                 Target::Classes { names, indices: indices.as_array().iter().map(|&index| index as usize).collect() }
             }
+            Self::Several(columns) => {
+                let column = |(name, cases, truth): (String, Vec<usize>, Self)| {
+                    Ok(Column { name, target: truth.target(cases.len())?, cases })
+                };
+                Target::Several(columns.into_iter().map(column).collect::<Result<_, Error>>()?)
+            }
             Self::Normal { labels, normal } => Target::for_novelty(cases, labels.as_deref(), &normal)?,
         })
     }
@@ -50,7 +58,7 @@ impl Truth<'_> {
 #[derive(FromPyObject)]
 pub struct Request<'py> {
     truth: Truth<'py>,
-    label_type: Option<String>,
+    label_types: Vec<Option<String>>,
     weights: Option<PyReadonlyArray1<'py, f64>>,
     groups: Names,
     settings: HashMap<String, String>,
@@ -61,7 +69,7 @@ pub struct Request<'py> {
 /// A checked request, which holds nothing of Python's and so can run without the GIL.
 pub struct Job {
     target: Target,
-    label_type: Option<String>,
+    label_types: Vec<Option<String>>,
     weights: Option<Vec<f64>>,
     groups: Names,
     settings: Settings,
@@ -76,7 +84,7 @@ impl Job {
             Some(cluster) => pathlearn::Model::fit_on(cluster, cases, &self.target, weights, &self.settings)?,
             None => pathlearn::Model::fit(cases, &self.target, weights, &self.settings)?,
         };
-        Ok(Model(Arc::new(model.with_label_type(self.label_type))))
+        Ok(Model(Arc::new(model.with_label_types(self.label_types))))
     }
 }
 
@@ -95,7 +103,7 @@ impl Request<'_> {
             (self.truth.target(cases).map_err(exception)?, self.weights.map(|weights| weights.as_array().to_vec()));
         Ok(Job {
             target,
-            label_type: self.label_type,
+            label_types: self.label_types,
             weights,
             groups: self.groups,
             settings,
@@ -143,7 +151,7 @@ impl Model {
 
     fn describe(&self) -> String {
         let model = &self.0;
-        let (classes, label_type) = (model.classes(), model.label_type());
+        let classes = Vec::from_iter(model.outcomes().into_iter().filter_map(|outcome| outcome.classes));
         let (settings, report, channels) = (model.settings(), model.report(), model.channels());
         let facts = json!({
             "settings": settings,
@@ -151,7 +159,8 @@ impl Model {
             "channels": channels,
             "covariates": model.covariates(),
             "classes": classes,
-            "label_type": label_type,
+            "label_types": model.label_types(),
+            "targets": model.target_names(),
             "novel_above": model.novel_below().map(pathlearn::runtime::novelty_at),
         });
         facts.to_string()
@@ -185,8 +194,9 @@ impl Model {
         let (keywords, matching) = given;
         let (said, budget) = (Origin::from_json(&matching)?, parse_memory(memory)?.for_file());
         let options = ReadOptions { numeric_targets: Some(self.0.task() == Task::Regression), ..options(&keywords)? };
-        // A prediction leaves out no window for its labels.
-        let options = ReadOptions { skip_label_column: !with_labels && self.0.windowing().is_some(), ..options };
+        // A prediction leaves out no window for its labels, and needs none of several targets.
+        let can_skip = self.0.windowing().is_some() || self.0.target_names().is_some();
+        let options = ReadOptions { skip_label_column: !with_labels && can_skip, ..options };
         run(py, threads, || Ok(Data::of_file(self.0.open(path, &options, said.time_scale, budget)?, &said)))
     }
 
@@ -230,10 +240,22 @@ impl Model {
         cases: Input<'_>,
         truth: Truth<'_>,
         groups: Names,
-        coverage: f64,
+        coverage: Option<f64>,
         threads: usize,
     ) -> PyResult<Conformal> {
+        let coverage = coverage.unwrap_or(self.0.usual_coverage());
         Ok(Conformal(self.hold_out(cases, truth, groups, threads)?.conformal(coverage).map_err(exception)?))
+    }
+
+    /// Fails if it has several targets, as evidence from other cases is for one.
+    fn refuse_several(&self) -> PyResult<()> {
+        self.0.refuse_several("certificates or calibration on separate cases").map_err(exception)
+    }
+
+    /// Those of each target, from the fit's own held-out errors.
+    fn own_conformal(&self, coverage: Option<f64>) -> PyResult<Vec<Conformal>> {
+        let coverage = coverage.unwrap_or(self.0.usual_coverage());
+        Ok(self.0.conformal(coverage).map_err(exception)?.into_iter().map(Conformal).collect())
     }
 
     fn explain(&self, cases: Input<'_>, keywords: explain::Keywords<'_>) -> PyResult<String> {

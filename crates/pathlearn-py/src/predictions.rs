@@ -53,6 +53,12 @@ impl Conformal {
         (json!(self.0).to_string(),)
     }
 
+    /// The level, whether it is exact, and the guarantee as a sentence.
+    fn guarantee(&self) -> (f64, bool, String) {
+        let guarantee = self.0.guarantee();
+        (guarantee.coverage, guarantee.is_exact, guarantee.to_string())
+    }
+
     fn sets(&self, predictions: &Predictions) -> Vec<Vec<usize>> {
         (0..predictions.0.nrows()).map(|case| self.0.set(&predictions.0, case)).collect()
     }

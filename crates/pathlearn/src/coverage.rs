@@ -100,9 +100,14 @@ impl Model {
         Ok(self)
     }
 
+    /// The level that its fit was asked for, or else [`DEFAULT_COVERAGE`].
+    pub fn usual_coverage(&self) -> f64 {
+        self.settings.coverage.unwrap_or(DEFAULT_COVERAGE)
+    }
+
     /// The sets or intervals whose coverage an evaluation measures, if the model has any at that level.
     pub fn usual_conformal(&self) -> Option<Vec<Conformal>> {
-        self.conformal(self.settings.coverage.unwrap_or(DEFAULT_COVERAGE)).ok()
+        self.conformal(self.usual_coverage()).ok()
     }
 }
 

@@ -41,7 +41,7 @@ impl Model {
         let (mut target_names, mut output_names, mut places) = (Vec::new(), Vec::new(), Vec::new());
         for (at, outcome) in outcomes.iter().enumerate() {
             let name = outcome.name.unwrap_or(single);
-            let classes = self.several.as_ref().map_or(&self.classes, |several| &several.0[at].classes).as_ref();
+            let classes = self.labels().get(at);
             let of_output = classes.map_or(&[0][..], |classes| &classes.of_output);
             places.extend(of_output.iter().map(|class| (outcome.columns.start + class) as u16));
             output_names.extend(outcome.classes.map_or(vec![name.to_string()], <[String]>::to_vec));

@@ -7,7 +7,7 @@ use crate::coverage::HeldOutErrors;
 use crate::kinds::Fitted;
 use crate::mean_curves::MeanCurves;
 use crate::seen::Seen;
-use crate::several::{Named, Several};
+use crate::several::Several;
 use crate::{Channels, Error, Expectations, KnownCovariate, Report, Settings, Task};
 
 /// A fitted classifier, regressor or novelty detector. It never changes, and works on rayon's current pool of threads.
@@ -35,8 +35,7 @@ impl Model {
     /// Every model passes this, from a fit or from a file: its pieces must belong together.
     pub(crate) fn checked(self) -> Result<Self, Error> {
         self.several.iter().try_for_each(Several::check)?;
-        let has_labels = self.several.as_ref().map_or(self.classes.is_some(), Several::classifies);
-        if self.fitted.classifies() != has_labels || (self.several.is_some() && self.classes.is_some()) {
+        if self.fitted.classifies() == self.labels().is_empty() || (self.several.is_some() && self.classes.is_some()) {
             return Err(Error::damaged("it has labels and predicts numbers, or the reverse"));
         }
         self.channels.check()?;
@@ -44,24 +43,30 @@ impl Model {
             return Err(Error::damaged("its features are of other covariates than it names"));
         }
         self.classes.iter().try_for_each(|classes| classes.check(2))?;
-        self.errors.iter().try_for_each(|errors| errors.check(self.several.as_ref().map_or(1, |it| it.0.len())))?;
+        self.errors.iter().try_for_each(|errors| errors.check(self.target_count()))?;
         let (channels, outputs) = self.fitted.shape();
         self.mean_curves.check(channels)?;
         self.change_cost.into_iter().try_for_each(crate::smoothing::check_cost)?;
         self.expectations.iter().try_for_each(|expects| expects.check(channels))?;
         Error::check_count("channels", self.channels.count(), channels)?;
-        let expected = match &self.several {
-            Some(several) => several.0.iter().map(Named::outputs).sum(),
-            None => self.classes.as_ref().map_or(1, |classes| classes.of_output.len()),
-        };
+        let expected =
+            self.labels().iter().map(|classes| classes.of_output.len()).sum::<usize>().max(self.target_count());
         Error::check_count("outputs", expected, outputs)?;
         Ok(self)
     }
 
     /// The columns of its predictions: one a class, or one for each value or the novelty.
     pub fn outputs(&self) -> usize {
-        let of = |classes: &Option<Classes>| classes.as_ref().map_or(1, |classes| classes.names.len());
-        self.several.as_ref().map_or(of(&self.classes), |several| several.0.iter().map(|it| of(&it.classes)).sum())
+        self.labels().iter().map(|classes| classes.names.len()).sum::<usize>().max(self.target_count())
+    }
+
+    pub(crate) fn target_count(&self) -> usize {
+        self.several.as_ref().map_or(1, |several| several.names.len())
+    }
+
+    /// The classes of each of its labels. A model of numbers has none.
+    pub(crate) fn labels(&self) -> &[Classes] {
+        self.several.as_ref().and_then(|several| several.classes.as_deref()).unwrap_or(self.classes.as_slice())
     }
 
     /// What it is for.
@@ -80,14 +85,23 @@ impl Model {
 
     /// What the labels were before they became text, as NumPy calls it (`int64`), if the caller has said.
     pub fn label_type(&self) -> Option<&str> {
-        let of_several = self.several.as_ref().and_then(|several| several.0[0].classes.as_ref());
-        self.classes.as_ref().or(of_several)?.label_type.as_deref()
+        self.labels().first()?.label_type.as_deref()
+    }
+
+    /// The [`Self::label_type`] of each of its labels.
+    pub fn label_types(&self) -> Vec<Option<&str>> {
+        self.labels().iter().map(|classes| classes.label_type.as_deref()).collect()
     }
 
     /// The same model, with a [`Self::label_type`] for its file to keep.
-    pub fn with_label_type(mut self, label_type: Option<String>) -> Self {
-        let of_several = self.several.iter_mut().flat_map(|several| &mut several.0).flat_map(|it| &mut it.classes);
-        self.classes.iter_mut().chain(of_several).for_each(|classes| classes.label_type = label_type.clone());
+    pub fn with_label_type(self, label_type: Option<String>) -> Self {
+        self.with_label_types(std::iter::repeat(label_type))
+    }
+
+    /// As [`Self::with_label_type`], with one for each of its labels.
+    pub fn with_label_types(mut self, label_types: impl IntoIterator<Item = Option<String>>) -> Self {
+        let of_several = self.several.iter_mut().flat_map(|several| &mut several.classes).flatten();
+        self.classes.iter_mut().chain(of_several).zip(label_types).for_each(|(classes, own)| classes.label_type = own);
         self
     }
 

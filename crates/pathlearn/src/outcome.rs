@@ -28,13 +28,13 @@ fn in_turn<'a>(targets: impl IntoIterator<Item = (Option<&'a str>, Option<&'a [S
 impl Model {
     /// What it predicts. Only a model of [`Target::Several`] has more than one outcome, or names for them.
     pub fn outcomes(&self) -> Vec<Outcome<'_>> {
-        let Some(several) = &self.several else { return in_turn([(None, self.classes())]) };
-        in_turn(several.0.iter().map(|it| (Some(&it.name[..]), it.classes.as_ref().map(|classes| &classes.names[..]))))
+        let name = |at: usize| self.target_names().map(|names| &names[at][..]);
+        in_turn((0..self.target_count()).map(|at| (name(at), self.labels().get(at).map(|classes| &classes.names[..]))))
     }
 
     /// The names of its targets, if it was fitted on [`Target::Several`].
-    pub fn target_names(&self) -> Option<Vec<String>> {
-        self.several.as_ref().map(|several| several.names())
+    pub fn target_names(&self) -> Option<&[String]> {
+        self.several.as_ref().map(|several| &several.names[..])
     }
 
     /// Fails for a model of several targets, which does not offer `what`.

@@ -12,6 +12,8 @@ use crate::{Cases, Channels, Error, Expectations, KnownCovariate, Mismatch, Mode
 pub struct Intake<'a> {
     pub channels: &'a Channels,
     pub covariates: &'a [KnownCovariate],
+    /// The names of several targets.
+    pub targets: &'a [String],
     pub group_column: Option<&'a str>,
     pub expectations: Option<&'a Expectations>,
 }
@@ -28,6 +30,7 @@ impl Model {
     /// What decides how a file is read for it.
     pub fn intake(&self) -> Intake<'_> {
         Intake {
+            targets: self.target_names().unwrap_or_default(),
             channels: &self.channels,
             covariates: &self.covariates,
             group_column: self.group_column(),
@@ -63,6 +66,7 @@ impl Intake<'_> {
         ReadOptions {
             needed_channels: self.channels.names().unwrap_or_default().into(),
             known_covariates: self.covariates.iter().map(|covariate| covariate.name.clone()).collect(),
+            known_targets: self.targets.into(),
             known_group: self.group_column.map(String::from),
             ..options.clone()
         }

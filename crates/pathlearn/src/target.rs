@@ -144,6 +144,7 @@ impl Target {
     #[cfg(feature = "path-io")]
     pub fn from_file(targets: &Targets, task: Option<Task>) -> Result<Self, Error> {
         let task = match (targets, task) {
+            (Targets::Several(columns), _) => return Self::from_columns(columns, task),
             (Targets::Absent, _) => return Err(Error::NoTargets),
             (_, Some(task)) => task,
             (Targets::Labels(_), None) => Task::Classification,
@@ -155,6 +156,19 @@ impl Target {
             Task::Regression => targets.numbers().map(|numbers| Self::Values(numbers.into_owned())),
         };
         target.ok_or(Error::WrongTask { task })
+    }
+
+    #[cfg(feature = "path-io")]
+    fn from_columns(columns: &[(String, Targets)], task: Option<Task>) -> Result<Self, Error> {
+        let column = |(name, targets): &(String, Targets)| match (targets, task) {
+            (Targets::Labels(labels), None | Some(Task::Classification)) => Ok(Column::labels(name, labels)),
+            (Targets::Numbers(values), None | Some(Task::Regression)) => Ok(Column::values(name, values)),
+            (_, Some(Task::Novelty)) => Err(Error::NotForNovelty { what: "several labels a case" }),
+            _ => Err(Error::BadTargets {
+                rule: "be named with `label` if they are classes, and with `target` if they are numbers",
+            }),
+        };
+        columns.iter().map(column).collect::<Result<_, _>>().map(Self::Several)
     }
 
     /// The task that this target sets.

@@ -5,7 +5,7 @@ use fitting::Goal;
 use paths::pick;
 
 use crate::classes::Classes;
-use crate::several::{Named, Several};
+use crate::several::Several;
 use crate::target::class_of;
 use crate::{Column, Error, Kind, Settings, Target, Task};
 
@@ -97,9 +97,9 @@ impl Training {
             (own.goal.select(&Vec::from_iter(places.iter().map(|place| place.unwrap_or(0)))), factors)
         };
         let goal = Goal::several(each.iter().map(aim));
-        let named =
-            columns.iter().zip(each).map(|(column, own)| Named { name: column.name.clone(), classes: own.classes });
-        Ok(Self { goal, weights: pick(weights, &cases), cases, classes: None, several: Some(Several(named.collect())) })
+        let names = columns.iter().map(|column| column.name.clone()).collect();
+        let several = Some(Several { names, classes: each.into_iter().map(|own| own.classes).collect() });
+        Ok(Self { goal, weights: pick(weights, &cases), cases, classes: None, several })
     }
 }
 

@@ -28,7 +28,8 @@ impl ReadOptions {
             let problem = format!("{} is in `drop`, and another option needs it", quote(name));
             return Err(Error::in_options(problem, "name it in one of them only"));
         }
-        let is_learnt = |name: &&String| self.label.iter().chain(&self.target).any(|it| it.eq_ignore_ascii_case(name));
+        let is_learnt =
+            |name: &&String| self.learnt(|whole| whole == *name).iter().any(|it| it.eq_ignore_ascii_case(name));
         if let Some(name) = self.named_covariates().find(is_learnt) {
             let problem =
                 format!("{} is what is to be learnt, so as a covariate it would give itself away", quote(name));
@@ -71,7 +72,7 @@ impl ReadOptions {
         // There is no `..`, so that a new field cannot be forgotten here.
         macro_rules! given {
             ($($field:ident),*) => {{
-                let Self { $($field,)* skip_label_column: _, numeric_targets: _, assumed_unit: _, assumed_spacing: _, needed_channels: _, known_covariates: _, known_group: _, checkpoint: _ } = self;
+                let Self { $($field,)* skip_label_column: _, numeric_targets: _, assumed_unit: _, assumed_spacing: _, needed_channels: _, known_covariates: _, known_group: _, known_targets: _, checkpoint: _ } = self;
                 let default = Self::default();
                 [$((stringify!($field).trim_start_matches("r#"), *$field != default.$field)),*]
             }};

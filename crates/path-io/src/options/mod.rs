@@ -45,13 +45,13 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
     #[serde(deserialize_with = "parsed")]
     pub value: Option<String>,
-    /// The column of class labels ("first" or "last" in a file without a header)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
-    #[serde(deserialize_with = "parsed")]
+    /// The column of class labels, or several as in A,B ("first" or "last" in a file without a header)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS"))]
+    #[serde(deserialize_with = "joined")]
     pub label: Option<String>,
-    /// The column of numeric targets ("first" or "last" in a file without a header)
-    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
-    #[serde(deserialize_with = "parsed")]
+    /// The column of numeric targets, or several as in A,B ("first" or "last" in a file without a header)
+    #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMNS"))]
+    #[serde(deserialize_with = "joined")]
     pub target: Option<String>,
     /// The column that groups cases, such as the subject
     #[cfg_attr(feature = "clap", arg(long, value_name = "COLUMN"))]
@@ -161,6 +161,10 @@ pub struct ReadOptions {
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
     pub known_covariates: Vec<String>,
+    /// The several labels or targets of a model. They are read where the data have them, unless others are named.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    #[serde(skip)]
+    pub known_targets: Vec<String>,
     /// The column that grouped a model's training cases. It groups these too, where they have it.
     #[cfg_attr(feature = "clap", arg(skip))]
     #[serde(skip)]
@@ -181,7 +185,23 @@ impl ReadOptions {
     pub(crate) fn names_column(&self, name: &str) -> bool {
         let singles = [&self.channel, &self.value, &self.label, &self.target, &self.group].into_iter().flatten();
         let lists = self.id.iter().chain(&self.time).chain(&self.channels).chain(self.covariates());
-        singles.chain(lists).any(|given| given.eq_ignore_ascii_case(name))
+        singles.chain(lists).chain(&self.learnt(|_| false)).any(|given| given.eq_ignore_ascii_case(name))
+    }
+
+    /// The columns of labels or targets. A name with commas in it is that of several, unless a column `exists` by it.
+    pub(crate) fn learnt(&self, exists: impl Fn(&str) -> bool) -> Vec<String> {
+        match self.target.as_ref().or(self.label.as_ref()) {
+            Some(whole) if !whole.contains(',') || exists(whole) => vec![whole.clone()],
+            Some(several) => {
+                several.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect()
+            }
+            None => self.known_targets.iter().filter(|name| exists(name)).cloned().collect(),
+        }
+    }
+
+    /// The option that names those columns.
+    pub(crate) fn learnt_option(&self) -> &'static str {
+        if self.target.is_some() { "target" } else { "label" }
     }
 
     /// The covariates that the caller named.

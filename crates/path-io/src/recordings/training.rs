@@ -53,6 +53,7 @@ impl Recordings {
         let (mut collector, mut builder) = (self.collector(budget), Builder::new(self.channel_count()));
         let mut losses = Losses { tallies: vec![Tally::default(); self.labels().len()], ..Losses::default() };
         let (kind, names, size) = (self.recorded.labels.kind, self.labels().to_vec(), self.recorded.row_size());
+        let labels = self.recorded.labels.clone();
         let (background, mut is_whole) = (self.background, true);
         for number in 0..self.len() {
             let (origin, mut slider, before) =
@@ -72,7 +73,7 @@ impl Recordings {
                         Some(_) => {
                             is_whole &= last.fract() == 0.0;
                             losses.in_doubt += usize::from(window.floats.chunks(size).any(|row| row[size - 1] != last));
-                            Some((&window.stretches[0], Some(last.to_string())))
+                            Some((&window.stretches[0], Some(labels.target(last))))
                         }
                     };
                     match chosen {
@@ -91,6 +92,7 @@ impl Recordings {
             losses.end_recording(&slider);
             losses.too_short.extend((collector.len() + losses.left_out == before).then_some(number));
         }
+        collector.targets.names = labels.columns;
         if kind != Some(Kind::Unknown) || !is_whole {
             losses.in_doubt = 0;
         }

@@ -111,6 +111,10 @@ impl Recordings {
         let Some(background) = options.background.as_deref() else { return Ok(()) };
         let labels = &mut self.recorded.labels;
         match labels.kind {
+            Some(_) if labels.columns.len() > 1 => Err(Error::new(
+                "`background` is for a single label",
+                "leave it out, and fill in every label on every row",
+            )),
             Some(Kind::Labels) if self.intervals.is_some() || labels.names.iter().any(|name| name == background) => {
                 self.background = Some(labels.position(background));
                 Ok(())

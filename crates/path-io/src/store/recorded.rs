@@ -8,7 +8,7 @@ use super::regroup::Regroup;
 use crate::error::{Place, quote};
 use crate::targets::Kind;
 use crate::text::{Notation, is_gap};
-use crate::{Error, ReadOptions, Stamp};
+use crate::{Error, ReadOptions, Stamp, several};
 
 /// The rows that are laid out at once, and the rows for each time that is kept as a sample.
 const PIECE_ROWS: usize = 1024;
@@ -131,13 +131,18 @@ impl Recorded {
     }
 }
 
-/// Gives each row a code: its target, or the position of its label among the `names`. NaN is neither.
-#[derive(Default)]
+/// Gives each row a code: its target, or the position of its label among the `names`, or of its several targets.
+/// NaN is none of these.
+#[derive(Clone, Default)]
 pub(crate) struct RowLabels {
     /// What the rows have, once one has anything. [`Kind::Unknown`] is numbers that could stand for classes.
     pub kind: Option<Kind>,
     pub names: Vec<String>,
+    /// The names of the columns that the labels or targets are in.
+    pub columns: Vec<String>,
     positions: HashMap<String, usize>,
+    /// With several targets a row, those of each code in turn.
+    numbers: Vec<f64>,
     numeric_targets: Option<bool>,
 }
 
@@ -159,10 +164,32 @@ impl RowLabels {
         if kind == Kind::Labels {
             return Ok(self.position(text) as f64);
         }
-        notation.finite(text).ok_or_else(|| {
-            let problem = format!("the target {} is not a finite number", quote(text));
-            Error::new(problem, "correct it, or name the column with `label` if it holds classes")
-        })
+        let number = |text: &str| match notation.finite(text) {
+            Some(number) => Ok(number),
+            None if is_gap(text) => Ok(f64::NAN),
+            None => {
+                let problem = format!("the target {} is not a finite number", quote(text));
+                Err(Error::new(problem, "correct it, or name the column with `label` if it holds classes"))
+            }
+        };
+        if self.columns.len() < 2 {
+            return number(text);
+        }
+        let row: Vec<f64> = several::cells(text).take(self.columns.len()).map(number).collect::<Result<_, _>>()?;
+        if row.iter().all(|number| number.is_nan()) {
+            return Ok(f64::NAN);
+        }
+        self.numbers.extend(row);
+        Ok((self.numbers.len() / self.columns.len() - 1) as f64)
+    }
+
+    /// The text of the target or the targets that a code stands for.
+    pub fn target(&self, code: f64) -> String {
+        if self.columns.len() < 2 {
+            return code.to_string();
+        }
+        let row = &self.numbers[code as usize * self.columns.len()..][..self.columns.len()];
+        several::join(row.iter().map(|number| number.to_string().into())).into()
     }
 
     /// Where a label stands among the names, to which it is added if it is new.

@@ -193,9 +193,10 @@ fn delimiter_of(line: &str) -> u8 {
 
 fn roles_in(cells: &[Cell<'_>], options: &ReadOptions) -> usize {
     let names: Vec<_> = cells.iter().filter(|cell| !cell.resembles_number()).map(Cell::name).collect();
+    let several = options.learnt(|_| false);
     let singles = [&options.channel, &options.value, &options.label, &options.target, &options.group];
     let given = options.id.iter().chain(&options.time).chain(&options.channels).chain(singles.into_iter().flatten());
-    let given = given.chain(options.covariates());
+    let given = given.chain(options.covariates()).chain(several.iter().filter(|_| several.len() > 1));
     let usual = [Role::Id, Role::Time, Role::Channel, Role::Value, Role::Label, Role::Target];
     given.filter(|given| names.iter().any(|name| name.eq_ignore_ascii_case(given))).count()
         + usual.into_iter().filter(|&role| names.iter().any(|name| names::is(role, name))).count()

@@ -10,7 +10,7 @@ use crate::error::{Place, list, quote};
 use crate::store::RowLabels;
 use crate::targets::Kind;
 use crate::text::unit_in_name;
-use crate::{Error, ReadOptions, Stamp};
+use crate::{Error, ReadOptions, Stamp, several};
 
 /// From `start` up to, but not at, `end`.
 #[derive(Clone, Copy)]
@@ -58,8 +58,11 @@ impl IntervalTable {
         let group = columns.named("group", options.group.iter().filter(is_here))?.pop();
         let covariates = CovariateColumns::take(&mut columns, options);
         let mut id = columns.named("id", options.id.iter().filter(is_here))?;
-        let named = columns.named("label", options.target.iter().chain(&options.label).filter(is_here))?.pop();
-        let usual = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
+        let learnt = options.learnt(|name| columns.position(name).is_some());
+        let mut named = columns
+            .named(options.learnt_option(), learnt.iter().filter(|name| learnt.len() > 1 || is_here(name)))?
+            .into_iter();
+        let usual = named.next().map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
         if id.is_empty() {
             id.extend(columns.take_id()?);
         }
@@ -72,8 +75,10 @@ impl IntervalTable {
                 return Err(Error::new(problem, "name the column with `label` or `target`"));
             }
         };
+        let label = Vec::from_iter([label].into_iter().chain(named));
         id.extend(group.filter(|_| id.is_empty()));
-        let numbers = Vec::from_iter(covariates.columns().chain((kind != Kind::Labels).then_some(label)));
+        let numbers =
+            Vec::from_iter(covariates.columns().chain(label.iter().copied().filter(|_| kind != Kind::Labels)));
         let (notation, names) = (columns.notation(&edges, &numbers, &table, options)?, table.names.clone());
         let time_unit = unit_in_name(&names[edges[0]]).filter(|_| !columns.filled(edges[0]).any(|cell| cell.is_date()));
         let mut read = Self {
@@ -84,6 +89,7 @@ impl IntervalTable {
             covariate_rows: HashMap::new(),
             labels: RowLabels::new(options),
         };
+        read.labels.columns = paths::pick(&names, &label);
         let mut add = |cells: &[Cell<'_>], place: Place| {
             let [start, end] = edges.map(|at| cells[at].stamp(&notation).map_err(|error| error.in_column(&names[at])));
             let (start, end) = (start?, end?);
@@ -92,7 +98,7 @@ impl IntervalTable {
                 let problem = format!("the interval from {start} to {end} holds no time");
                 return Err(Error::new(problem, "give an end after the start; the end itself is left out"));
             }
-            let code = read.labels.code(&cells[label].name(), kind, &notation)?;
+            let code = read.labels.code(&several::join(label.iter().map(|&at| cells[at].name())), kind, &notation)?;
             let id = id.iter().map(|&at| cells[at].name()).collect::<Vec<_>>().join("/");
             let id = crate::formats::without_extension(&id).unwrap_or(&id).to_string();
             read.groups.extend(group.map(|at| (id.clone(), cells[at].name().into_owned())));

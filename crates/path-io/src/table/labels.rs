@@ -11,7 +11,7 @@ use super::roles::Columns;
 use super::{Cell, CovariateColumns, Table, pipeline};
 use crate::error::{list, quote};
 use crate::targets::{Kind, RawTargets};
-use crate::{Dataset, Error, ReadOptions};
+use crate::{Dataset, Error, ReadOptions, several};
 
 #[derive(Default)]
 pub(crate) struct LabelTable {
@@ -36,7 +36,8 @@ impl LabelTable {
     pub fn has_only_covariates(table: &Table<'_>, options: &ReadOptions) -> Result<bool, Error> {
         let mut columns = Columns::new(table)?;
         let has_covariates = CovariateColumns::take(&mut columns, options).columns().next().is_some();
-        let is_named = options.label.iter().chain(&options.target).any(|name| columns.position(name).is_some());
+        let exists = |name: &str| columns.position(name).is_some();
+        let is_named = options.learnt(exists).iter().any(|name| exists(name));
         let usual =
             [(Role::Label, 0), (Role::Label, 1), (Role::Target, 0)].map(|(role, tier)| columns.usual(role, tier));
         let is_group = |&at: &usize| options.group.iter().any(|group| names::same(group, &table.names[at]));
@@ -52,10 +53,9 @@ impl LabelTable {
         let known_group = options.known_group.iter().filter(|_| is_unlabelled);
         let group = columns.named("group", known_group.chain(&options.group).filter(is_here))?.pop();
         let mut id = columns.named("id", options.id.iter().filter(is_here))?;
-        let flag = if options.target.is_some() { "target" } else { "label" };
-        let named =
-            columns.named(flag, options.target.as_ref().or(options.label.as_ref()).filter(|_| !is_unlabelled))?.pop();
-        let mut label = named.map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
+        let learnt = options.learnt(|name| columns.position(name).is_some());
+        let mut named = columns.named(options.learnt_option(), learnt.iter().filter(|_| !is_unlabelled))?.into_iter();
+        let mut label = named.next().map_or_else(|| columns.take_label(), |column| Ok(Some((column, Kind::Labels))))?;
         if id.is_empty() {
             id.extend(take_id(&mut columns, wanted)?);
         }
@@ -73,10 +73,18 @@ impl LabelTable {
         }
         let is_counted = id.is_empty();
         id.extend(counters.first().filter(|_| is_counted));
-        let notation = columns.notation(&[], &Vec::from_iter(covariates.columns().chain(label)), &table, options)?;
+        let label = Vec::from_iter(label.into_iter().chain(named));
+        let names = paths::pick(&table.names, &label);
+        let notation =
+            columns.notation(&[], &Vec::from_iter(covariates.columns().chain(label.clone())), &table, options)?;
         let mut labels = Self {
             ids: (!id.is_empty()).then(Vec::new),
-            targets: RawTargets { kind: kind.unwrap_or_default().unless_named(options), notation, texts: Vec::new() },
+            targets: RawTargets {
+                kind: kind.unwrap_or_default().unless_named(options),
+                notation,
+                names,
+                texts: Vec::new(),
+            },
             groups: group.map(|_| Vec::new()),
             is_unlabelled,
             covariates,
@@ -91,7 +99,10 @@ impl LabelTable {
                 let Some(place) = rows.row(index, &mut cells)? else { continue };
                 let join =
                     |columns: &[usize]| columns.iter().map(|&at| Cell::name(&cells[at])).collect::<Vec<_>>().join("/");
-                labels.targets.texts.push((join(label.as_slice()), place));
+                labels
+                    .targets
+                    .texts
+                    .push((several::join(label.iter().map(|&at| Cell::name(&cells[at]))).into(), place));
                 labels.covariate_rows.push(labels.covariates.read(&cells, &notation).map_err(|error| error.at(place))?);
                 labels.ids.iter_mut().for_each(|ids| ids.push(join(&id)));
                 labels.groups.iter_mut().for_each(|groups| groups.push(join(group.as_slice())));

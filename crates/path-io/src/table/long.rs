@@ -14,7 +14,7 @@ use crate::error::quote;
 use crate::store::{About, Collector, Regroup, RowLabels};
 use crate::targets::Kind;
 use crate::text::{Spelling, unpadded};
-use crate::{Error, Layout, ReadOptions, limits};
+use crate::{Error, Layout, ReadOptions, limits, several};
 
 pub(crate) struct Long {
     ids: Names,
@@ -60,6 +60,7 @@ impl Long {
     /// It returns how many cases had to be numbered by their rows.
     pub fn add(&mut self, table: Table<'_>, plan: &Plan, file: Option<&str>) -> Result<usize, Error> {
         self.spelling.get_or_insert_with(|| spelling_of(&table, plan));
+        self.row_labels.iter_mut().for_each(|labels| labels.columns = plan.label_names());
         if plan.layout == Layout::Wide
             && (plan.id.is_empty() && plan.channel.is_some() || plan.points.channels.len() > 1)
         {
@@ -124,11 +125,10 @@ impl Long {
             .filter(|_| self.changes.is_none() && (self.row_labels.is_none() || plan.layout != Layout::Long));
         for (known, found, role) in [(label, &run.label, "label"), (group.as_mut(), &run.group, "group")] {
             let Some(known) = known.filter(|known| !found.is_empty() && !same(known, found)) else { continue };
-            let numbers =
-                [known.as_str(), found].map(|text| plan.notation.finite(text).filter(|_| plan.kind != Kind::Labels));
-            if known.is_empty() {
-                *known = found.to_string();
-            } else if numbers[0].is_none() || numbers[0] != numbers[1] {
+            let value = |text: &str| plan.notation.finite(text).filter(|_| plan.kind != Kind::Labels);
+            if let Some(merged) = several::merge(known, found, |a, b| value(a).is_some() && value(a) == value(b)) {
+                *known = merged;
+            } else {
                 let problem = format!("case {} has the {role} {} and also {}", quote(id), quote(known), quote(found));
                 let error = Error::new(problem, format!("a case has one {role}: correct it, or check `id`"));
                 if role == "group" || plan.layout != Layout::Long {

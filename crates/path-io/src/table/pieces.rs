@@ -7,7 +7,7 @@ use paths::Value;
 
 use super::{Cell, Plan, Rows, Table, Totals, in_pieces, pipeline};
 use crate::error::Place;
-use crate::{Error, Layout, Stamp};
+use crate::{Error, Layout, Stamp, several};
 
 /// Parsed rows: a stamp for each if the table has them, and a value for each of the plan's value columns.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Plan {
     }
 
     pub(super) fn parse<'a>(&self, rows: &'a dyn Rows, range: Range<usize>) -> Result<Piece<'a>, Error> {
-        let keys = self.id.iter().chain(&self.channel).chain(&self.label).chain(&self.group).copied();
+        let keys = self.id.iter().chain(&self.channel).chain(&self.group).copied().chain(self.labels());
         let keys: Vec<usize> = keys.chain(self.covariates.columns()).collect();
         let naming_covariates =
             self.channel.filter(|_| self.layout == Layout::FullyLong && self.covariates.absent().next().is_some());
@@ -105,7 +105,8 @@ impl Plan {
             [column] => cells[column].name(),
             _ => self.id.iter().map(|&column| cells[column].name()).collect::<Vec<_>>().join("/").into(),
         };
-        let (channel, label, group) = (name(self.channel), name(self.label), name(self.group));
+        let (channel, group) = (name(self.channel), name(self.group));
+        let label = several::join(self.labels().map(|column| cells[column].name()));
         let covariates = self.covariates.read(cells, &self.notation)?;
         Ok(Run { place, rows: row..row + 1, id, channel, label, group, covariates })
     }

@@ -25,6 +25,8 @@ pub(crate) struct Plan {
     pub values: Vec<usize>,
     pub(super) points: Points,
     pub label: Option<usize>,
+    /// The others, where there are several labels or targets.
+    more_labels: Vec<usize>,
     pub kind: Kind,
     pub group: Option<usize>,
     pub covariates: CovariateColumns,
@@ -120,8 +122,12 @@ impl Plan {
         for at in columns.unused().filter(|&at| at > 0 && table.names[at].is_empty() && columns.has_fractions(at)) {
             plan.notes.push(format!("left out column {}, which has numbers and no name", at + 1));
         }
-        let mut numbers: Vec<usize> =
-            plan.values.iter().copied().chain(plan.label.filter(|&at| plan.kind != Kind::Labels && at < own)).collect();
+        let mut numbers: Vec<usize> = plan
+            .values
+            .iter()
+            .copied()
+            .chain(plan.labels().filter(|&at| plan.kind != Kind::Labels && at < own))
+            .collect();
         numbers.extend(plan.covariates.columns().filter(|&at| at < own));
         plan.notation = columns.notation(&plan.time, &numbers, table, options)?;
         plan.time_unit = plan.find_time_unit(&columns, &table.heading.units);
@@ -139,8 +145,10 @@ impl Plan {
     fn from_options(table: &Table<'_>, columns: &mut Columns<'_>, options: &ReadOptions) -> Result<Self, Error> {
         let is_here = |name: &&String| options.labels.is_none() || columns.position(name).is_some();
         let id_is_elsewhere = !options.id.is_empty() && !options.id.iter().any(|name| is_here(&name));
-        let label = options.target.as_ref().or(options.label.as_ref()).filter(is_here);
+        let learnt = options.learnt(|name| columns.position(name).is_some());
+        let learnt = Vec::from_iter(learnt.iter().filter(is_here));
         let group = options.group.as_ref().filter(is_here);
+        let mut labels = columns.named(options.learnt_option(), learnt)?.into_iter();
         Ok(Self {
             names: table.names.clone(),
             layout: Layout::Long,
@@ -149,7 +157,8 @@ impl Plan {
             channel: columns.named("channel", &options.channel)?.pop(),
             values: columns.named("value", &options.value)?,
             points: Points::default(),
-            label: columns.named(if options.target.is_some() { "target" } else { "label" }, label)?.pop(),
+            label: labels.next(),
+            more_labels: labels.collect(),
             kind: Kind::Labels.unless_named(options),
             group: columns.named("group", group)?.pop(),
             covariates: CovariateColumns::take(columns, options),
@@ -205,6 +214,15 @@ impl Plan {
         if columns.has_dates(column) { Some(1.0) } else { in_row().or_else(|| unit_in_name(&self.names[column])) }
     }
 
+    /// The columns of the labels or targets that are read.
+    pub fn labels(&self) -> impl Iterator<Item = usize> {
+        self.label.iter().flat_map(|first| [first].into_iter().chain(&self.more_labels)).copied()
+    }
+
+    pub fn label_names(&self) -> Vec<String> {
+        self.labels().map(|column| self.names[column].clone()).collect()
+    }
+
     /// The format, the layout and each column's role.
     pub fn describe(&self, format: &str) -> String {
         let (layout, values) = match self.layout {
@@ -218,7 +236,7 @@ impl Plan {
             ("time", &self.time),
             ("channel", self.channel.as_slice()),
             (values, &self.values),
-            (target, self.label.as_slice()),
+            (target, &Vec::from_iter(self.labels())),
             ("group", self.group.as_slice()),
             ("covariates", &Vec::from_iter(self.covariates.columns())),
         ];
@@ -233,6 +251,7 @@ impl Plan {
         collector.data.layout = self.describe(format);
         collector.data.time_unit = self.time_unit;
         (collector.targets.kind, collector.targets.notation) = (self.kind, self.notation);
+        collector.targets.names = self.label_names();
         collector.id_is_elsewhere = self.id_is_elsewhere;
         collector.data.covariates = self.covariates.blank();
         collector.absent_covariates = self.covariates.absent().cloned().collect();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use paths::{Channel, Value};
 
-use super::fields::{Number, start, target};
+use super::fields::{Number, start, targets};
 use crate::text::time_column;
 use crate::{Dataset, Targets, escape};
 
@@ -28,16 +28,17 @@ fn covariate_cell(value: &Value) -> String {
 pub(super) fn write_csv(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
     let names: String =
         (0..data.paths.channel_count()).map(|at| format!(",{}", cell(&data.channel_name(at)))).collect();
-    let last = match data.targets {
-        Targets::Absent => "",
-        Targets::Labels(_) => ",label",
-        Targets::Numbers(_) | Targets::Either(_) => ",target",
+    let last = match &data.targets {
+        Targets::Absent => String::new(),
+        Targets::Labels(_) => ",label".into(),
+        Targets::Numbers(_) | Targets::Either(_) => ",target".into(),
+        Targets::Several(columns) => columns.iter().map(|(name, _)| format!(",{}", cell(name))).collect(),
     };
     let covariates: String = data.covariates.iter().map(|covariate| format!(",{}", cell(&covariate.name))).collect();
     writeln!(out, "id,{}{names}{covariates}{last}", time_column(data.time_unit))?;
     for (case, path) in data.paths.iter().enumerate() {
         let (id, start) = (cell(&data.id(case)), start(data, case));
-        let last = target(data, case).map_or(String::new(), |target| format!(",{}", cell(&target)));
+        let last: String = targets(&data.targets, case).iter().map(|target| format!(",{}", cell(target))).collect();
         let covariates: String =
             data.covariates.iter().map(|covariate| covariate_cell(&covariate.values[case])).collect();
         let mut channels: Vec<(Channel<'_>, usize)> = path.channels().map(|channel| (channel, 0)).collect();

@@ -15,11 +15,14 @@ impl std::fmt::Display for Number {
     }
 }
 
-pub(super) fn target(data: &Dataset, case: usize) -> Option<String> {
-    match &data.targets {
-        Targets::Absent => None,
-        Targets::Labels(labels) | Targets::Either(labels) => Some(labels[case].clone()),
-        Targets::Numbers(numbers) => Some(Number(numbers[case]).to_string()),
+/// A case's label or target, or each of several. A gap is empty.
+pub(super) fn targets(all: &Targets, case: usize) -> Vec<String> {
+    match all {
+        Targets::Absent => Vec::new(),
+        Targets::Labels(labels) | Targets::Either(labels) => vec![labels[case].clone()],
+        Targets::Numbers(numbers) if numbers[case].is_nan() => vec![String::new()],
+        Targets::Numbers(numbers) => vec![Number(numbers[case]).to_string()],
+        Targets::Several(columns) => columns.iter().flat_map(|(_, column)| targets(column, case)).collect(),
     }
 }
 

@@ -62,6 +62,9 @@ fn check(path: &Path, is_ts: bool, data: &Dataset) -> Result<(), Error> {
         ));
     }
     match &data.targets {
+        Targets::Several(_) => {
+            Err(Error::new("a .ts file has one label or target a case", "write CSV, or name one column"))
+        }
         Targets::Either(_) => {
             let problem = "a .ts file says whether its targets are classes or numbers, and these could be either";
             Err(Error::new(problem, "name their column with `label` or `target`"))

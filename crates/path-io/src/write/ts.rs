@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use paths::{Channel, Path, Times};
 
-use super::fields::{Number, start, target};
+use super::fields::{Number, start, targets};
 use crate::formats::Spacing;
 use crate::{Dataset, Stamp, Targets};
 
@@ -24,6 +24,7 @@ pub(super) fn write_ts(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
         writeln!(out, "@seriesLength {length}")?;
     }
     match &data.targets {
+        Targets::Several(_) => unreachable!("`check` refuses several"),
         Targets::Absent => writeln!(out, "@classLabel false")?,
         Targets::Numbers(_) => writeln!(out, "@targetLabel true")?,
         Targets::Labels(labels) | Targets::Either(labels) => {
@@ -40,7 +41,7 @@ pub(super) fn write_ts(out: &mut dyn Write, data: &Dataset) -> io::Result<()> {
                 None => write_pairs(out, channel, start(data, case), path.duration(), index == 0)?,
             }
         }
-        target(data, case).map_or(Ok(()), |target| write!(out, ":{target}"))?;
+        targets(&data.targets, case).pop().map_or(Ok(()), |target| write!(out, ":{target}"))?;
         writeln!(out)?;
     }
     Ok(())

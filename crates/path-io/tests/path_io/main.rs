@@ -12,13 +12,13 @@ mod options;
 mod output;
 mod properties;
 mod recordings;
+mod several;
 mod sources;
 mod streams;
 mod tables;
 mod units;
 mod weka;
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use path_io::{Dataset, Error, ReadOptions, Targets, read};
@@ -78,6 +78,18 @@ fn noise(seed: usize) -> f64 {
     (((seed as f64 * 12.9898 + 1.0).sin() * 43_758.545_3).abs().fract() * 1e4).round() / 1e4
 }
 
+fn show_target(targets: &Targets, case: usize) -> String {
+    match targets {
+        Targets::Absent => String::new(),
+        Targets::Labels(labels) => format!(" {}", labels[case]),
+        Targets::Numbers(numbers) => format!(" #{}", numbers[case]),
+        Targets::Either(labels) => format!(" ?{}", labels[case]),
+        Targets::Several(columns) => {
+            columns.iter().map(|(name, it)| format!(" [{name}{}]", show_target(it, case))).collect()
+        }
+    }
+}
+
 /// Cases as `id label: time=value … | time=value …`, joined by "; ". An error is its message.
 fn show(data: Result<Dataset, Error>) -> String {
     let data = match data {
@@ -85,14 +97,7 @@ fn show(data: Result<Dataset, Error>) -> String {
         Err(error) => return error.to_string(),
     };
     let case = |(case, path): (usize, paths::Path<'_>)| {
-        let mut text = data.id(case).into_owned();
-        match &data.targets {
-            Targets::Absent => Ok(()),
-            Targets::Labels(labels) => write!(text, " {}", labels[case]),
-            Targets::Numbers(numbers) => write!(text, " #{}", numbers[case]),
-            Targets::Either(labels) => write!(text, " ?{}", labels[case]),
-        }
-        .unwrap();
+        let text = format!("{}{}", data.id(case), show_target(&data.targets, case));
         let points =
             |channel: paths::Channel<'_>| channel.points().map(|(time, value)| format!(" {time}={value}")).collect();
         format!("{text}:{}", path.channels().map(points).collect::<Vec<String>>().join(" |"))

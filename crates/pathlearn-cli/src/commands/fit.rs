@@ -92,7 +92,13 @@ impl Fit {
         }
         let expects = train.named(Expectations::of(train.cases()))?;
         let channels = Channels::new(train.source.channel_count(), train.source.channels.as_deref())?;
-        let intake = Intake { channels: &channels, covariates: &[], group_column: None, expectations: Some(&expects) };
+        let intake = Intake {
+            channels: &channels,
+            targets: &[],
+            covariates: &[],
+            group_column: None,
+            expectations: Some(&expects),
+        };
         let test = reading.open_for(intake, self.matching, path, console)?;
         let truth = test.target(Some(task))?;
         if let Target::Normal { labels, .. } = target {

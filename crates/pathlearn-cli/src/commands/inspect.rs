@@ -77,8 +77,12 @@ impl Inspect {
         }
         let data = self.reading.open_silently(&self.file, console)?;
         let (source, (lengths, durations, channels)) = (&data.source, survey(&data, console)?);
-        let task = match source.targets {
+        let task = match &source.targets {
             Targets::Absent => "none (no labels or targets)",
+            Targets::Several(columns) if matches!(columns[0].1, Targets::Labels(_)) => {
+                "classification of several labels"
+            }
+            Targets::Several(_) => "regression of several targets",
             Targets::Labels(_) => "classification",
             Targets::Numbers(_) => "regression",
             Targets::Either(_) => "classification or regression (choose with --task)",

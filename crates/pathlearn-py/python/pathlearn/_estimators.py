@@ -42,7 +42,9 @@ class PathClassifier(Classifier):
     Attributes
     ----------
     classes_
-        The labels, sorted.
+        The labels, sorted. For a y of several columns it is a list of those.
+    target_names_, n_outputs_
+        The names of several columns of y, or None for one, and how many there were.
     report_
         How the fit went, such as its leave-one-out accuracy.
     static_
@@ -52,6 +54,7 @@ class PathClassifier(Classifier):
     """
 
     _kind = "lifted"
+    _takes_several = True
 
     def __init__(
         self,
@@ -76,9 +79,10 @@ class PathClassifier(Classifier):
 
 
 class PathRegressor(Regressor):
-    """The lifted model for a numeric target. The parameters are those of `PathClassifier`."""
+    """The lifted model for one numeric target or several. The parameters are those of `PathClassifier`."""
 
     _kind = "lifted"
+    _takes_several = True
 
     def __init__(
         self,
@@ -277,16 +281,25 @@ def load(path: str | os.PathLike[str]) -> Any:
     model = _core.Model.load(path)
     facts = json.loads(model.describe())
     settings, names = facts["settings"], facts["classes"]
-    estimator: PathModel = (_REGRESSORS if names is None else _CLASSIFIERS)[settings["kind"]]()
+    estimator: PathModel = (_CLASSIFIERS if names else _REGRESSORS)[settings["kind"]]()
     if facts["novel_above"] is not None:
         estimator = PathNoveltyDetector()
     settings.update(random_state=settings["seed"], readout="svm" if settings["kind"] == "svm" else "erm")
     if isinstance(estimator, Classifier):
-        labels = np.array(names)
-        if facts["label_type"] is not None:
-            labels = labels == "True" if facts["label_type"] == "bool" else labels.astype(facts["label_type"])
-        estimator._name_classes(labels)
-        weights = {labels[names.index(name)].item(): weight for name, weight in settings["class_weights"]}
+        each = [_typed(own, label_type) for own, label_type in zip(names, facts["label_types"], strict=True)]
+        estimator._name_classes(each)
+        label_of = {
+            name: label.item() for own in zip(names, each, strict=True) for name, label in zip(*own, strict=True)
+        }
+        weights = {label_of[name]: weight for name, weight in settings["class_weights"]}
         settings["class_weight"] = "balanced" if settings["balanced"] else weights or None
     known = {name: settings[name] for name in estimator.get_params() if settings.get(name, []) != []}
     return estimator.set_params(**known)._adopt(model)
+
+
+def _typed(names: list[str], label_type: str | None) -> Array:
+    """Labels as they were before they became text."""
+    labels = np.array(names)
+    if label_type == "bool":
+        return np.asarray(labels == "True")
+    return labels if label_type is None else labels.astype(label_type)

@@ -22,6 +22,7 @@ from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of
 from ._paths import Paths, _noted, read
 from ._results import Certificate, UnfamiliarWarning
+from ._several import Column, columns_in
 from ._static import chosen, names_in, split
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
@@ -48,6 +49,7 @@ class PathModel(PathEstimator):
         "channels_last",
     )
     _reads_axes = True
+    _takes_several = False
     # A fit that is not told the groups tunes itself on leaked cases, so it asks for them by default.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
     random_state: Any
@@ -63,7 +65,7 @@ class PathModel(PathEstimator):
             chunks, each (X, y) or a file. NaN is a gap.
         y
             A label or number a case. A file or chunks may hold them instead. A Series that is indexed by the ids of the
-            cases is paired by id.
+            cases is paired by id. The lifted model also takes a column for each of several, with NaN or None in gaps.
         sample_weight
             A weight from 0 up for each case.
         groups
@@ -74,7 +76,8 @@ class PathModel(PathEstimator):
         cases, found = self._training_cases(X)
         ids = ids_of(cases)
         y, sample_weight = found if y is None else by_id(y, ids), by_id(sample_weight, ids, "sample_weight")
-        request = self._request(y, sample_weight, group_names(groups, ids))
+        names = cases.target_names() if isinstance(cases, _core.Data) else None
+        request = self._request(y, sample_weight, group_names(groups, ids), names)
         return self._adopt(_warned(_core.Model.fit(cases, request)))
 
     def read(
@@ -140,7 +143,8 @@ class PathModel(PathEstimator):
         found = json.loads(self._model.explain(cases, keywords))
         if found["caution"] is not None:
             warnings.warn(found["caution"], stacklevel=2)
-        return _explanations.explanation(found, None if found["classes"] is None else self._labels)
+        at = self.target_names_.index(target) if self.target_names_ and target else 0
+        return _explanations.explanation(found, None if found["classes"] is None else self._labels_of_each[at])
 
     def importance(self, X: Any) -> Importance:
         """Find which channels, stretches of the axis and covariates the predictions for these cases depend on."""
@@ -213,6 +217,19 @@ class PathModel(PathEstimator):
         )
         return Stream(self._fitted().stream(keywords), self)
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = self._takes_several
+        return tags
+
+    def _conformal(self, X: Any, y: Any, groups: Any, coverage: float | None) -> list[_core.Conformal]:
+        """Those of each target: from the fit's own held-out errors, or calibrated on X and y."""
+        if X is None and y is None and groups is None:
+            return self._fitted().own_conformal(coverage)
+        if X is None or y is None:
+            raise ValueError("give both X and y to calibrate on other cases, or neither to use the fit's own errors")
+        return [self._fitted().conformal(*self._labelled(X, y, groups), coverage, self._threads())]
+
     def _fitted(self) -> _core.Model:
         self._check_fitted()
         return self._model
@@ -253,6 +270,7 @@ class PathModel(PathEstimator):
         return lambda path: self._read(path, with_labels)
 
     def _labelled(self, X: Any, y: Any, groups: Any) -> tuple[_core._Input, _core._Truth, _core._Names]:
+        self._fitted().refuse_several()
         cases = self._cases(X, with_labels=True)
         return cases, self._truth(by_id(y, ids_of(cases))), group_names(groups, ids_of(cases))
 
@@ -276,19 +294,25 @@ class PathModel(PathEstimator):
             warnings.warn(warning, UnfamiliarWarning, stacklevel=3)
         return predictions
 
-    def _request(self, y: Any, sample_weight: Any, groups: _core._Names) -> SimpleNamespace:
+    def _request(self, y: Any, sample_weight: Any, groups: _core._Names, names: _core._Names) -> SimpleNamespace:
         settings = {name: getattr(self, name) for name in _parameters(type(self).__init__) if name not in self._own}
         settings = {"kind": self._kind, **settings, "seed": _convert.seed(self.random_state)}
         for name in ("spread", "centre"):
             settings[name] = None if settings.get(name) is None else np.atleast_1d(settings[name])
-        truth, label_type = self._given_truth(y, settings)
+        truth: _core._Truth
+        columns = columns_in(y, names) if self._takes_several else None
+        if columns is None:
+            truth, label_type = self._given_truth(y, settings)
+            label_types = [label_type]
+        else:
+            truth, label_types = self._prepare_several(columns, settings)
         weights = None if sample_weight is None else np.array(sample_weight, np.float64)
         if weights is not None and weights.ndim != 1:
             raise ValueError(f"sample_weight has the shape {weights.shape}; give one weight a case")
         as_json = {name: json.dumps(value, default=_plain) for name, value in settings.items() if value is not None}
         return SimpleNamespace(
             truth=truth,
-            label_type=label_type,
+            label_types=label_types,
             weights=weights,
             groups=groups,
             settings=as_json,
@@ -311,13 +335,21 @@ class PathModel(PathEstimator):
         """The truth for a fit, and the type of its labels. It may add to the settings."""
         return self._truth(y), None
 
-    def _truth(self, y: Any) -> _core._Truth:
+    def _prepare_several(
+        self, columns: list[Column], settings: dict[str, Any]
+    ) -> tuple[_core._Several, list[str | None]]:
+        """As `_prepare`, for several columns."""
+        return [(name, cases.tolist(), self._truth(values)) for name, cases, values in columns], []
+
+    def _truth(self, y: Any) -> _core._Single:
         return np.ascontiguousarray(column_or_1d(y), np.float64)
 
     def _adopt(self, model: _core.Model) -> Self:
         facts = json.loads(model.describe())
         self._model, self._channels = model, (facts["channels"]["count"], facts["channels"]["names"])
         self.static_: dict[str, list[str] | None] = {it["name"]: it["levels"] for it in facts["covariates"]}
+        self.target_names_: list[str] | None = facts["targets"]
+        self.n_outputs_ = len(self.target_names_ or [None])
         self.report_: dict[str, Any] = {"cases": facts["report"]["cases"], **facts["report"]["figures"]}
         if facts["report"]["wild"]:
             self.report_["wild"] = facts["report"]["wild"]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _convert, _core
+from ._convert import Array
 
 
 def ids_of(cases: _core._Input) -> list[str] | None:
@@ -25,13 +26,13 @@ def by_id(values: Any, ids: list[str] | None, name: str = "y") -> Any:
         return values
     keys = ["/".join(_convert.spell(key)) for key in index] if index.nlevels > 1 else _convert.spell(index)
     places = {key: place for place, key in enumerate(keys)}
-    missing = [id for id in ids if id not in places]
+    absent = [id for id in ids if id not in places]
     # Numbers without a name may be what is left of some frame's row numbers.
-    if keys == ids or len(missing) == len(ids) or missing and not is_named and index.dtype.kind in "iu":
+    if keys == ids or len(absent) == len(ids) or absent and not is_named and index.dtype.kind in "iu":
         return values
-    if missing:
+    if absent:
         raise ValueError(
-            f"{name} is indexed by case id, but lacks {len(missing)} of the cases, first {missing[0]!r}; add them, or "
+            f"{name} is indexed by case id, but lacks {len(absent)} of the cases, first {absent[0]!r}; add them, or "
             f"pass {name}.to_numpy() to pair by position"
         )
     if len(places) < len(keys):
@@ -40,15 +41,19 @@ def by_id(values: Any, ids: list[str] | None, name: str = "y") -> Any:
     return values.iloc[[places[id] for id in ids]]
 
 
-def refuse_missing(labels: Any) -> None:
-    """Refuse a missing label, even one that NumPy has turned into the text "nan"."""
+def missing(labels: Any) -> Array:
+    """Whether each label is missing, even as one that NumPy has turned into the text "nan"."""
     array = np.asarray(labels).ravel()
-    if array.dtype.kind not in "OUf":
-        return
     if array.dtype.kind == "O":
-        is_missing = np.array([label is None or str(label) in ("nan", "<NA>", "NaT") for label in array], bool)
-    else:
-        is_missing = array == "nan" if array.dtype.kind == "U" else np.isnan(array)
+        return np.array([label is None or str(label) in ("nan", "<NA>", "NaT") for label in array], bool)
+    if array.dtype.kind == "U":
+        return np.asarray(array == "nan")
+    return np.isnan(array) if array.dtype.kind == "f" else np.zeros(len(array), bool)
+
+
+def refuse_missing(labels: Any) -> None:
+    """Refuse a missing label."""
+    is_missing = missing(labels)
     if np.any(is_missing):
         raise ValueError(
             f"Input y contains NaN: case {np.argmax(is_missing)} has no label; give it one, or leave it out"

@@ -129,9 +129,18 @@ class Paths:
 
     @property
     def targets(self) -> Array | None:
-        """The labels or numbers that were read with the cases, in their order."""
-        targets = self._data.targets()
-        return None if targets is None else np.array(targets)
+        """The labels or numbers that were read with the cases, in their order. Several have a column each."""
+        targets: Any = self._data.targets()
+        if self.target_names is None:
+            return None if targets is None else np.array(targets)
+        table = np.array([column for _, column in targets]).T
+        has_gaps = table.dtype.kind == "U" and np.any(table == "")
+        return np.where(table == "", np.array(None), table.astype(object)) if has_gaps else table
+
+    @property
+    def target_names(self) -> list[str] | None:
+        """The names of the columns of `targets`, if there are several."""
+        return self._data.target_names()
 
     @property
     def groups(self) -> list[str] | None:
@@ -272,6 +281,8 @@ def read(
 def write(path: str | os.PathLike[str], X: Any, y: Any = None) -> None:
     """Write cases as .ts or long .csv, with .gz or without. Floats in `y` are targets, and anything else is labels."""
     data = (X if isinstance(X, Paths) else Paths.from_arrays(X))._data
+    if y is not None and np.ndim(y) > 1 and np.shape(y)[1] > 1:
+        raise ValueError("y has several columns, and `write` takes one; save the others in a file for `labels`")
     if y is not None and np.asarray(y).dtype.kind == "f":
         data.write(path, None, np.asarray_chkfinite(y).tolist())
     else:

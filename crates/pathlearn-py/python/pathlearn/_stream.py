@@ -65,7 +65,7 @@ class Stream:
 
     def predict_proba(self, id: object) -> Array:
         """A classifier's probability of each of its `classes_`."""
-        return np.array(self._stream.answer(str(id))[0])[list(self._model._columns)]
+        return np.array(self._stream.answer(str(id))[0])[np.argsort(self._model._labels)]
 
     def familiarity(self, id: object) -> float | None:
         """The familiarity of the same rows, or None if the model has none."""

@@ -62,22 +62,25 @@ def fit(
         raise ValueError("give `static` to this function for files, or in Paths, and not to the estimator")
     cluster = _Cluster(client or distributed.get_client(), partitions, model.channels_last, options)
     ids = cluster.given_ids
-    y = cluster.targets if y is None else np.asarray(by_id(y, ids))
-    request = model._request(y, by_id(sample_weight, ids, "sample_weight"), group_names(groups, ids))
+    y = cluster.targets if y is None else by_id(y, ids)
+    y = y if y is None or hasattr(y, "iloc") else np.asarray(y)
+    request = model._request(
+        y, by_id(sample_weight, ids, "sample_weight"), group_names(groups, ids), cluster.target_names
+    )
     return model._adopt(_warned(_core.fit_remote(cluster, request)))
 
 
 def predict(model: PathModel, partitions: Any, *, client: Any = None, **options: object) -> Array:
     """The prediction for each case of all partitions, in order. The arguments are those of `fit`."""
-    return _apply("predict", model, partitions, client or distributed.get_client(), options)
+    return np.asarray(_apply("predict", model, partitions, client or distributed.get_client(), options))
 
 
-def predict_proba(model: PathModel, partitions: Any, *, client: Any = None, **options: object) -> Array:
+def predict_proba(model: PathModel, partitions: Any, *, client: Any = None, **options: object) -> Any:
     """As `predict`, for a classifier's probabilities."""
     return _apply("predict_proba", model, partitions, client or distributed.get_client(), options)
 
 
-def _apply(method: str, model: PathModel, partitions: Any, client: Any, options: dict[str, object]) -> Array:
+def _apply(method: str, model: PathModel, partitions: Any, client: Any, options: dict[str, object]) -> Any:
     model._check_fitted()
     # A task can be run again when its worker dies, which scattered data cannot.
     shared = client.submit(_same, model, pure=False)
@@ -85,7 +88,10 @@ def _apply(method: str, model: PathModel, partitions: Any, client: Any, options:
     options = {"static": list(model.static_), "categorical": codes, **options}
     parts = _open_all(client, partitions, model.channels_last, options)
     results = client.gather([client.submit(_call, shared, method, part, pure=False) for part in parts])
-    return np.concatenate([result for result in results if result is not None])
+    results = [result for result in results if result is not None]
+    if results and isinstance(results[0], list):
+        return [np.concatenate(of_label) for of_label in zip(*results, strict=True)]
+    return np.concatenate(results)
 
 
 class _Cluster:
@@ -102,6 +108,7 @@ class _Cluster:
         self.parts = [part if own == first else client.submit(_align, part, first, pure=False) for part, own in filled]
         surveys = client.gather(client.map(_survey, self.parts, pure=False))
         sizes, ids, groups, cuts, static, targets = zip(*surveys, strict=True)
+        self.target_names = client.submit(_target_names, filled[0][0], pure=False).result()
         self.covariates = join_static(static)
         self.edges = np.cumsum([0, *map(len, sizes)]).tolist()
         self.sizes, self.groups, self.cuts = np.concatenate(sizes).tolist(), join_groups(groups), join_cuts(cuts)
@@ -193,6 +200,12 @@ def _align(part: _Part, form: _Form) -> _Part:
 def _survey(part: _Part) -> tuple[Array, _core._Names, _core._Names, _core._Cuts, _core._Static, Array | None]:
     data = part[0]._data
     return np.array(data.sizes()), data.ids(), data.groups(), data.cuts(), data.covariates(), part[1]
+
+
+def _target_names(part: _Part) -> _core._Names:
+    return (
+        list(map(str, part[1].columns)) if part[1] is not None and hasattr(part[1], "columns") else part[0].target_names
+    )
 
 
 def _pick(part: _Part, cases: Array) -> Paths:

@@ -138,7 +138,7 @@ impl Model {
     fn question(&self, case: &Answered, options: ExplainOptions<'_>) -> Result<(usize, Question), Error> {
         let names = self.target_names().unwrap_or_default();
         let place = |name: &str| {
-            let known = if names.is_empty() { "a single one, so name none".into() } else { listing(&names) };
+            let known = if names.is_empty() { "a single one, so name none".into() } else { listing(names) };
             names.iter().position(|own| own == name).ok_or(Error::UnknownTarget { name: name.into(), known })
         };
         let outcome = options.target.map_or(Ok(0), place)?;

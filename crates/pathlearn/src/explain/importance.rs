@@ -131,7 +131,7 @@ pub(crate) struct Findings {
 impl Findings {
     fn new(model: &Model, parts: Parts, credits: Mat<f64>) -> Self {
         let (channels, covariates) = (model.channel_names(), model.covariate_names());
-        Self { channels, covariates, targets: model.target_names().unwrap_or_default(), parts, credits }
+        Self { channels, covariates, targets: model.target_names().unwrap_or_default().into(), parts, credits }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::error::{Place, list, quote, setting};
 use crate::store::{About, Collector};
 use crate::table::{Role, is_named_as};
 use crate::text::{Notation, unit_in_name};
-use crate::{Column, Error, ReadOptions, Stamp};
+use crate::{Column, Error, ReadOptions, Stamp, several};
 
 type Cases = Box<dyn Iterator<Item = Result<Vec<Vec<f64>>, Error>>>;
 
@@ -30,8 +30,8 @@ impl Arrays {
         let has_labels = !options.no_labels && options.labels.is_none();
         let is_here = |name: &&String| options.labels.is_none() || self.names.contains(name);
         let known_group = options.known_group.iter().find(|name| self.names.contains(name));
-        let (group, label) =
-            (options.group.iter().find(is_here).or(known_group), options.label.as_ref().or(options.target.as_ref()));
+        let group = options.group.iter().find(is_here).or(known_group);
+        let learnt = options.learnt(|name| self.names.iter().any(|own| own == name));
         let is_label = |name: &str| {
             is_named_as(Role::Label, name)
                 || is_named_as(Role::Target, name)
@@ -42,8 +42,12 @@ impl Arrays {
             self.take_vector("id", only("id", &options.id)?, |name| name == "ids" || is_named_as(Role::Id, name))?;
         let is_time = |name: &str| name == "t" || is_named_as(Role::Time, name);
         let time = self.take_vector("time", only("time", &options.time)?, is_time)?;
-        let label = if has_labels { self.take_vector("label", label, is_label)? } else { None };
-        for (role, vector) in [("id", &id), ("time", &time), ("label", &label), ("group", &group)] {
+        let mut labels = vec![if has_labels { self.take_vector("label", learnt.first(), is_label)? } else { None }];
+        for name in learnt.iter().skip(1).filter(|_| has_labels) {
+            labels.push(self.take_vector("label", Some(name), is_label)?);
+        }
+        let of_labels = labels.iter().map(|label| ("label", label));
+        for (role, vector) in [("id", &id), ("time", &time)].into_iter().chain(of_labels).chain([("group", &group)]) {
             let Some((name, column)) = vector else { continue };
             layout += &format!("; {role} {}", quote(name));
             if role != "time" {
@@ -60,8 +64,9 @@ impl Arrays {
             collector.data.covariates.push(column.to_covariate(name)?);
         }
         collector.data.layout = layout;
-        if let Some((_, labels)) = &label {
-            collector.targets.kind = kind_of(labels).unless_named(options);
+        if let Some((_, first)) = &labels[0] {
+            collector.targets.kind = kind_of(first).unless_named(options);
+            collector.targets.names = labels.iter().flatten().map(|(name, _)| name.clone()).collect();
         }
         if !self.free.is_empty() {
             let names = list(self.free.iter().map(|array| &array.name));
@@ -76,11 +81,10 @@ impl Arrays {
             let name = |vector: &Option<(String, Column<'_>)>| {
                 vector.as_ref().map(|(_, column)| column.cell(case).name().into_owned())
             };
-            let about = About {
-                id: name(&id),
-                group: name(&group),
-                ..About::labelled(Place::Row(case as u64 + 1), name(&label))
-            };
+            let label =
+                labels[0].is_some().then(|| several::join(labels.iter().filter_map(name).map(Into::into)).into());
+            let about =
+                About { id: name(&id), group: name(&group), ..About::labelled(Place::Row(case as u64 + 1), label) };
             match &grid {
                 Some(grid) => grid.add(&channels, about, collector)?,
                 None => collector.even(&Vec::from_iter(channels.iter().map(Vec::as_slice)), about)?,
