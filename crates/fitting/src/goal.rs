@@ -54,6 +54,18 @@ impl Goal {
         Self::Several(aims)
     }
 
+    /// Each thing that it predicts, be there one or several.
+    pub fn aims(&self) -> Vec<Aim> {
+        let whole = |goal: Self, outputs| Aim { weights: vec![1.0; goal.cases()], goal, outputs };
+        match self {
+            Self::Classes { classes, .. } => vec![whole(self.clone(), 0..*classes)],
+            Self::Values(values) => (0..values.ncols())
+                .map(|at| whole(Self::Values(values.subcols(at, 1).to_owned()), at..at + 1))
+                .collect(),
+            Self::Several(aims) => aims.clone(),
+        }
+    }
+
     /// Whether its outputs are for classes.
     pub fn classifies(&self) -> bool {
         match self {

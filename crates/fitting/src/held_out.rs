@@ -9,8 +9,6 @@ use crate::metrics::{mean, quantile, surprise};
 use crate::shares::{self, Shares};
 use crate::{Aim, Blocks, Calibration, Error, Goal, Supervision, argmax};
 
-/// A block counts for at most so many cases, so that two or three that agree do not make a model certain.
-const BLOCK_WORTH: f64 = 50.0;
 /// The most training cases reported as likely to be mislabelled.
 const SUSPECTS: usize = 20;
 /// A label is doubted only if the model finds this share of its class, and is this sure of another class that it finds
@@ -203,11 +201,7 @@ impl HeldOut {
         let (weights, validation) = (self.weights(&supervision.weights), self.weights(&supervision.validation_weights));
         let calibration = if validation.iter().any(|&weight| weight > 0.0) {
             let covered = (self.counts.iter().sum::<f64>() / supervision.weights.len() as f64).min(1.0);
-            let cases = covered * shares.effective_cases;
-            // Scores that lean to one class in a held-out block are one draw, however many cases it has. Only unequal
-            // shares are a reason for a new block to lean the same way.
-            let blocks = if shares.are_unequal { cases } else { supervision.blocks.count() as f64 };
-            let (cases, draws) = (cases.min(BLOCK_WORTH * blocks), cases.min(blocks));
+            let (cases, draws) = shares.worth(covered, supervision.blocks.count());
             Calibration::fit_worth(self.outputs.as_ref(), &labels, calibrating, cases, draws)?
         } else {
             Calibration::cautious(self.outputs.as_ref())?

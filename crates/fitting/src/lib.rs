@@ -10,6 +10,7 @@
 
 mod blocks;
 mod calibration;
+pub mod committee;
 mod error;
 pub mod familiarity;
 pub mod folds;

@@ -4,6 +4,9 @@ use faer::Mat;
 
 use crate::{Blocks, Supervision};
 
+/// A block counts for at most so many cases, so that two or three that agree do not make a model certain.
+const BLOCK_WORTH: f64 = 50.0;
+
 /// The class shares of some training cases.
 pub(crate) struct Shares {
     pub(crate) of_class: Vec<f64>,
@@ -39,6 +42,16 @@ impl Shares {
             false => (of_one_case / variances.iter().sum::<f64>().max(1e-300)).min(labels.len() as f64),
         };
         Self { are_unequal: of_class.iter().zip(&variances).any(is_far), of_class, effective_cases }
+    }
+
+    /// The independent cases that the `covered` part of them is worth, if they lie in so many `blocks`, and the draws
+    /// of the classes' offsets.
+    pub(crate) fn worth(&self, covered: f64, blocks: usize) -> (f64, f64) {
+        let cases = covered * self.effective_cases;
+        // Scores that lean to one class in a held-out block are one draw, however many cases it has. Only unequal
+        // shares are a reason for a new block to lean the same way.
+        let blocks = if self.are_unequal { cases } else { blocks as f64 };
+        (cases.min(BLOCK_WORTH * blocks), cases.min(blocks))
     }
 }
 

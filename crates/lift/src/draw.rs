@@ -21,6 +21,8 @@ use crate::recipe::{Weights, recipe};
 const SHORTEST: f64 = (MOMENTS + 1) as f64;
 /// The most channels in a mixture.
 const MIXED: usize = 9;
+/// One bank in so many may read any channel, as one that seemed to be noise may yet matter together with another.
+const OPEN_TO_ALL: usize = 12;
 /// The most cases, and the most cells in them, whose windows are sampled.
 const SAMPLE_CASES: usize = 32;
 const SAMPLE_CELLS: usize = 1 << 20;
@@ -35,9 +37,15 @@ pub(crate) struct Drawn {
 }
 
 /// Draws every bank, in order of family.
-pub(crate) fn banks(paths: &Paths<'_>, grid: &Grid<'_>, effort: f64, seed: Seed) -> Result<Vec<Drawn>, Error> {
+pub(crate) fn banks(
+    paths: &Paths<'_>,
+    grid: &Grid<'_>,
+    telling: &[u32],
+    effort: f64,
+    seed: Seed,
+) -> Result<Vec<Drawn>, Error> {
     let mut rng = seed.rng();
-    let outlines = outlines(grid, effort, &mut rng);
+    let outlines = outlines(grid, telling, effort, &mut rng);
     let halvings = outlines.iter().map(|drawn| usize::from(drawn.bank.halvings)).max().unwrap_or(0);
     let count = (SAMPLE_CELLS / (grid.cells * grid.channels())).clamp(4, SAMPLE_CASES).min(paths.len());
     let cases = index::sample(&mut rng, paths.len(), count).into_vec();
@@ -61,8 +69,9 @@ pub(crate) fn banks(paths: &Paths<'_>, grid: &Grid<'_>, effort: f64, seed: Seed)
 }
 
 /// Every bank's window and channels. The lengths of each kind's windows rise by a constant factor, up to the whole case.
-fn outlines(grid: &Grid<'_>, effort: f64, rng: &mut Rng) -> Vec<Drawn> {
+fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec<Drawn> {
     let (octaves, mut outlines) = ((grid.cells as f64 / SHORTEST).log2().max(1.0), Vec::new());
+    let all = Vec::from_iter(0..grid.channels() as u32);
     for (turn, kind) in NeuronKind::ALL.into_iter().enumerate() {
         // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
         let bundles = recipe(kind).bundles;
@@ -76,7 +85,8 @@ fn outlines(grid: &Grid<'_>, effort: f64, rng: &mut Rng) -> Vec<Drawn> {
             let halvings = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as u8;
             let taps = (window / f64::from(1 << halvings)).round() as u8;
             let family = Family { kind, span: if 2 * step < count { Span::Short } else { Span::Long } };
-            let (inputs, terms) = mixtures(grid.channels(), rng);
+            let (inputs, terms) =
+                mixtures(if (outlines.len() + 1).is_multiple_of(OPEN_TO_ALL) { &all } else { telling }, rng);
             let whitening = Default::default();
             let bank = Bank { family, pace, halvings, taps, inputs, terms: terms.len() as u8, bundles, whitening };
             outlines.push(Drawn { bank, terms, bundles: Vec::new() });
@@ -86,14 +96,15 @@ fn outlines(grid: &Grid<'_>, effort: f64, rng: &mut Rng) -> Vec<Drawn> {
 }
 
 /// The number of a bank's inputs, and the terms that mix each from the channels.
-fn mixtures(channels: usize, rng: &mut Rng) -> (u8, Vec<Term>) {
+fn mixtures(among: &[u32], rng: &mut Rng) -> (u8, Vec<Term>) {
+    let channels = among.len();
     let inputs: u8 = 1 << rng.random_range(0..=channels.min(MOMENTS).next_power_of_two().ilog2());
     let mut terms = Vec::new();
     for input in 0..inputs {
         let count = (channels.min(MIXED) as f64 + 1.0).powf(rng.random()) as usize;
         for channel in index::sample(rng, channels, count.clamp(1, channels)) {
             let weight = if count > 1 { (normal(rng) / (count as f64).sqrt()) as f32 } else { 1.0 };
-            terms.push(Term { input: input.into(), channel: channel as u32, weight });
+            terms.push(Term { input: input.into(), channel: among[channel], weight });
         }
     }
     (inputs, terms)

@@ -13,5 +13,7 @@ pub enum Error {
     #[error(transparent)]
     Fitting(#[from] fitting::Error),
     #[error(transparent)]
+    Network(#[from] fmlp::Error),
+    #[error(transparent)]
     Paths(#[from] paths::Error),
 }

@@ -7,6 +7,7 @@ use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
 use crate::Error;
+use crate::committee::{Candidates, Committee, MemberKind};
 use crate::familiar::{self, Memory, Solved};
 use crate::lift::{Lift, sampling_order};
 use crate::model::{Lifted, Output};
@@ -45,6 +46,10 @@ pub struct Report {
     pub features: usize,
     /// The ridge penalty.
     pub penalty: f64,
+    /// The share of each kind of member in the scores.
+    pub members: Vec<(MemberKind, f64)>,
+    /// The channels that seemed to be noise, and that few neurons read.
+    pub faint_channels: Vec<usize>,
     /// What the held-out cases showed, in the goal's own units. They are all cases, or a sample of a large set.
     pub assessment: Assessment,
     /// The familiarity of each of those cases, without its own block.
@@ -66,6 +71,9 @@ pub struct Fit<'a> {
     pub(crate) size: usize,
     /// The folds of a large fit whose cases depend on one another.
     pub(crate) folds: Option<Vec<Fold>>,
+    /// The channels that nearly all neurons read.
+    pub(crate) telling_channels: Vec<u32>,
+    pub(crate) settings: Settings,
     /// That of a small model.
     pub(crate) budget: Option<Budget>,
 }
@@ -80,13 +88,14 @@ impl<'a> Fit<'a> {
         }
         let mut supervision = supervision.clone();
         let units = normalise(&mut supervision.goal);
-        let (lift, order) = (Lift::fit(store, effort, seed)?, sampling_order(store.cases(), seed));
+        let (lift, telling_channels) = Lift::fit_for(store, Some(&supervision.goal), effort, seed)?;
+        let order = sampling_order(store.cases(), seed);
         let size = (CROSSOVER * effort.sqrt()) as usize;
-        // A few copies need no folds, which cost time and memory: the other cases can still be left out one at a time.
+        // Some copies need no folds, which cost time and memory: the other cases can still be left out one at a time.
         let lone = supervision.blocks.lone_cases().into_iter().filter(|&lone| lone).count();
-        let needs_folds = order.len() > size && 10 * lone < 9 * order.len();
+        let needs_folds = order.len() > size && 2 * lone < order.len();
         let folds = needs_folds.then(|| supervision.blocks.folds(&supervision.goal.strata(), FOLDS, seed.child(2)));
-        Ok(Self { store, supervision, units, lift, order, size, folds, budget: None })
+        Ok(Self { store, supervision, units, lift, order, size, folds, budget: None, telling_channels, settings })
     }
 
     /// Says that the store's cases have covariates, of these `kinds`.
@@ -125,7 +134,8 @@ impl<'a> Fit<'a> {
             in_features.max(ridge::fit_bytes(PILOT, &sets, outputs))
         };
         let scratch = 4 * (self.lift.view().room(f64::INFINITY) + pathlearn_runtime::BATCH * width);
-        solving + 3 * self.store.chunk_bytes() + (rayon::current_num_threads() + 4) * scratch
+        let choosing = self.candidates().bytes(&self.lift, size.max(2 * SAMPLED));
+        solving.max(choosing) + 3 * self.store.chunk_bytes() + (rayon::current_num_threads() + 4) * scratch
     }
 
     /// Fits and calibrates the readout. With many cases, `run` is called once to do the [`Pass`] over them, be it with
@@ -142,7 +152,12 @@ impl<'a> Fit<'a> {
         let memory = self.budget.map_or(Memory::FULL, |budget| budget.memory);
         let (familiarity, held_out_familiarity) =
             familiar::fit(&solved, &self.lift, self.store, &self.supervision, memory)?;
-        let Solved { solution, held_out, .. } = solved;
+        let Solved { solution, mut held_out, rows, .. } = solved;
+        drop(rows);
+        let (committee, members) = match self.budget {
+            Some(_) => (Committee::default(), vec![(MemberKind::Ridge, 1.0)]),
+            None => self.candidates().choose(&self.lift, &mut held_out)?,
+        };
         let assessment = held_out.assess(&self.supervision).map_err(Error::from)?;
         let (output, assessment) = match Output::calibrated(&assessment) {
             Some(output) => (output, assessment),
@@ -150,10 +165,22 @@ impl<'a> Fit<'a> {
         };
         let Solution { readout, penalty, gains, .. } = solution;
         let features = gains.iter().filter(|gain| **gain > 0.0).count();
-        Ok((
-            Lifted::new(self.lift, readout, output, Some(familiarity))?,
-            Report { features, penalty, assessment, held_out_familiarity },
-        ))
+        let is_faint = |&channel: &usize| self.telling_channels.binary_search(&(channel as u32)).is_err();
+        let faint_channels = (0..self.store.channels()).filter(is_faint).collect();
+        let model = Lifted::new(self.lift, readout, output, Some(familiarity))?.with_committee(committee)?;
+        Ok((model, Report { features, penalty, members, faint_channels, assessment, held_out_familiarity }))
+    }
+
+    fn candidates(&self) -> Candidates<'_> {
+        let Self { store, supervision, order, telling_channels: channels, settings, .. } = self;
+        Candidates {
+            store: *store,
+            supervision,
+            order,
+            channels,
+            effort: settings.effort,
+            seed: settings.seed.child(3),
+        }
     }
 
     pub(crate) fn features(&self, cases: &[usize]) -> Result<Vec<f32>, Error> {

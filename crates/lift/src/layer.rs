@@ -28,24 +28,42 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// Fixes the grid, and draws neurons to suit the cases.
-    pub(crate) fn fit(paths: &Paths<'_>, scaling: Scaling, effort: f64, seed: Seed) -> Result<Self, Error> {
+    /// Fixes the grid, the profile and the knots to suit the cases. It has no neurons yet.
+    pub(crate) fn bare(paths: &Paths<'_>, scaling: Scaling) -> Self {
         let length = median(paths.iter().map(|path| path.length() as f64));
         let duration = median(paths.iter().map(|path| path.duration()));
         // Short cases get a whole number of cells between observations, so that the grid passes through each one.
         let cells = (MIN_CELLS - 1).next_multiple_of((length as usize).clamp(2, MAX_CELLS) - 1) + 1;
         let grid = Grid { cells, duration, centres: scaling.centres(), spreads: scaling.spreads() };
-
-        let (drawn, knots) = rayon::join(|| draw::banks(paths, &grid, effort, seed), || knots(&grid, paths));
-        let (mut banks, mut terms, mut bundles) = (Vec::new(), Vec::new(), Vec::new());
-        for drawn in drawn? {
-            banks.push(drawn.bank);
-            terms.extend(drawn.terms);
-            bundles.extend(drawn.bundles);
-        }
+        let knots = knots(&grid, paths);
         let profile_cells = (PROFILE_SIZE / grid.channels()).clamp(1, PROFILE_CELLS);
         let profile_halvings = cells.div_ceil(profile_cells).next_power_of_two().ilog2() as usize;
-        Ok(Self { cells, duration, scaling, banks, terms, bundles, profile_halvings, knots })
+        Self {
+            cells,
+            duration,
+            scaling,
+            banks: Vec::new(),
+            terms: Vec::new(),
+            bundles: Vec::new(),
+            profile_halvings,
+            knots,
+        }
+    }
+
+    /// Draws neurons to suit the cases. Nearly all read only the `telling` channels.
+    pub(crate) fn with_neurons(
+        mut self,
+        paths: &Paths<'_>,
+        telling: &[u32],
+        effort: f64,
+        seed: Seed,
+    ) -> Result<Self, Error> {
+        for drawn in draw::banks(paths, &self.view().grid, telling, effort, seed)? {
+            self.banks.push(drawn.bank);
+            self.terms.extend(drawn.terms);
+            self.bundles.extend(drawn.bundles);
+        }
+        Ok(self)
     }
 
     pub(crate) fn view(&self) -> pathlearn_runtime::Layer<'_> {

@@ -18,6 +18,7 @@
 //! ```
 
 mod case;
+mod committee;
 mod covariates;
 mod detector;
 mod draw;
@@ -36,10 +37,12 @@ mod small;
 mod sound;
 #[cfg(test)]
 mod sound_tests;
+mod telling;
 #[cfg(test)]
 mod tests;
 mod units;
 
+pub use committee::{Committee, Forests, MemberKind, Network};
 pub use covariates::fit_covariates;
 pub use detector::{Detector, DetectorFit};
 pub use error::Error;

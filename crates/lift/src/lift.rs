@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use fitting::Seed;
 use fitting::ridge::FeatureSet;
+use fitting::{Goal, Seed};
 use pathlearn_runtime::{Covariate, CovariateKind, Flaw};
 use paths::{ChunkSize, Scaling, Store};
 use rand::seq::SliceRandom;
@@ -16,6 +16,7 @@ use crate::layer::Layer;
 use crate::listen::listen;
 use crate::recipe::{Character, prior_weights};
 use crate::sound::Sound;
+use crate::telling::telling_channels;
 
 /// The efforts that a lift can be drawn with.
 pub const EFFORTS: RangeInclusive<f64> = 0.1..=16.0;
@@ -45,19 +46,35 @@ pub(crate) fn sampling_order(cases: usize, seed: Seed) -> Vec<usize> {
 impl Lift {
     /// Fixes the grid, and draws neurons to suit a sample of the cases. Their number, and the time, grow with `effort`.
     pub fn fit(store: &dyn Store, effort: f64, seed: Seed) -> Result<Self, Error> {
+        Ok(Self::fit_for(store, None, effort, seed)?.0)
+    }
+
+    /// As [`Self::fit`]. With a `goal`, nearly all neurons read only the channels that tell of it, which it returns too.
+    pub(crate) fn fit_for(
+        store: &dyn Store,
+        goal: Option<&Goal>,
+        effort: f64,
+        seed: Seed,
+    ) -> Result<(Self, Vec<u32>), Error> {
         if !EFFORTS.contains(&effort) {
             return Err(Error::Effort { value: effort });
         }
-        let paths = store.first_chunk(&sampling_order(store.cases(), seed))?;
+        let order = sampling_order(store.cases(), seed);
+        let paths = store.first_chunk(&order)?;
         if paths.observations() == 0 {
             return Err(Error::Empty);
         }
         let heard = listen(&paths);
         // The second layer takes the place of up to half the first, which costs the most on long cases.
         let share = heard.as_ref().map_or(1.0, |heard| 1.0 - heard.likeness / 2.0);
-        let first = Layer::fit(&paths, Scaling::fit(&paths), share * effort, seed.child(1))?;
+        let bare = Layer::bare(&paths, Scaling::fit(&paths));
+        let telling = match goal {
+            Some(goal) => telling_channels(bare.view(), &paths, &goal.select(&order[..paths.len()]), seed.child(4)),
+            None => (0..paths.channel_count() as u32).collect(),
+        };
+        let first = bare.with_neurons(&paths, &telling, share * effort, seed.child(1))?;
         let sound = heard.map(|heard| Sound::fit(&paths, &first.view().grid, &heard, effort, seed.child(2)));
-        Self::from_parts(Parts { sound: sound.transpose()?, first, covariates: Vec::new() })
+        Ok((Self::from_parts(Parts { sound: sound.transpose()?, first, covariates: Vec::new() })?, telling))
     }
 
     /// Adds features for the store's covariates, which are of these `kinds`.

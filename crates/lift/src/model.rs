@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::case::{Borrowed, grown};
+use crate::committee::Committee;
 use crate::lift::Lift;
 
 /// A [`Lift`] and a ridge readout, with calibrated probabilities. It scales its input for itself.
@@ -18,6 +19,7 @@ use crate::lift::Lift;
 pub struct Lifted {
     lift: Lift,
     readout: Readout,
+    committee: Committee,
     output: Output,
     familiarity: Option<Familiarity>,
 }
@@ -59,9 +61,21 @@ impl Output {
 impl Lifted {
     /// Checks that the parts belong together.
     pub fn new(lift: Lift, readout: Readout, output: Output, familiarity: Option<Familiarity>) -> Result<Self, Error> {
-        let model = Self { lift, readout, output, familiarity };
+        let model = Self { lift, readout, committee: Committee::default(), output, familiarity };
         model.view().check().map_err(Error::Flawed)?;
         Ok(model)
+    }
+
+    /// The same model, with other members beside its readout.
+    pub fn with_committee(mut self, committee: Committee) -> Result<Self, Error> {
+        committee.view().check(&self.lift.view(), self.readout.intercepts.len()).map_err(Error::Flawed)?;
+        self.committee = committee;
+        Ok(self)
+    }
+
+    /// The members beside its readout.
+    pub fn committee(&self) -> &Committee {
+        &self.committee
     }
 
     /// What [`Self::new`] takes.
@@ -82,6 +96,7 @@ impl Lifted {
         pathlearn_runtime::Model {
             lift: self.lift.view(),
             readout: Scorer::Full(self.readout.view()),
+            committee: self.committee.view(),
             output,
             familiarity,
         }
@@ -105,6 +120,9 @@ impl Lifted {
         let mut rows = vec![0.0; paths.len() * outputs];
         self.each_batch(paths, rows.par_chunks_mut(BATCH * outputs), |cases, scratch, out| {
             model.scores(cases, scratch, out);
+            for (&case, row) in cases.iter().zip(out.chunks_mut(outputs)) {
+                model.committee.apply(&model.lift, case, scratch, row);
+            }
             if matches!(self.output, Output::Values { .. }) {
                 out.chunks_mut(outputs).for_each(|row| model.output.apply(row));
             }

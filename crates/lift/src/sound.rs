@@ -71,7 +71,9 @@ impl Sound {
         let cases = (SAMPLE_OBSERVATIONS / (heard.samples * heard.channels.len())).clamp(4, SAMPLE_CASES);
         let sample = paths.select(0..cases.min(paths.len()));
         let spectrograms = analyser.spectrograms(grid, &sample)?;
-        let second = Layer::fit(&spectrograms, Scaling::fit(&spectrograms), effort, seed)?;
+        let all = Vec::from_iter(0..spectrograms.channel_count() as u32);
+        let second =
+            Layer::bare(&spectrograms, Scaling::fit(&spectrograms)).with_neurons(&spectrograms, &all, effort, seed)?;
         let loudness = spectrograms.iter().flat_map(|path| path.channels().step_by(COSINES));
         let steadiness = 1.0 - ramp(median(loudness.map(|series| unrest(series.values))), UNREST);
         let rhythm = ramp(analyser.strongest_rhythm(grid, &sample), RHYTHM);

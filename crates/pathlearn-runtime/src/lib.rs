@@ -13,6 +13,7 @@
 //! | For sound, do the same on its [`spectrogram`], and add its [`spectra`] | [`Lift`] | More features |
 //! | Add the ramps or the indicators of each covariate | [`Covariate`] | More features |
 //! | Weigh the features | [`Readout`] | Scores |
+//! | Add what the other members say | [`committee`] | Better scores |
 //! | Calibrate the scores, or give them their units | [`Output`] | Probabilities or values |
 //! | Along a recording, weigh each window against its neighbours | [`Smoother`] | Labels |
 //!
@@ -29,6 +30,7 @@ mod bank;
 pub mod blob;
 mod bundle;
 mod case;
+pub mod committee;
 mod covariate;
 mod cutter;
 mod detector;

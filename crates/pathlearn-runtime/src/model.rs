@@ -1,6 +1,7 @@
 //! The whole default model.
 
 use crate::case::Case;
+use crate::committee::Committee;
 use crate::familiarity::{Familiarity, Tally, Verdict};
 use crate::flaw::Flaw;
 use crate::lift::Lift;
@@ -14,6 +15,8 @@ pub struct Model<'a> {
     pub lift: Lift<'a>,
     /// From those to its scores.
     pub readout: Scorer<'a>,
+    /// What other members make of those.
+    pub committee: Committee<'a>,
     /// From those to its probabilities or values.
     pub output: Output<'a>,
     /// How like the training cases it is. A model of format version 1 cannot tell.
@@ -29,6 +32,7 @@ impl Model<'_> {
         self.familiarity
             .iter()
             .try_for_each(|familiarity| familiarity.check(self.lift.first.grid.channels(), width))?;
+        self.committee.check(&self.lift, outputs)?;
         Flaw::unless(self.output.suits(outputs), "the calibration does not have finite numbers for each output")
     }
 
@@ -40,7 +44,8 @@ impl Model<'_> {
     /// The numbers of scratch space that so many `cases` need, if none lasts longer than `duration`.
     pub fn room(&self, cases: usize, duration: f64) -> usize {
         let for_rows = cases * self.readout.row_width(self.compared());
-        self.room_to_compare() + for_rows + self.readout.room() + self.lift.room(duration)
+        let for_readout = self.readout.room() + self.lift.room(duration);
+        self.room_to_compare() + for_rows + for_readout.max(self.committee.room(&self.lift, self.outputs()))
     }
 
     /// The features that its familiarity compares.
@@ -52,7 +57,7 @@ impl Model<'_> {
         self.familiarity.as_ref().map_or(0, |familiarity| familiarity.landmarks.room())
     }
 
-    /// Writes a row of scores for each case, and returns the [`Scorer`]'s rows of features, which lie in `scratch`.
+    /// Writes a row of the readout's scores for each case, and returns the [`Scorer`]'s rows of features, which lie in `scratch`.
     /// A [`BATCH`](crate::BATCH) of cases at a time is fastest.
     pub fn scores<'s>(&self, cases: &[Case<'_>], scratch: &'s mut [f32], out: &mut [f64]) -> &'s [f32] {
         let compared = self.compared();
@@ -65,10 +70,12 @@ impl Model<'_> {
     /// familiarity, it writes each case's verdict too, and flattens the probabilities of unfamiliar ones.
     pub fn predict(&self, cases: &[Case<'_>], scratch: &mut [f32], out: &mut [f64], verdicts: &mut [Verdict]) {
         let (for_bytes, scratch) = scratch.split_at_mut(self.room_to_compare());
-        let (features, grid) = (self.scores(cases, scratch, out), &self.lift.first.grid);
+        let (features, grid) = (self.scores(cases, scratch, out).len(), &self.lift.first.grid);
+        let (features, scratch) = scratch.split_at_mut(features);
         let rows = features.chunks(self.readout.row_width(self.compared())).zip(out.chunks_mut(self.outputs()));
         for (at, (features, row)) in rows.enumerate() {
             let Some(familiarity) = &self.familiarity else {
+                self.committee.apply(&self.lift, cases[at], scratch, row);
                 self.output.apply(row);
                 continue;
             };
@@ -77,6 +84,7 @@ impl Model<'_> {
             verdicts[at] = familiarity
                 .judge(familiarity.oddness(bytes, row), Tally::each(channels, grid.centres, grid.spreads))
                 .with_covariates(self.lift.covariates, cases[at].covariates);
+            self.committee.apply(&self.lift, cases[at], scratch, row);
             self.output.apply(row);
             self.output.flatten(row, verdicts[at].familiarity);
         }

@@ -113,6 +113,8 @@ fn fit(
             |pass| workers.run(pass, &screen),
         )?
     };
+    let faint = Vec::from_iter(findings.faint_channels.iter().map(|&channel| channels.name(channel)));
+    let findings = findings.with("faint_channels", (!faint.is_empty()).then_some(faint));
     let findings = match obstacle.filter(|_| target.task() != Task::Novelty) {
         Some(reason) => findings.without_held_out(reason),
         None => findings

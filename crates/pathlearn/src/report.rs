@@ -42,6 +42,8 @@ pub(crate) struct Findings {
     held_out_figures: Map<String, Value>,
     /// That of each held-out case, if the fit has judged them.
     pub familiarity: Option<Vec<f64>>,
+    /// The channels that seemed to be noise.
+    pub faint_channels: Vec<usize>,
 }
 
 impl Findings {
@@ -57,6 +59,10 @@ impl Findings {
     pub fn with(mut self, name: &str, figure: impl Serialize) -> Self {
         add(&mut self.figures, name, figure);
         self
+    }
+
+    pub fn with_faint_channels(self, faint_channels: Vec<usize>) -> Self {
+        Self { faint_channels, ..self }
     }
 
     /// As [`Self::with`], for a figure of the held-out cases.

@@ -4,6 +4,7 @@ use super::contents::{Blob, Predictor};
 use super::names::Names;
 use super::part::{Part, Reader, UNKNOWN, Writer, enums, records};
 use super::targets::Targets;
+use crate::committee::{Committee, Forests, Intervals, Network, Profile};
 use crate::cutter::{Length, Windowing};
 use crate::familiarity::{Familiarity, Landmarks, Reference};
 use crate::matching::{Axis, Bounds, Expectations};
@@ -21,7 +22,7 @@ records! {
     Windowing { window, stride }
     Axis<'a> { start, duration, points, uneven, is_anchored, curves, curve_values }
 
-    Model<'a> { lift, readout, output, familiarity }
+    Model<'a> { lift, readout, committee, output, familiarity }
     Detector<'a> { lift, standardiser, familiarity, spreads }
 
     Lift<'a> { first, sound, covariates }
@@ -34,6 +35,12 @@ records! {
     Readout<'a> { standardiser, coefficients, intercepts }
     RoundedReadout<'a> { kept, features, weights, intercepts }
     Standardiser<'a> { centres, scales }
+
+    Committee<'a> { mixing, network, forests, links }
+    Network<'a> { profile, centres, direct, offsets, limits, weights, biases, outputs }
+    Profile<'a> { channels, stretches }
+    Forests<'a> { intervals, forests, roots, nodes }
+    Intervals<'a> { channels, views, levels }
 
     Familiarity<'a> { landmarks, indecision_weight, reference, ranges }
     Landmarks<'a> { columns, bytes, spacings }

@@ -56,7 +56,7 @@ macro_rules! elements {
         }
     )*};
 }
-elements!(f64: F64, f32: F32, u64: U64, u32: U32, u8: U8, i8: I8);
+elements!(f64: F64, f32: F32, u64: U64, u32: U32, u16: U16, u8: U8, i8: I8);
 
 struct Array<'a> {
     dtype: Dtype,

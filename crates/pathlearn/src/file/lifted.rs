@@ -91,6 +91,7 @@ pub(crate) fn put_model(archive: &mut Archive<'_>, model: &Lifted) {
     let (lift, readout, output, familiarity) = model.parts();
     put_lift(archive, lift);
     familiarity.into_iter().for_each(|familiarity| super::familiarity::put(archive, familiarity));
+    super::committee::put(archive, model.committee());
     archive.put("readout.centres", &readout.standardiser.centres);
     archive.put("readout.scales", &readout.standardiser.scales);
     archive.put("readout.coefficients", &readout.coefficients);
@@ -126,7 +127,8 @@ pub(crate) fn model(archive: &Archive<'_>) -> Result<Lifted, Error> {
             Output::Values { centres: archive.get("target.centres")?, spreads: archive.get("target.spreads")? }
         }
     };
-    Ok(Lifted::new(lift(archive)?, readout, output, super::familiarity::get(archive)?)?)
+    Ok(Lifted::new(lift(archive)?, readout, output, super::familiarity::get(archive)?)?
+        .with_committee(super::committee::get(archive)?)?)
 }
 
 pub(super) fn put_lift(archive: &mut Archive<'_>, lift: &Lift) {

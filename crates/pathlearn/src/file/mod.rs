@@ -1,6 +1,7 @@
 //! Saving and loading a [`Model`].
 
 pub(crate) mod archive;
+mod committee;
 mod covariates;
 mod expectations;
 mod familiarity;

@@ -6,6 +6,8 @@ pub(crate) mod looks;
 pub(crate) mod novelty;
 mod units;
 
+use std::collections::BTreeMap;
+
 use faer::Mat;
 use fitting::{Goal, Seed, Supervision};
 use functional::Functional;
@@ -120,8 +122,11 @@ impl Fitted {
 
 fn lifted_findings(report: lift::Report, goal: &Goal) -> Findings {
     let figure = if goal.classifies() { "leave_one_out_accuracy" } else { "leave_one_out_rmse" };
+    let members = BTreeMap::from_iter(report.members.iter().map(|(kind, share)| (kind.name(), share)));
     Findings::new(Some(report.assessment))
         .with_familiarity(report.held_out_familiarity)
+        .with_faint_channels(report.faint_channels)
+        .with("members", members)
         .with("features", report.features)
         .with("penalty", report.penalty)
         .with_held_out(figure, |held_out| held_out.accuracy.unwrap_or(held_out.loss))
