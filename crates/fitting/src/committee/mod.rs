@@ -8,6 +8,7 @@ mod forest;
 mod link;
 mod panel;
 mod relevance;
+mod slopes;
 mod smooth;
 #[cfg(test)]
 mod tests;

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use faer::{Mat, MatRef, Scale};
 
+use super::slopes::Pair;
 use crate::calibration::CONVINCING;
 use crate::shares::Shares;
-use crate::{Goal, Supervision, softmax};
+use crate::{Goal, Supervision};
 
 /// A regressor whose saving is this many squared standard errors gets half its best share.
-const DOUBT: f64 = 0.4;
+const DOUBT: f64 = 0.7;
 /// A smaller share is not worth its time.
 const LEAST_SHARE: f64 = 0.02;
 const LEAST_BLOCKS: usize = 4;
@@ -42,8 +43,7 @@ impl<'a> Panel<'a> {
         let weights = weights.iter().map(|weight| weight / total * worth).collect();
         let mut panel = Self { supervision, scores, weights, slope: 0.0, loss: 0.0 };
         if supervision.goal.classifies() {
-            let none = Mat::zeros(panel.scores.nrows(), panel.scores.ncols());
-            ([panel.slope, _], panel.loss) = panel.best_slopes(none.as_ref());
+            panel.calibrate();
         }
         panel
     }
@@ -78,11 +78,30 @@ impl<'a> Panel<'a> {
 
     /// Gives a member its `share`, and scales the others down to the rest.
     pub fn join(&mut self, member: MatRef<'_, f64>, share: f64) {
-        self.scores = Scale(1.0 - share) * &self.scores + Scale(share) * member.subrows(0, self.scores.nrows());
+        let member = member.subrows(0, self.scores.nrows());
         if self.supervision.goal.classifies() {
-            let none = Mat::zeros(self.scores.nrows(), self.scores.ncols());
-            ([self.slope, _], self.loss) = self.best_slopes(none.as_ref());
+            self.scores = Scale(1.0 - share) * &self.scores + Scale(share) * member;
+            self.calibrate();
+            return;
         }
+        // A block had a say in the share, which would flatter its errors. So it gets what the other blocks speak for.
+        let (steps, by_block) = self.steps_towards(member);
+        let all: Pull = by_block.iter().copied().sum();
+        for (case, (step, &block)) in steps.iter().zip(self.supervision.blocks.of_cases()).enumerate() {
+            let others = Pull { along: all.along - by_block[block].along, length: all.length - by_block[block].length };
+            self.scores[(case, 0)] += step * share * others.best_share() / all.best_share().max(1e-300);
+        }
+    }
+
+    /// The part of a regressor's variance that a `member` explains on its own.
+    pub fn explained_by(&self, member: MatRef<'_, f64>) -> f64 {
+        let cases = || {
+            self.weights.iter().enumerate().map(|(case, &weight)| (case, weight, self.supervision.goal.value(case, 0)))
+        };
+        let mean = cases().map(|(_, weight, value)| weight * value).sum::<f64>() / self.weights.iter().sum::<f64>();
+        let variance: f64 = cases().map(|(_, weight, value)| weight * (value - mean).powi(2)).sum();
+        let error: f64 = cases().map(|(case, weight, value)| weight * (value - member[(case, 0)]).powi(2)).sum();
+        1.0 - error / variance.max(1e-300)
     }
 
     /// How far to believe that adding `changes` to a regressor's scores lowers its error, from 0 to 1. Each block's
@@ -108,14 +127,26 @@ impl<'a> Panel<'a> {
     }
 
     fn share_of_regressor(&self, member: MatRef<'_, f64>) -> f64 {
-        let steps: Vec<f64> = (0..self.scores.nrows()).map(|case| member[(case, 0)] - self.scores[(case, 0)]).collect();
-        let (mut along, mut length) = (0.0, 0.0);
-        for ((residual, step), weight) in self.residuals().zip(&steps).zip(&self.weights) {
-            along += weight * residual * step;
-            length += weight * step * step;
-        }
-        let best = if along > 0.0 { (along / length).min(1.0) } else { 0.0 };
+        let (steps, by_block) = self.steps_towards(member);
+        let best = by_block.into_iter().sum::<Pull>().best_share();
         best * self.trust(&Vec::from_iter(steps.iter().map(|step| best * step)), DOUBT)
+    }
+
+    /// The step from each of a regressor's scores to a `member`'s, and each block's pull along those.
+    fn steps_towards(&self, member: MatRef<'_, f64>) -> (Vec<f64>, Vec<Pull>) {
+        let steps: Vec<f64> = (0..self.scores.nrows()).map(|case| member[(case, 0)] - self.scores[(case, 0)]).collect();
+        let mut by_block = vec![Pull::default(); self.supervision.blocks.count()];
+        for (case, (residual, step)) in self.residuals().zip(&steps).enumerate() {
+            let pull = &mut by_block[self.supervision.blocks.of_cases()[case]];
+            pull.along += self.weights[case] * residual * step;
+            pull.length += self.weights[case] * step * step;
+        }
+        (steps, by_block)
+    }
+
+    fn calibrate(&mut self) {
+        let none = Mat::zeros(self.scores.nrows(), self.scores.ncols());
+        ([self.slope, _], self.loss) = self.best_slopes(none.as_ref());
     }
 
     fn share_of_classifier(&self, member: MatRef<'_, f64>, cost: f64) -> f64 {
@@ -129,86 +160,29 @@ impl<'a> Panel<'a> {
         trust * other / (trust * (own + other) + (1.0 - trust) * self.slope).max(1e-300)
     }
 
-    /// The factors on the scores and on a `member`'s with the least log loss, by Newton's method, and that loss.
-    /// Neither is negative.
     fn best_slopes(&self, member: MatRef<'_, f64>) -> ([f64; 2], f64) {
-        let mut slopes = [self.slope, 0.0];
-        let mut here = self.expand(member, slopes);
-        for _ in 0..30 {
-            let mut next = here.newton_step(slopes);
-            let promised = -(0..2).map(|at| here.gradient[at] * (next[at] - slopes[at])).sum::<f64>();
-            if promised < 0.01 + 1e-4 * here.loss {
-                break;
-            }
-            let mut there = self.expand(member, next);
-            for _ in 0..20 {
-                if there.loss <= here.loss {
-                    break;
-                }
-                next = [0, 1].map(|at| (next[at] + slopes[at]) / 2.0);
-                there = self.expand(member, next);
-            }
-            (slopes, here) = (next, there);
-        }
-        (slopes, here.loss)
-    }
-
-    /// As in a calibration, one case's worth of label mass is spread over all classes, which keeps the slopes finite.
-    fn expand(&self, member: MatRef<'_, f64>, slopes: [f64; 2]) -> Expansion {
-        let (classes, smoothing) = (self.scores.ncols(), 1.0 / (self.weights.iter().sum::<f64>() + 1.0));
-        let (mut sum, mut probabilities) = (Expansion::default(), vec![0.0; classes]);
-        for (case, &weight) in self.weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-            let pairs = || self.scores.row(case).iter().zip(member.row(case).iter()).map(|(&own, &other)| [own, other]);
-            for (logit, [own, other]) in probabilities.iter_mut().zip(pairs()) {
-                *logit = slopes[0] * own + slopes[1] * other;
-            }
-            sum.loss += weight * softmax(&mut probabilities);
-            let (mut wanted, mut means, mut squares) = ([0.0; 2], [0.0; 2], [0.0; 3]);
-            for (class, ([own, other], probability)) in pairs().zip(&probabilities).enumerate() {
-                let target = smoothing / classes as f64 + (1.0 - smoothing) * self.supervision.goal.value(case, class);
-                wanted = [wanted[0] + target * own, wanted[1] + target * other];
-                means = [means[0] + probability * own, means[1] + probability * other];
-                squares[0] += probability * own * own;
-                squares[1] += probability * other * other;
-                squares[2] += probability * own * other;
-            }
-            for at in 0..2 {
-                sum.loss -= weight * slopes[at] * wanted[at];
-                sum.gradient[at] += weight * (means[at] - wanted[at]);
-                sum.curvature[at] += weight * (squares[at] - means[at] * means[at]);
-            }
-            sum.coupling += weight * (squares[2] - means[0] * means[1]);
-        }
-        sum
+        Pair { scores: self.scores.as_ref(), member, goal: &self.supervision.goal, weights: &self.weights }
+            .best_slopes(self.slope)
     }
 }
 
-/// The log loss to second order in two slopes.
-#[derive(Default)]
-struct Expansion {
-    loss: f64,
-    gradient: [f64; 2],
-    /// The diagonal of the Hessian, and its other entry.
-    curvature: [f64; 2],
-    coupling: f64,
+/// Σ w · residual · step, and Σ w · step².
+#[derive(Clone, Copy, Default)]
+struct Pull {
+    along: f64,
+    length: f64,
 }
 
-impl Expansion {
-    /// Where this expansion about `slopes` is least, among slopes that are not negative.
-    fn newton_step(&self, slopes: [f64; 2]) -> [f64; 2] {
-        // The floor gives a member with constant scores, or with the same as the others, a slope too.
-        let [a, b] = self.curvature.map(|curvature| curvature.max(0.0) * (1.0 + 1e-6) + 1e-9);
-        let c = self.coupling;
-        let sides =
-            [a * slopes[0] + c * slopes[1] - self.gradient[0], c * slopes[0] + b * slopes[1] - self.gradient[1]];
-        let both = [b * sides[0] - c * sides[1], a * sides[1] - c * sides[0]].map(|side| side / (a * b - c * c));
-        let (first, second) = ((sides[0] / a).max(0.0), (sides[1] / b).max(0.0));
-        if both[0] >= 0.0 && both[1] >= 0.0 {
-            both
-        } else if first * sides[0] >= second * sides[1] {
-            [first, 0.0]
-        } else {
-            [0.0, second]
-        }
+impl Pull {
+    /// The part of the steps that leaves the least squared error.
+    fn best_share(self) -> f64 {
+        if self.along > 0.0 { (self.along / self.length).clamp(0.0, 1.0) } else { 0.0 }
+    }
+}
+
+impl std::iter::Sum for Pull {
+    fn sum<I: Iterator<Item = Self>>(pulls: I) -> Self {
+        pulls
+            .fold(Self::default(), |sum, pull| Self { along: sum.along + pull.along, length: sum.length + pull.length })
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Candidates<'a> {
     pub(crate) supervision: &'a Supervision,
     /// The cases that take part, in random order.
     pub(crate) order: &'a [usize],
-    /// The channels that members read.
+    /// The channels that tell of the goal.
     pub(crate) channels: &'a [u32],
     pub(crate) effort: f64,
     pub(crate) seed: Seed,
@@ -76,7 +76,7 @@ impl Candidates<'_> {
             trials.par_iter_mut().zip(&aims).filter(|(trial, _)| trial.has_room()).try_for_each(|(trial, aim)| {
                 let known = aim.known();
                 let centred = |row: usize, at: usize| f64::from(profiles[known[row]][at] - centres[at]);
-                let stretches = centres.len() / self.channels.len();
+                let stretches = centres.len() / reading.profile.channels.len();
                 trial.try_curves(Mat::from_fn(known.len(), centres.len(), centred).as_ref(), stretches)?;
                 trial.try_trees(&pick(&statistics, &known), &inputs, scopes);
                 Ok::<_, Error>(())

@@ -10,6 +10,8 @@ use rayon::prelude::*;
 use crate::Error;
 use crate::case::{Borrowed, grown};
 
+/// Where there are no more channels than these, the members read all: a little noise does them no harm.
+const FEW_CHANNELS: &[u32] = &[0, 1, 2, 3];
 /// About the most statistics that the trees read of a case.
 const STATISTICS: usize = 2560;
 /// A profile has at most this many stretches a channel, and if possible this many in all.
@@ -26,7 +28,7 @@ pub(crate) fn levels_within(statistics: usize, channels: usize) -> usize {
     ((intervals + 1).ilog2() as usize).clamp(1, MAX_LEVELS)
 }
 
-/// What the members read of the given channels.
+/// What the members read of a case.
 #[derive(Clone, Copy)]
 pub(super) struct Reading<'a> {
     pub(super) lift: Lift<'a>,
@@ -35,7 +37,8 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(lift: Lift<'a>, channels: &'a [u32]) -> Self {
+    pub(super) fn new(lift: Lift<'a>, telling: &'a [u32]) -> Self {
+        let channels = FEW_CHANNELS.get(..lift.first.grid.channels()).unwrap_or(telling);
         let intervals =
             Intervals { channels, views: View::ALL.len(), levels: levels_within(STATISTICS, channels.len()) };
         Self {

@@ -20,9 +20,16 @@ const USUAL_DISCRIMINANT: f64 = 0.8;
 /// The trees for each fold in a round. A forest that earns no share after one round is given up.
 const TREES: usize = 8;
 const ROUNDS: f64 = 3.0;
-/// The functional MLP takes many times longer than all the rest. It is tried from this effort on, on so many cases.
+/// The functional MLP takes several times as long as all the rest. From this effort on it is tried on up to so many cases.
 const NETWORK_EFFORT: f64 = 2.0;
 const NETWORK_CASES: usize = 3000;
+/// At the default effort it is tried only for a regressor on few cases, where the curves are aligned well enough for
+/// the linear member to explain this much of the variance.
+const FEW_CASES: usize = 500;
+const ALIGNED: f64 = 0.5;
+/// A case's held-out votes come from a quarter of the trees, before those had seen all cases, so they undersell the
+/// finished forest. A classifier's trees get this many times the odds that those votes earn.
+const FINISHED_FOREST: f64 = 2.0;
 /// This brings a network's logits to about the scale of the other members' scores.
 const LOGITS_TO_SCORES: f64 = 0.1;
 
@@ -84,8 +91,10 @@ impl<'a> Trial<'a> {
 
     /// Tries the members that read the centred `profiles`, which have a row a case and so many `stretches` a channel.
     pub(super) fn try_curves(&mut self, profiles: MatRef<'_, f64>, stretches: usize) -> Result<(), Error> {
-        self.try_linear(profiles, |weights| weights)?;
-        if stretches > 1 && !self.supervision.goal.classifies() {
+        let held_out = self.try_linear(profiles, |weights| weights)?;
+        let (cases, regresses) = (profiles.nrows(), !self.supervision.goal.classifies());
+        let suits_network = regresses && cases <= FEW_CASES && self.panel.explained_by(held_out.as_ref()) >= ALIGNED;
+        if stretches > 1 && regresses {
             // Slopes put the same linear maps under another penalty, which suits spectra whose baseline wanders.
             let has_next = |at: usize| !(at + 1).is_multiple_of(stretches);
             let slope = |case, at| if has_next(at) { profiles[(case, at + 1)] - profiles[(case, at)] } else { 0.0 };
@@ -97,7 +106,7 @@ impl<'a> Trial<'a> {
                 Mat::from_fn(weights.nrows(), weights.ncols(), of_value)
             })?;
         }
-        if self.effort >= NETWORK_EFFORT && profiles.nrows() <= NETWORK_CASES {
+        if (self.effort >= 1.0 && suits_network) || (self.effort >= NETWORK_EFFORT && cases <= NETWORK_CASES) {
             self.try_network(profiles)?;
         }
         Ok(())
@@ -115,7 +124,10 @@ impl<'a> Trial<'a> {
             if self.panel.share(forest.held_out().as_ref(), COST_OF_TREES) > 0.0 {
                 (1..(ROUNDS * self.effort.sqrt()).round() as usize).for_each(|_| forest.grow(TREES));
                 let held_out = forest.held_out();
-                let share = self.panel.share(held_out.as_ref(), COST_OF_TREES);
+                let mut share = self.panel.share(held_out.as_ref(), COST_OF_TREES);
+                if self.supervision.goal.classifies() {
+                    share = FINISHED_FOREST * share / (FINISHED_FOREST * share + 1.0 - share);
+                }
                 self.join(share, held_out.as_ref(), Member::Trees(forest.into_trees()));
             }
         }
@@ -129,8 +141,12 @@ impl<'a> Trial<'a> {
         Ok((Chosen { outputs, members: self.members, link }, scores.unwrap_or_else(|| self.panel.scores().to_owned())))
     }
 
-    /// `on_profile` turns weights on these `inputs` into weights on the profile.
-    fn try_linear(&mut self, inputs: MatRef<'_, f64>, on_profile: impl Fn(Mat<f64>) -> Mat<f64>) -> Result<(), Error> {
+    /// Returns its held-out scores. `on_profile` turns weights on these `inputs` into weights on the profile.
+    fn try_linear(
+        &mut self,
+        inputs: MatRef<'_, f64>,
+        on_profile: impl Fn(Mat<f64>) -> Mat<f64>,
+    ) -> Result<Mat<f64>, Error> {
         let Smooth { weights, offsets, held_out } = Smooth::fit(inputs, self.supervision, self.seed)?;
         let goal = &self.supervision.goal;
         let values = || (0..goal.cases()).map(|case| goal.value(case, 0));
@@ -143,7 +159,7 @@ impl<'a> Trial<'a> {
         if share > 0.0 {
             self.join(share, held_out.as_ref(), Member::Linear { weights: on_profile(weights), offsets, limits });
         }
-        Ok(())
+        Ok(held_out)
     }
 
     fn try_network(&mut self, profiles: MatRef<'_, f64>) -> Result<(), Error> {
