@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: a module a benchmark, each of which prints its figures beside their targets.
 
 mod command;
+mod coverage;
 mod curves;
 mod erm;
 mod functional;
@@ -17,6 +18,7 @@ mod read;
 mod shapes;
 mod small;
 mod synthetic;
+mod targets;
 mod threads;
 mod timeline;
 
@@ -40,6 +42,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("lifted", lifted::run),
     ("novelty", novelty::run),
     ("small", small::run),
+    ("coverage", coverage::run),
+    ("targets", targets::run),
     ("threads", threads::run),
     ("kernels", kernels::run),
     ("shapes", shapes::run),
