@@ -1,6 +1,9 @@
 //! What every development task shares: running programs, and Python environments.
 
+pub mod devices;
+
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -24,7 +27,12 @@ pub fn built(profile: &str, name: &str) -> PathBuf {
 
 /// Cargo with the given space-separated arguments, at the root.
 pub fn cargo(arguments: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    program(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()), arguments)
+}
+
+/// The same for any program.
+pub fn program(name: impl AsRef<OsStr>, arguments: &str) -> Command {
+    let mut command = Command::new(name);
     command.current_dir(root()).args(arguments.split_whitespace());
     // `cargo run` sets these for xtask itself, and build scripts that watch them would run again.
     for (name, _) in env::vars_os() {

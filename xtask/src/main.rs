@@ -11,6 +11,9 @@ Usage: cargo xtask <TASK>
 Tasks:
   test       Run every test
   lint       Check formatting, clippy, rustdoc, ruff and mypy
+  devices    Test the C library, firmware, JavaScript, pages and other processors (--help for what they need)
+  dist       Build the command, the wheel, the C library and the JavaScript package under target/dist
+  header     Write the C header from the library's source
   reproduce  Reproduce both papers under target/reproduction (--help for options)
   bench      Time the project beside its peers (--help for options)";
 
@@ -19,6 +22,9 @@ fn main() -> Result<ExitCode> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test"] => test()?,
         ["lint"] => lint()?,
+        ["devices", ref suites @ ..] => xtask::devices::test(suites)?,
+        ["dist"] => xtask::devices::dist().map(drop)?,
+        ["header"] => xtask::devices::write_header()?,
         ["reproduce" | "bench", ..] => return experiments(&arguments),
         ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => {
@@ -38,6 +44,7 @@ fn test() -> Result<()> {
 fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
+    run(&mut cargo("clippy --package pathlearn-c --no-default-features --locked -- --deny warnings"))?;
     run(cargo("doc --workspace --no-deps --locked").env("RUSTDOCFLAGS", "--deny warnings"))?;
     let python = Python::environment("checks")?;
     run(&mut python.module("ruff format --check"))?;

@@ -139,8 +139,14 @@ impl Model {
         Ok(PyBytes::new(py, &py.detach(|| self.0.to_blob()).map_err(exception)?))
     }
 
-    fn save_blob(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        py.detach(|| self.0.save_blob(path)).map_err(exception)
+    fn export(&self, py: Python<'_>, path: PathBuf, to: &str) -> PyResult<()> {
+        let language = match to {
+            "blob" => return py.detach(|| self.0.save_blob(path)).map_err(exception),
+            "c" => pathlearn::Language::C,
+            "js" => pathlearn::Language::JavaScript,
+            _ => return Err(PyValueError::new_err(format!(r#"to cannot be {to:?}: choose "blob", "c" or "js""#))),
+        };
+        py.detach(|| self.0.save_kit(language, path)).map(drop).map_err(exception)
     }
 
     #[staticmethod]

@@ -39,12 +39,12 @@ impl Grid<'_> {
     }
 
     /// The map from a channel's values to scaled ones.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn scaler(&self, channel: usize) -> impl Fn(f64) -> f64 + use<> {
         let (centre, spread) = (self.centres[channel], self.spreads[channel]);
         // Halving first keeps the difference of two huge values finite.
         let factor = if spread > 0.0 { (2.0 / spread).min(f64::MAX) } else { 0.0 };
-        move |value| ((value / 2.0 - centre / 2.0) * factor).clamp(-REACH, REACH)
+        move |value| scaled(value, centre, factor)
     }
 
     /// Fills `out` with one channel's scaled values at evenly spaced times from the case's start to its end.
@@ -85,6 +85,12 @@ impl Grid<'_> {
     }
 }
 
+/// On a microcontroller each operation in double precision is a call, so copies of this would be large and no faster.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn scaled(value: f64, centre: f64, factor: f64) -> f64 {
+    ((value / 2.0 - centre / 2.0) * factor).clamp(-REACH, REACH)
+}
+
 #[derive(Clone, Copy)]
 struct Point {
     time: f64,
@@ -115,7 +121,7 @@ impl<'a, F: Fn(f64) -> f64> Cursor<'a, F> {
     }
 
     /// Moves on to `time`, and returns the integral along the way.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn advance(&mut self, time: f64) -> f64 {
         let mut twice = 0.0;
         while self.ahead.time <= time {

@@ -1,48 +1,77 @@
-//! The discrete Legendre polynomials of every window length, computed at compile time.
+//! The discrete Legendre polynomials of every window length.
+
+use core::ops::Deref;
 
 use crate::bank::{MAX_TAPS, MOMENTS};
 
 /// The values of the polynomials of degree 0 to 8 at one tap.
-type Tap = [f32; MOMENTS + 1];
+pub(crate) type Tap = [f32; MOMENTS + 1];
 
 /// The shortest window that has a polynomial of each of those degrees.
 const MIN_TAPS: usize = MOMENTS + 1;
+const LENGTHS: usize = MAX_TAPS + 1 - MIN_TAPS;
 
-static TABLE: [[Tap; MAX_TAPS / 2]; MAX_TAPS + 1 - MIN_TAPS] = {
-    let mut table = [[[0.0; MOMENTS + 1]; MAX_TAPS / 2]; MAX_TAPS + 1 - MIN_TAPS];
-    let mut taps = MIN_TAPS;
+/// The polynomials that are orthonormal on `taps` evenly spaced points, at the first half of them. Each is even or odd
+/// about the centre, so a window is folded there. A middle tap then meets itself, and has half its values.
+#[cfg(not(target_os = "none"))]
+#[inline(always)]
+pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
+    static TABLE: [[Tap; MAX_TAPS / 2]; LENGTHS] = {
+        let (mut table, mut taps) = ([[[0.0; MOMENTS + 1]; MAX_TAPS / 2]; LENGTHS], MIN_TAPS);
+        while taps <= MAX_TAPS {
+            table[taps - MIN_TAPS] = compute(taps);
+            taps += 1;
+        }
+        table
+    };
+    &TABLE[taps - MIN_TAPS][..taps.div_ceil(2)]
+}
+
+/// The same numbers, worked out each time, since their table would take 14 KB of a microcontroller's flash.
+#[cfg(target_os = "none")]
+pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
+    struct Folded([Tap; MAX_TAPS / 2], usize);
+    impl Deref for Folded {
+        type Target = [Tap];
+
+        fn deref(&self) -> &[Tap] {
+            &self.0[..self.1]
+        }
+    }
+    Folded(compute(taps), taps.div_ceil(2))
+}
+
+/// For each length n: p₀ = 1 / √n, and then bₖ = (k/2) √((n² − k²) / (4k² − 1)) for k from 1.
+static RECURRENCES: [[f64; MOMENTS + 1]; LENGTHS] = {
+    let (mut table, mut taps) = ([[0.0; MOMENTS + 1]; LENGTHS], MIN_TAPS);
     while taps <= MAX_TAPS {
-        let mut tap = 0;
-        while 2 * tap < taps {
-            table[taps - MIN_TAPS][tap] = at_tap(taps, tap);
-            tap += 1;
+        let (n, mut degree) = (taps as f64, 1);
+        table[taps - MIN_TAPS][0] = 1.0 / root(n);
+        while degree <= MOMENTS {
+            let k = degree as f64;
+            table[taps - MIN_TAPS][degree] = k / 2.0 * root((n * n - k * k) / (4.0 * k * k - 1.0));
+            degree += 1;
         }
         taps += 1;
     }
     table
 };
 
-/// The polynomials that are orthonormal on `taps` evenly spaced points, at the first half of them. Each is even or odd
-/// about the centre, so a window is folded there. A middle tap then meets itself, and has half its values.
-#[inline(always)]
-pub(crate) fn folded(taps: usize) -> &'static [Tap] {
-    &TABLE[taps - MIN_TAPS][..taps.div_ceil(2)]
-}
-
-/// By the recurrence bₖ₊₁ pₖ₊₁ = x pₖ − bₖ pₖ₋₁, where bₖ = (k/2) √((n² − k²) / (4k² − 1)) and x counts from the centre.
-const fn at_tap(taps: usize, tap: usize) -> Tap {
-    let (n, x) = (taps as f64, tap as f64 - (taps - 1) as f64 / 2.0);
-    let share = if 2 * tap + 1 == taps { 0.5 } else { 1.0 };
-    let mut values = [0.0; MOMENTS + 1];
-    let (mut before, mut value, mut b) = (0.0, share / root(n), 0.0);
-    values[0] = value as f32;
-    let mut degree = 1;
-    while degree <= MOMENTS {
-        let k = degree as f64;
-        let next_b = k / 2.0 * root((n * n - k * k) / (4.0 * k * k - 1.0));
-        (before, value, b) = (value, (x * value - b * before) / next_b, next_b);
-        values[degree] = value as f32;
-        degree += 1;
+/// By the recurrence bₖ₊₁ pₖ₊₁ = x pₖ − bₖ pₖ₋₁, where x counts from the centre.
+const fn compute(taps: usize) -> [Tap; MAX_TAPS / 2] {
+    let (mut values, recurrence) = ([[0.0; MOMENTS + 1]; MAX_TAPS / 2], &RECURRENCES[taps - MIN_TAPS]);
+    let mut tap = 0;
+    while 2 * tap < taps {
+        let x = tap as f64 - (taps - 1) as f64 / 2.0;
+        let share = if 2 * tap + 1 == taps { 0.5 } else { 1.0 };
+        let (mut before, mut value, mut degree) = (0.0, share * recurrence[0], 0);
+        values[tap][0] = value as f32;
+        while degree < MOMENTS {
+            (before, value) = (value, (x * value - recurrence[degree] * before) / recurrence[degree + 1]);
+            degree += 1;
+            values[tap][degree] = value as f32;
+        }
+        tap += 1;
     }
     values
 }

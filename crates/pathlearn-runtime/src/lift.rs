@@ -5,6 +5,7 @@ use crate::case::Case;
 use crate::covariate::Covariate;
 use crate::flaw::Flaw;
 use crate::layer::{Layer, LayerFeature};
+use crate::parts::{FULL, MEDIUM};
 use crate::sink::Sink;
 use crate::{spectra, spectrogram};
 
@@ -49,32 +50,41 @@ impl Lift<'_> {
     /// Refuses parts that do not belong together, or whose numbers could overflow.
     pub fn check(&self) -> Result<(), Flaw> {
         self.first.check()?;
-        self.covariates.iter().try_for_each(Covariate::check)?;
-        let Some(Sound { analyser, second }) = &self.sound else { return Ok(()) };
+        self.known().iter().try_for_each(Covariate::check)?;
+        let Some(Sound { analyser, second }) = self.heard() else { return Ok(()) };
         analyser.check(self.first.grid.channels())?;
         second.check()?;
         let matches = second.grid.channels() == COSINES * analyser.channels.len();
         Flaw::unless(matches, "the second layer is for another spectrogram")
     }
 
+    /// Its covariates. Like the next, this lets a build leave out the code for them.
+    pub(crate) fn known(&self) -> &[Covariate] {
+        if MEDIUM { self.covariates } else { &[] }
+    }
+
+    fn heard(&self) -> Option<&Sound<'_>> {
+        self.sound.as_ref().filter(|_| FULL)
+    }
+
     /// The kinds of feature in their order, each with its count.
     pub fn layout(&self) -> impl Iterator<Item = (FeatureKind, usize)> {
         let first = self.first.layout().map(|(kind, count)| (FeatureKind::FirstLayer(kind), count));
-        let covariates = self.covariates.iter().enumerate();
+        let covariates = self.known().iter().enumerate();
         let covariates = covariates.map(|(index, covariate)| (FeatureKind::Covariate(index), covariate.width()));
         first.chain(self.sound.iter().flat_map(Sound::layout)).chain(covariates)
     }
 
     /// The number of features.
     pub fn width(&self) -> usize {
-        let of_sound = self.sound.as_ref().map_or(0, |sound| sound.second.width() + sound.spectra_width());
-        self.first.width() + of_sound + self.covariates.iter().map(Covariate::width).sum::<usize>()
+        let of_sound = self.heard().map_or(0, |sound| sound.second.width() + sound.spectra_width());
+        self.first.width() + of_sound + self.known().iter().map(Covariate::width).sum::<usize>()
     }
 
     /// The numbers of scratch space that a case of this duration needs. An infinite duration gives the most.
     pub fn room(&self, duration: f64) -> usize {
-        let for_path = self.first.room(duration).max(self.sound.as_ref().map_or(0, Sound::room));
-        self.covariates.iter().map(Covariate::width).fold(for_path, usize::max)
+        let for_path = self.first.room(duration).max(self.heard().map_or(0, Sound::room));
+        self.known().iter().map(Covariate::width).fold(for_path, usize::max)
     }
 
     /// Writes the [`Self::width`] features of a case with the first layer's channels, working in [`Self::room`] numbers.
@@ -86,7 +96,7 @@ impl Lift<'_> {
     pub(crate) fn features_into(&self, case: Case<'_>, scratch: &mut [f32], sink: &mut Sink<'_>) {
         self.first.features(case, scratch, 0, sink);
         let mut next = self.first.width();
-        if let Some(sound @ Sound { analyser, second }) = &self.sound {
+        if let Some(sound @ Sound { analyser, second }) = self.heard() {
             spectrogram::with(analyser, &self.first.grid, case, scratch, |spectrogram, scratch| {
                 second.features(spectrogram, scratch, next, sink);
             });
@@ -95,7 +105,7 @@ impl Lift<'_> {
             sink.put(next + second.width(), of_spectra);
             next += second.width() + of_spectra.len();
         }
-        for (index, covariate) in self.covariates.iter().enumerate() {
+        for (index, covariate) in self.known().iter().enumerate() {
             let own = &mut scratch[..covariate.width()];
             covariate.features(case.covariates.get(index).copied().unwrap_or(f64::NAN), own);
             sink.put(next, own);

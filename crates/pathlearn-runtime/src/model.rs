@@ -83,7 +83,7 @@ impl Model<'_> {
             let bytes = self.readout.compared(&familiarity.landmarks, features, for_bytes);
             verdicts[at] = familiarity
                 .judge(familiarity.oddness(bytes, row), Tally::each(channels, grid.centres, grid.spreads))
-                .with_covariates(self.lift.covariates, cases[at].covariates);
+                .with_covariates(self.lift.known(), cases[at].covariates);
             self.committee.apply(&self.lift, cases[at], scratch, row);
             self.output.apply(row);
             self.output.flatten(row, verdicts[at].familiarity);

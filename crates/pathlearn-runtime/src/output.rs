@@ -76,7 +76,7 @@ pub const UNFAMILIAR: f64 = 0.01;
 /// The factor on a case's log odds: 1 for a familiar one, and down to 0.02. It falls slowly at first, since one
 /// ordinary case in a hundred is unfamiliar too.
 pub fn trust(familiarity: f64) -> f64 {
-    if familiarity >= UNFAMILIAR { 1.0 } else { (familiarity / UNFAMILIAR).powf(0.35).max(0.02) }
+    if familiarity >= UNFAMILIAR { 1.0 } else { (0.35 * (familiarity / UNFAMILIAR).ln()).exp().max(0.02) }
 }
 
 /// Brings the probabilities of an unfamiliar case nearer to equal. Their order stays.

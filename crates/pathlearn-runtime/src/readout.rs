@@ -99,7 +99,8 @@ impl WithSimd for Score<'_> {
         for (rows, out) in self.rows.chunks(BATCH * width).zip(self.out.chunks_mut(BATCH * outputs)) {
             for (output, (coefficients, intercept)) in coefficients.chunks(width).zip(intercepts).enumerate() {
                 let mut write = |case: usize, sum: f32| out[case * outputs + output] = intercept + f64::from(sum);
-                if rows.len() == BATCH * width {
+                // A microcontroller takes one case at a time, and is spared the code for more.
+                if cfg!(not(target_os = "none")) && rows.len() == BATCH * width {
                     let sums = dots::<S, BATCH>(simd, coefficients, rows);
                     sums.into_iter().enumerate().for_each(|(case, sum)| write(case, sum));
                 } else {

@@ -5,6 +5,10 @@
 pub enum Refusal {
     /// The memory is too small.
     Memory,
+    /// The values, times or covariates are too few or too many.
+    Count,
+    /// The values are too extreme to score.
+    Overflow,
     /// A value is infinite.
     Value,
     /// A time is not finite, or is out of order.
@@ -15,7 +19,7 @@ pub enum Refusal {
     NoWindow,
     /// A stream was asked to smooth answers that are not labels.
     NoLabels,
-    /// A stream holds as many rows as it can.
+    /// A stream holds as many rows as it can, or has finished and has events left.
     Full,
     /// The case is unlike any that the model could answer.
     Mismatch(Mismatch),

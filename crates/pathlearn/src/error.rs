@@ -109,6 +109,10 @@ pub enum Error {
     ZeroInName { name: String },
     #[error("no model of these cases fits in a `max_size` of {max_size}; the least that one can is {least}")]
     TooSmall { max_size: crate::Size, least: crate::Size },
+    #[error("{folder:?} is neither a new or empty folder nor an earlier export of this form; name another")]
+    FolderInUse { folder: std::path::PathBuf },
+    #[error("cannot make the folder {folder:?}: {cause}")]
+    Folder { folder: std::path::PathBuf, cause: String },
 
     #[error(
         "the model was trained on {count} of these cases, first {case:?}, which would void the guarantee; \

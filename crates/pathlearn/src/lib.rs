@@ -43,6 +43,8 @@ mod footprint;
 mod held_out;
 mod kind;
 mod kinds;
+#[cfg(feature = "path-io")]
+mod kit;
 mod limit;
 mod marks;
 mod mean_curves;
@@ -92,6 +94,8 @@ pub use file::{FORMAT_VERSION, MAX_MODEL_BYTES, lift_from_bytes, lift_to_bytes};
 pub use footprint::Footprint;
 pub use held_out::{Certificate, HeldOut};
 pub use kind::{Kind, Task};
+#[cfg(feature = "path-io")]
+pub use kit::{Kit, Language};
 pub use memory::Memory;
 pub use model::Model;
 pub use novelty::NORMAL_AND_NOVEL;

@@ -102,11 +102,9 @@ class PathModel(PathEstimator):
         return self._model.to_blob()
 
     def export(self, path: str | os.PathLike[str], to: str = "blob") -> None:
-        """Write the model for a device, as `pathlearn export` does."""
+        """Write the model for a device, as `pathlearn export` does: to a file as "blob", or to a folder as "c" or "js"."""
         self._check_fitted()
-        if to != "blob":
-            raise ValueError(f'to cannot be {to!r}: choose "blob"')
-        self._model.save_blob(path)
+        self._model.export(path, to)
 
     def familiarity(self, X: Any) -> Array:
         """For each case, the share of ordinary cases that are as unlike the training cases. Below 0.01 is unfamiliar."""

@@ -11,6 +11,7 @@ use crate::lift::Lift;
 use crate::matching::Expectations;
 use crate::model::Model;
 use crate::output::Output;
+use crate::parts::{FULL, Parts};
 
 /// A model with all that a program needs to apply it. Its arrays lie in the bytes that [`Self::open`] was given.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,7 +66,7 @@ impl<'a> Blob<'a> {
 
     /// The places among [`Self::level_names`] of one covariate's levels, in the order of their indices. A number has none.
     pub fn levels(&self, covariate: usize) -> Range<usize> {
-        let before = |end: usize| self.lift().covariates.iter().take(end).map(|it| it.levels as usize).sum();
+        let before = |end: usize| self.lift().known().iter().take(end).map(|it| it.levels as usize).sum();
         before(covariate)..before(covariate.saturating_add(1))
     }
 
@@ -79,15 +80,43 @@ impl<'a> Blob<'a> {
         matches!(self.predictor, Predictor::Model(Model { output: Output::Probabilities { .. }, .. }))
     }
 
+    /// Whether they are those of one label or of several.
+    pub fn has_classes(&self) -> bool {
+        matches!(&self.predictor, Predictor::Model(model) if !matches!(model.output, Output::Values { .. }))
+    }
+
+    /// How much of the runtime it needs.
+    pub fn parts(&self) -> Parts {
+        let axis = self.expectations.as_ref().and_then(|expects| expects.axis.as_ref());
+        let is_anchored = axis.is_some_and(|axis| axis.is_anchored || !axis.curves.is_empty());
+        let Predictor::Model(Model { lift, committee, .. }) = &self.predictor else { return Parts::Full };
+        if lift.sound.is_some() || committee.network.is_some() || committee.forests.is_some() || is_anchored {
+            Parts::Full
+        } else if axis.is_some() || !lift.covariates.is_empty() || !committee.links.is_empty() {
+            Parts::Medium
+        } else {
+            Parts::Lean
+        }
+    }
+
+    /// How many labels a timeline chooses among: the classes, or normal and novel. A regressor has none.
+    pub fn segment_labels(&self) -> Option<usize> {
+        if matches!(self.predictor, Predictor::Detector(_)) {
+            Some(2)
+        } else {
+            self.classifies().then(|| self.outputs())
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let own_outputs = match &self.predictor {
             Predictor::Model(model) => model.check().map(|()| model.outputs())?,
+            Predictor::Detector(_) if !FULL => 0,
             Predictor::Detector(detector) => detector.check().map(|()| 1)?,
         };
         let (names, outputs) = (self.channel_names.count(), self.outputs());
         Flaw::unless(names == 0 || names == self.channels(), "the names are of other channels")?;
-        let has_labels = matches!(self.predictor, Predictor::Model(Model { output: Output::Labels { .. }, .. }));
-        let has_names = own_outputs == outputs || own_outputs < outputs && (self.classifies() || has_labels);
+        let has_names = own_outputs == outputs || own_outputs < outputs && self.has_classes();
         let covariates = self.lift().covariates.len();
         let are_named =
             self.covariate_names.count() == covariates && self.level_names.count() == self.levels(covariates).end;

@@ -8,6 +8,7 @@ use xxhash_rust::xxh32::xxh32;
 use super::contents::Blob;
 use super::part::{Reader, Writer};
 use crate::flaw::Flaw;
+use crate::parts::Parts;
 
 /// The version of this runtime's blobs.
 pub const VERSION: u32 = 1;
@@ -43,6 +44,8 @@ pub enum BlobError {
     Misaligned,
     /// They have changed since they were written.
     Checksum,
+    /// It needs [parts](Blob::parts) that this build lacks.
+    LeftOut,
     /// The model in them does not pass its checks.
     Flawed(Flaw),
 }
@@ -56,6 +59,7 @@ impl BlobError {
             Self::CutShort => "the blob is cut short; copy it again, and give its whole length",
             Self::Misaligned => "the blob must start at an address that is a multiple of 8",
             Self::Checksum => "the blob is damaged, as its checksum shows; copy it again",
+            Self::LeftOut => "the model needs parts that this runtime lacks; build it with the feature `full`",
             Self::Flawed(Flaw(what)) => what,
         }
     }
@@ -90,7 +94,12 @@ impl<'a> Blob<'a> {
         if !bytes.as_ptr().addr().is_multiple_of(ALIGNMENT) {
             return Err(BlobError::Misaligned);
         }
-        let blob: Self = Reader { bytes, position: HEADER }.read().map_err(BlobError::Flawed)?;
+        let mut reader = Reader { bytes, position: HEADER, is_sound: true };
+        let blob: Self = reader.read();
+        Flaw::unless(reader.is_sound, "a part runs past the end, or is of no known kind").map_err(BlobError::Flawed)?;
+        if blob.parts() > Parts::BUILT {
+            return Err(BlobError::LeftOut);
+        }
         blob.check().map_err(BlobError::Flawed)?;
         Ok(blob)
     }

@@ -2,14 +2,14 @@
 
 use super::contents::{Blob, Predictor};
 use super::names::Names;
-use super::part::{Part, Reader, UNKNOWN, Writer, enums, records};
+use super::part::{Part, Reader, Writer, enums, records};
 use super::targets::Targets;
 use crate::committee::{Committee, Forests, Intervals, Network, Profile};
 use crate::cutter::{Length, Windowing};
 use crate::familiarity::{Familiarity, Landmarks, Reference};
 use crate::matching::{Axis, Bounds, Expectations};
 use crate::{
-    Analyser, Bands, Bundles, Detector, Flaw, Grid, Layer, Lift, Model, Output, Readout, RoundedReadout, Scorer, Sound,
+    Analyser, Bands, Bundles, Detector, Grid, Layer, Lift, Model, Output, Readout, RoundedReadout, Scorer, Sound,
     Standardiser,
 };
 

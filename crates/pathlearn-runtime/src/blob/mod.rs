@@ -6,10 +6,12 @@ mod layout;
 mod names;
 mod part;
 mod predict;
+mod rows;
 mod targets;
 
 pub use contents::{Blob, Predictor};
 pub use frame::{ALIGNMENT, BlobError, VERSION};
 pub use names::Names;
 pub use predict::{Answer, CaseError};
+pub use rows::{Rows, Shape};
 pub use targets::Targets;

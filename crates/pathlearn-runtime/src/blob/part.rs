@@ -2,35 +2,48 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
-use crate::flaw::Flaw;
-
 /// Something that a blob can hold.
 pub(super) trait Part<'a>: Sized {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw>;
+    fn read(reader: &mut Reader<'a>) -> Self;
     fn write(&self, writer: &mut Writer<'_>);
 }
 
+/// A part that cannot be read is given as empty or zero, which takes half the code of an error for each.
 pub(super) struct Reader<'a> {
     /// The whole blob.
     pub bytes: &'a [u8],
     pub position: usize,
+    /// Whether every part so far could be read. If not, none may be used.
+    pub is_sound: bool,
 }
 
 impl<'a> Reader<'a> {
-    pub fn read<T: Part<'a>>(&mut self) -> Result<T, Flaw> {
+    pub fn read<T: Part<'a>>(&mut self) -> T {
         T::read(self)
     }
 
-    #[inline(never)]
-    fn take(&mut self, count: usize, size: usize, alignment: usize) -> Result<&'a [u8], Flaw> {
-        let start = self.position.next_multiple_of(alignment);
-        self.position = start.saturating_add(count.saturating_mul(size));
-        self.bytes.get(start..self.position).ok_or(Flaw("a part runs past the end"))
+    /// A byte that says which of so many variants of an enum follows.
+    pub fn variant(&mut self, variants: usize) -> u8 {
+        let byte = Some(self.read::<u8>()).filter(|&byte| usize::from(byte) < variants);
+        self.or_flawed(byte)
     }
 
-    fn items<T: CheckedBitPattern>(&mut self, count: usize) -> Result<&'a [T], Flaw> {
-        let bytes = self.take(count, size_of::<T>(), align_of::<T>())?;
-        bytemuck::checked::try_cast_slice(bytes).map_err(|_| UNKNOWN)
+    fn or_flawed<T: Default>(&mut self, part: Option<T>) -> T {
+        self.is_sound &= part.is_some();
+        part.unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn take(&mut self, count: usize, size: usize, alignment: usize) -> &'a [u8] {
+        let start = self.position.next_multiple_of(alignment);
+        let bytes = self.bytes.get(start..start.saturating_add(count.saturating_mul(size)));
+        self.position = start + bytes.map_or(0, <[u8]>::len);
+        self.or_flawed(bytes)
+    }
+
+    fn items<T: CheckedBitPattern>(&mut self, count: usize) -> &'a [T] {
+        let bytes = self.take(count, size_of::<T>(), align_of::<T>());
+        self.or_flawed(bytemuck::checked::try_cast_slice(bytes).ok())
     }
 }
 
@@ -54,14 +67,11 @@ impl Writer<'_> {
     }
 }
 
-/// The flaw of a number that stands for no variant of its enum.
-pub(super) const UNKNOWN: Flaw = Flaw("a part is of no known kind");
-
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl<'a> Part<'a> for $number {
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-                Ok(reader.items(1)?[0])
+            fn read(reader: &mut Reader<'a>) -> Self {
+                reader.items(1).first().copied().unwrap_or_default()
             }
 
             fn write(&self, writer: &mut Writer<'_>) {
@@ -74,8 +84,8 @@ numbers!(bool, u8, u32, f32, f64);
 
 /// It takes 32 bits on every machine.
 impl<'a> Part<'a> for usize {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-        Ok(reader.read::<u32>()? as usize)
+    fn read(reader: &mut Reader<'a>) -> Self {
+        reader.read::<u32>() as usize
     }
 
     fn write(&self, writer: &mut Writer<'_>) {
@@ -84,8 +94,8 @@ impl<'a> Part<'a> for usize {
 }
 
 impl<'a, T: CheckedBitPattern + NoUninit> Part<'a> for &'a [T] {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-        let count = reader.read()?;
+    fn read(reader: &mut Reader<'a>) -> Self {
+        let count = reader.read();
         reader.items(count)
     }
 
@@ -96,8 +106,9 @@ impl<'a, T: CheckedBitPattern + NoUninit> Part<'a> for &'a [T] {
 }
 
 impl<'a> Part<'a> for &'a str {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-        str::from_utf8(reader.read()?).map_err(|_| Flaw("a name is not UTF-8"))
+    fn read(reader: &mut Reader<'a>) -> Self {
+        let text = str::from_utf8(reader.read()).ok();
+        reader.or_flawed(text)
     }
 
     fn write(&self, writer: &mut Writer<'_>) {
@@ -106,8 +117,8 @@ impl<'a> Part<'a> for &'a str {
 }
 
 impl<'a, T: Part<'a>> Part<'a> for Option<T> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-        reader.read::<bool>()?.then(|| reader.read()).transpose()
+    fn read(reader: &mut Reader<'a>) -> Self {
+        reader.read::<bool>().then(|| reader.read())
     }
 
     fn write(&self, writer: &mut Writer<'_>) {
@@ -120,8 +131,8 @@ impl<'a, T: Part<'a>> Part<'a> for Option<T> {
 macro_rules! records {
     ($($record:ty { $($field:ident),* $(,)? })*) => {$(
         impl<'a> Part<'a> for $record {
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-                Ok(Self { $($field: reader.read()?),* })
+            fn read(reader: &mut Reader<'a>) -> Self {
+                Self { $($field: reader.read()),* }
             }
 
             fn write(&self, writer: &mut Writer<'_>) {
@@ -136,13 +147,13 @@ pub(super) use records;
 macro_rules! enums {
     ($($name:ty { $($byte:literal => $variant:ident $(($only:ident))? $({ $($field:ident),* })?),* $(,)? })*) => {$(
         impl<'a> Part<'a> for $name {
-            fn read(reader: &mut Reader<'a>) -> Result<Self, Flaw> {
-                match reader.read::<u8>()? {
+            fn read(reader: &mut Reader<'a>) -> Self {
+                match reader.variant([$($byte),*].len()) {
                     $($byte => {
-                        $(let $only = reader.read()?;)?
-                        Ok(Self::$variant $(($only))? $({ $($field: reader.read()?),* })?)
+                        $(let $only = reader.read();)?
+                        Self::$variant $(($only))? $({ $($field: reader.read()),* })?
                     })*
-                    _ => Err(UNKNOWN),
+                    _ => unreachable!("the variants are numbered from 0"),
                 }
             }
 

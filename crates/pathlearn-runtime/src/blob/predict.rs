@@ -5,6 +5,7 @@ use core::fmt;
 use super::contents::{Blob, Predictor};
 use crate::case::{Case, Channel, Times};
 use crate::familiarity::Verdict;
+use crate::parts::FULL;
 
 /// What a prediction says beside its numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,10 +81,10 @@ impl Blob<'_> {
                 let mut verdicts = [Verdict::default()];
                 model.predict(&[case], scratch, &mut out[..self.places.len()], &mut verdicts);
                 self.arrange(out, scratch);
-                let better = |best: usize, class: usize| if out[class] > out[best] { class } else { best };
-                let class = self.classifies().then(|| (0..out.len()).fold(0, better));
+                let class = self.targets.best(0, out).filter(|_| self.classifies());
                 Answer { class, verdict: model.familiarity.map(|_| verdicts[0]) }
             }
+            Predictor::Detector(_) if !FULL => return Err(CaseError::Outputs),
             Predictor::Detector(detector) => {
                 let verdict;
                 (out[0], verdict) = detector.judge(case, scratch);

@@ -26,6 +26,12 @@ impl Targets<'_> {
         outputs_of_labels(self.outputs).nth(target)
     }
 
+    /// The place among all `outputs` of one label's most probable class.
+    pub fn best(&self, target: usize, outputs: &[f64]) -> Option<usize> {
+        let own = self.outputs_of(target).filter(|own| own.end <= outputs.len())?;
+        own.reduce(|best, class| if outputs[class] > outputs[best] { class } else { best })
+    }
+
     /// The interval of a number, from one case's `outputs` and `familiarity`. There is none if the fit held out too few
     /// cases for this `level` of coverage.
     pub fn interval(&self, target: usize, level: f64, outputs: &[f64], familiarity: f64) -> Option<(f64, f64)> {

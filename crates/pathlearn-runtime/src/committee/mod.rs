@@ -20,6 +20,7 @@ use self::shared::{are_moderate, ordered_dot};
 use crate::case::Case;
 use crate::flaw::Flaw;
 use crate::lift::Lift;
+use crate::parts::{FULL, MEDIUM};
 
 /// What turns the readout's scores into the model's. The default leaves them as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,24 +38,27 @@ pub struct Committee<'a> {
 impl Committee<'_> {
     /// Refuses members that are not for this `lift` and so many `outputs`, or whose numbers could overflow.
     pub fn check(&self, lift: &Lift<'_>, outputs: usize) -> Result<(), Flaw> {
+        let Self { network, forests, links, .. } = self.built();
         let is_square = outputs.checked_mul(outputs + 1) == Some(self.mixing.len());
         Flaw::unless(self.mixing.is_empty() || is_square, "the committee mixes another number of outputs")?;
         Flaw::unless(are_moderate(self.mixing), "a weight of the committee is too large")?;
-        Flaw::unless(self.links.is_empty() || self.links.len() == outputs, "some output has no link")?;
-        self.links.iter().try_for_each(Link::check)?;
-        self.network.iter().try_for_each(|network| network.check(&lift.first.grid, outputs))?;
-        self.forests.iter().try_for_each(|forests| forests.check(lift, outputs))
+        Flaw::unless(links.is_empty() || links.len() == outputs, "some output has no link")?;
+        links.iter().try_for_each(Link::check)?;
+        network.iter().try_for_each(|network| network.check(&lift.first.grid, outputs))?;
+        forests.iter().try_for_each(|forests| forests.check(lift, outputs))
     }
 
     /// The numbers of scratch space that [`Self::apply`] needs.
     pub fn room(&self, lift: &Lift<'_>, outputs: usize) -> usize {
-        let for_network = self.network.map_or(0, |network| network.room(&lift.first.grid));
-        let for_forests = self.forests.map_or(0, |forests| forests.room(lift, outputs));
+        let Self { network, forests, .. } = self.built();
+        let for_network = network.map_or(0, |network| network.room(&lift.first.grid));
+        let for_forests = forests.map_or(0, |forests| forests.room(lift, outputs));
         for_network.max(for_forests).max(outputs)
     }
 
     /// Turns the readout's `scores` of one case into the committee's.
     pub fn apply(&self, lift: &Lift<'_>, case: Case<'_>, scratch: &mut [f32], scores: &mut [f64]) {
+        let Self { network, forests, links, .. } = self.built();
         if !self.mixing.is_empty() {
             let own = &mut scratch[..scores.len()];
             own.iter_mut().zip(&*scores).for_each(|(own, &score)| *own = score as f32);
@@ -62,12 +66,19 @@ impl Committee<'_> {
                 *score = f64::from(ordered_dot(&row[..own.len()], own) + row[own.len()]);
             }
         }
-        if let Some(network) = &self.network {
+        if let Some(network) = &network {
             network.add(&lift.first.grid, case, scratch, scores);
         }
-        if let Some(forests) = &self.forests {
+        if let Some(forests) = &forests {
             forests.add(lift, case, scratch, scores);
         }
-        scores.iter_mut().zip(self.links).for_each(|(score, link)| *score = link.apply(*score));
+        scores.iter_mut().zip(links).for_each(|(score, link)| *score = link.apply(*score));
+    }
+
+    /// Its members. This lets a build leave out the code for some of them.
+    #[inline(always)]
+    fn built(&self) -> Self {
+        let (network, forests) = if FULL { (self.network, self.forests) } else { (None, None) };
+        Self { network, forests, links: if MEDIUM { self.links } else { &[] }, ..*self }
     }
 }

@@ -82,7 +82,7 @@ const WELL_OUT: f64 = 0.4;
 
 /// This reaches [`UNFAMILIAR`] at a severity of 1, and is near 1 up to half of that.
 fn familiarity_at(severity: f64) -> f64 {
-    UNFAMILIAR.powf(severity.powi(4))
+    (UNFAMILIAR.ln() * severity.powi(4)).exp()
 }
 
 impl Verdict {

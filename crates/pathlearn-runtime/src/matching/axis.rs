@@ -2,6 +2,7 @@
 
 use super::curves::{Curves, Gaussian};
 use crate::case::{Channel, Times};
+use crate::parts::FULL;
 
 /// Two stamps are the same point if they are within this share of a step. Files round them.
 pub const SAME: f64 = 0.02;
@@ -56,9 +57,18 @@ impl<'a> Axis<'a> {
         self.times().at(self.points - 1).max(self.uneven.map_or(0.0, |_| self.duration))
     }
 
+    /// Whether it is anchored. Like the next, this lets a lean build leave out what only such an axis needs.
+    pub(super) fn anchors(&self) -> bool {
+        FULL && self.is_anchored
+    }
+
+    pub(super) fn modelled(&self) -> &'a [Curves] {
+        if FULL { self.curves } else { &[] }
+    }
+
     /// The model of a channel's curves, if it has one.
     pub(super) fn gaussian(&self, channel: usize) -> Option<Gaussian<'a>> {
-        let at = self.curves.binary_search_by_key(&channel, |curves| curves.channel as usize).ok()?;
+        let at = self.modelled().binary_search_by_key(&channel, |curves| curves.channel as usize).ok()?;
         self.curves[at].gaussian(self.curve_values, self.points)
     }
 
@@ -84,7 +94,7 @@ impl<'a> Axis<'a> {
             && self.step() > 0.0
             && (self.start + 2.0 * self.duration).is_finite()
             && self.uneven.is_none_or(is_in_order)
-            && self.curves.is_sorted_by(|a, b| a.channel < b.channel)
-            && self.curves.iter().all(is_model)
+            && self.modelled().is_sorted_by(|a, b| a.channel < b.channel)
+            && self.modelled().iter().all(is_model)
     }
 }

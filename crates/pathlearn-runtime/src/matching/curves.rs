@@ -96,7 +96,7 @@ impl Gaussian<'_> {
         for (point, value) in out.iter_mut().enumerate() {
             *value = (*value + residuals.value_at(axis.at(point)).unwrap_or(0.0)) * self.unit;
         }
-        if out.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(Refusal::Value) }
+        if out.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(Refusal::Overflow) }
     }
 
     pub fn is_sound(&self) -> bool {

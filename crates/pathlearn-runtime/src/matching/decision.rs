@@ -27,7 +27,7 @@ impl Expectations<'_> {
             return Err(Mismatch::Empty);
         }
         let has_stamps = timing.has_stamps;
-        let axis = self.axis.as_ref().filter(|_| has_stamps || self.has_stamps);
+        let axis = self.shared_axis().filter(|_| has_stamps || self.has_stamps);
         if let Some(axis) = axis.filter(|axis| self.goes_row_by_row(axis, case, timing)) {
             let reversed = has_stamps != self.has_stamps && timing.descending != self.descending;
             return Ok(Placing::RowByRow { axis, reversed });
@@ -102,20 +102,20 @@ impl Expectations<'_> {
 
 fn place_on<'a>(axis: &'a Axis<'a>, case: Given<'_>, has_stamps: bool, factor: f64) -> Result<Placing<'a>, Mismatch> {
     if !has_stamps {
-        let is_unplaced = axis.is_anchored && case.duration as usize != axis.points - 1;
+        let is_unplaced = axis.anchors() && case.duration as usize != axis.points - 1;
         return if is_unplaced { Err(Mismatch::Unplaced) } else { Ok(Placing::Scaled(factor)) };
     }
     let (offset, slack) = (factor * case.start - axis.start, axis.slack());
     let end = offset + factor * case.duration;
     let is_inside = offset >= -slack && end <= axis.duration + slack;
     let spans_it = is_inside && offset <= slack && end >= axis.duration - slack;
-    let modelled = axis.curves.iter().map(|curves| case.channels[curves.channel as usize]);
+    let modelled = axis.modelled().iter().map(|curves| case.channels[curves.channel as usize]);
     let incomplete = modelled.filter(|&channel| !channel.is_empty() && !axis.has(channel, factor, offset));
     let most_missing = incomplete.map(|channel| axis.missing(channel, factor, offset)).max();
-    if spans_it && most_missing.is_none() || !is_inside && !axis.is_anchored {
+    if spans_it && most_missing.is_none() || !is_inside && !axis.anchors() {
         return Ok(Placing::Scaled(factor));
     }
-    if axis.is_anchored && end.min(axis.duration) - offset.max(0.0) < LEAST_SHARE * axis.duration - slack {
+    if axis.anchors() && end.min(axis.duration) - offset.max(0.0) < LEAST_SHARE * axis.duration - slack {
         return Err(Mismatch::Axis);
     }
     match most_missing {

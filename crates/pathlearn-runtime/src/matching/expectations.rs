@@ -5,6 +5,8 @@ use crate::cutter::Windowing;
 use crate::flaw::Flaw;
 #[allow(unused_imports)]
 use crate::float::Float;
+use crate::parts::MEDIUM;
+use crate::refusal::Refusal;
 
 /// A spacing or a duration is nowhere near training's if it is this many times past all of those.
 const FAR: f64 = 3.0;
@@ -49,6 +51,18 @@ pub struct Timing {
     pub time_scale: Option<f64>,
 }
 
+impl Timing {
+    /// Refuses a unit or a scale that is not a finite number above 0.
+    pub(crate) fn checked(self) -> Result<Self, Refusal> {
+        let is_valid = is_positive(self.time_unit) && is_positive(self.time_scale);
+        if is_valid { Ok(self) } else { Err(Refusal::Setting) }
+    }
+}
+
+fn is_positive(number: Option<f64>) -> bool {
+    number.is_none_or(|number| number.is_finite() && number > 0.0)
+}
+
 /// How a model's training cases were made. Spacings and durations are in the unit of their stamps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Expectations<'a> {
@@ -75,12 +89,16 @@ pub struct Expectations<'a> {
 impl Expectations<'_> {
     /// Refuses numbers that no training cases with so many `channels` could give.
     pub fn check(&self, channels: usize) -> Result<(), Flaw> {
-        let numbers = [self.time_unit, Some(self.time_scale), self.spacing];
-        let is_sound = numbers.iter().flatten().all(|&number| number.is_finite() && number > 0.0)
+        let is_sound = [self.time_unit, Some(self.time_scale), self.spacing].into_iter().all(is_positive)
             && self.windowing.is_none_or(|cut| cut.window.is_valid() && cut.stride.is_valid())
             && [self.spacings, self.durations].iter().all(|range| 0.0 <= range.least && range.least <= range.greatest)
-            && self.axis.is_none_or(|axis| axis.is_sound(channels));
+            && self.shared_axis().is_none_or(|axis| axis.is_sound(channels));
         Flaw::unless(is_sound, "what it expects of times is impossible")
+    }
+
+    /// Its axis. This lets a lean build leave out the code for one.
+    pub(crate) fn shared_axis(&self) -> Option<&Axis<'_>> {
+        self.axis.as_ref().filter(|_| MEDIUM)
     }
 
     /// The factor on times with this timing, if that does not depend on the times themselves.

@@ -1,0 +1,37 @@
+# Builds the library from its Rust source, into $(OUT).
+#
+#   make                                     libpathlearn.a and libpathlearn.so for this machine
+#   make TARGET=thumbv7em-none-eabihf CROSS=arm-none-eabi-     libpathlearn.a for another, after `rustup target add`
+#   make wasm                                pathlearn.wasm
+#
+# PARTS=lean or PARTS=medium leaves out what only some models need.
+
+CARGO ?= cargo
+PARTS ?= full
+BUILD ?= $(abspath ../../target)
+OUT ?= $(BUILD)/c
+PROFILE = $(if $(findstring -none,$(TARGET)),firmware,library)
+FEATURES = --no-default-features --features "$(filter-out lean,$(PARTS))"
+RUSTC = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $(FEATURES) $(CARGO_FLAGS)
+ARCHIVE = $(BUILD)/$(TARGET)/$(PROFILE)/libpathlearn_c.a
+
+.PHONY: all static shared wasm
+all: static $(if $(TARGET),,shared)
+
+# Rust's archive also has its own copies of the C compiler's support routines. On Arm those are larger and slower.
+static:
+	$(RUSTC) --profile $(PROFILE) --crate-type staticlib $(if $(TARGET),--target $(TARGET))
+	mkdir -p "$(OUT)"
+	cd "$(OUT)" && rm -f libpathlearn.a \
+		&& $(CROSS)ar p "$(ARCHIVE)" $$($(CROSS)ar t "$(ARCHIVE)" | grep '^pathlearn_c') > pathlearn.o \
+		&& $(CROSS)strip -S pathlearn.o && $(CROSS)ar rcs libpathlearn.a pathlearn.o && rm pathlearn.o
+
+shared: static
+	$(CC) -shared -o "$(OUT)/libpathlearn.so" -u $(if $(filter Darwin,$(shell uname)),_)pathlearn_open \
+		"$(OUT)/libpathlearn.a" -lm -lpthread -ldl
+
+wasm:
+	RUSTFLAGS="-C target-feature=+simd128" $(RUSTC) --profile library --crate-type cdylib \
+		--target wasm32-unknown-unknown -- -C strip=symbols -C link-arg=-zstack-size=65536
+	mkdir -p "$(OUT)"
+	cp "$(BUILD)/wasm32-unknown-unknown/library/pathlearn_c.wasm" "$(OUT)/pathlearn.wasm"
