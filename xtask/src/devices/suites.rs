@@ -86,7 +86,7 @@ pub fn test(names: &[&str]) -> Result<()> {
 
     install_node_packages()?;
     let mut node = program("node", "--test --test-reporter=spec");
-    run(&mut cargo("build --workspace --locked --bin pathlearn --tests"))?;
+    run(&mut cargo("build --workspace --locked --bin pathlearn --test contract"))?;
     node.env("PATHLEARN", built("debug", "pathlearn")).env("PATHLEARN_LIBRARIES", libraries::folder());
     libraries.iter().try_for_each(|library| library.build().map(drop))?;
     if libraries.contains(&Library::Wasm) {
