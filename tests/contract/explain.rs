@@ -1,7 +1,7 @@
 use pathlearn::fitting::metrics::mean;
 use pathlearn::fitting::{Seed, argmax, normal};
-use pathlearn::paths::Paths;
-use pathlearn::{Column, ExplainOptions, Kind, Model, Target, Task};
+use pathlearn::paths::{Covariate, Paths};
+use pathlearn::{Appraisal, Cases, Column, ExplainOptions, Kind, Model, Split, Study, Target, Task};
 
 use crate::*;
 
@@ -151,4 +151,38 @@ fn the_threads_change_no_bit_of_an_explanation() {
     };
     assert_eq!(with(1), with(3));
     assert_refused(FITTED[0].model.importance(&testing().select([2, 2])), "predicts the same for all");
+}
+
+/// The covariate gives the class, and the curves are noise. A second one is known for a single case, so some folds
+/// leave it out.
+#[test]
+fn a_study_finds_a_covariate_on_held_out_cases() {
+    let (paths, target) = (planted(1, 60, 0.0, |_| 0, |_| 0.0), marks(Task::Classification));
+    let rare = Covariate::new("rare", (0..60).map(|case| if case == 0 { 1.0 } else { f64::NAN }));
+    let covariates = [rare, Covariate::new("site", ["north", "south"].repeat(30))];
+    let cases = Cases { covariates: &covariates, ..Cases::from(&paths) };
+    let split = Split { folds: 3, groups: None };
+    let importance =
+        Study::cross_validate(cases, &target, &settings(Kind::Lifted), split, drop).unwrap().importance.unwrap();
+    let first = &importance.inputs(&importance.shares)[0];
+    assert!(first.name == "site" && first.amount > 0.9, "{first:?}");
+
+    let model = Model::fit(cases, &target, None, &settings(Kind::Lifted)).unwrap();
+    assert_eq!(model.explain(cases, 5, None).unwrap().inputs(&model)[0].name, "site");
+}
+
+#[test]
+fn a_study_has_the_figures_of_a_count_by_hand() {
+    let (paths, model) = (testing(), &FITTED[0].model);
+    let groups = Vec::from_iter((0..30).map(|case| format!("group {}", case / 10)));
+    // Two cases of the last group get wrong labels.
+    let labels = Vec::from_iter((0..30).map(|case| LABELS[if case == 22 || case == 25 { 0 } else { case % 3 }]));
+    let cases = Cases { groups: Some(&groups), ..Cases::from(&paths) };
+    let Appraisal { estimates, groups, worst, .. } =
+        Study::evaluate(model, cases, &Target::from_labels(&labels)).unwrap().overall;
+    assert_eq!((estimates[0].value, estimates[0].baseline), (28.0 / 30.0, Some(0.4)));
+    let entropy = -[12.0, 8.0, 10.0].map(|count: f64| count / 30.0 * (count / 30.0).ln()).iter().sum::<f64>();
+    assert!((estimates[2].baseline.unwrap() - entropy).abs() < 1e-12);
+    assert_eq!((&groups[0].name[..], groups[0].cases, groups[0].error), ("group 2", 10, 0.2));
+    assert!(worst[..2].contains(&22) && worst[..2].contains(&25), "{worst:?}");
 }

@@ -1,7 +1,7 @@
 //! The novelty detector, which learns from normal cases alone.
 
+use pathlearn::Cases;
 use pathlearn::runtime::novelty_at;
-use pathlearn::{Cases, Split, cross_validate};
 
 use crate::*;
 
@@ -89,7 +89,5 @@ fn what_a_detector_cannot_do_is_refused() {
     assert_refused(Model::fit(&train, &normal, Some(&[1.0; TRAINING_CASES]), &Settings::default()), "weights");
     let copies = train.select([0, 0]);
     assert_refused(Model::fit(&copies, &Target::all_normal(2), None, &Settings::default()), "at least two");
-    let split = Split { folds: 2, groups: None };
-    assert_refused(cross_validate(&train, &normal, &Settings::default(), split, drop), "cross-validation");
     assert_refused(detector(&train).hold_out(&testing(), &Target::all_normal(30)), "certificates");
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use pathlearn::path_io::{Dataset, ReadOptions, Source, Targets, without_extension};
 use pathlearn::{
-    Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Target, Task, Timing, Unfamiliar, listing,
+    Cases, Evaluation, HeldOut, Intake, Memory, Model, Predictions, Study, Target, Task, Timing, Unfamiliar, listing,
 };
 pub(crate) use pathlearn_report::words::count;
+use pathlearn_report::{Page, Sources};
 
 use crate::console::Console;
 
@@ -166,6 +167,15 @@ impl Data {
         Ok(Job { data: self, model, cases })
     }
 
+    /// Writes the page of a study of these cases, and of the `model` in a file if it had one.
+    pub fn write_report(&self, study: &Study<'_>, model: Option<&Path>, report: &Path) -> Result<()> {
+        let mut sources = Sources::of(&self.source, Some(Path::new(&self.name)), model);
+        sources.notes.iter_mut().for_each(|note| *note = crate::flags::respell(note));
+        self.named(Page::new(study, &sources))?.save(report)?;
+        self.console.note(format_args!("wrote {}", report.display()));
+        Ok(())
+    }
+
     /// Warns of each of some notes on the cases.
     pub fn warn_of(&self, notes: impl IntoIterator<Item: std::fmt::Display>) {
         notes.into_iter().for_each(|note| self.console.warn(format_args!("{}: {note}", self.name)));
@@ -195,37 +205,49 @@ impl Job<'_> {
         Ok(())
     }
 
-    pub fn evaluate(&self) -> Result<Evaluation> {
+    /// `normal` names the labels that are normal to a detector, in place of its own.
+    pub fn evaluate(&self, normal: &[String]) -> Result<Evaluation> {
         let mut unfamiliar = Unfamiliar::default();
         let evaluation =
-            self.with_target(|target| self.model.evaluate_counting(self.cases, target, &mut unfamiliar))?;
-        if unfamiliar.is_alarming() && self.model.task() != Task::Novelty {
-            self.data.console.warn(unfamiliar);
-        }
-        self.warn_of_unknown_labels(&evaluation);
+            self.with_target(normal, |target| self.model.evaluate_counting(self.cases, target, &mut unfamiliar))?;
+        self.warn_of_results(&evaluation, &unfamiliar);
         Ok(evaluation)
     }
 
-    /// As [`Self::evaluate`], for a detector to which these labels are `normal`.
-    pub fn evaluate_as_normal(&self, normal: &[String]) -> Result<Evaluation> {
-        ensure!(self.model.task() == Task::Novelty, "--normal is for a novelty detector; leave it out");
-        self.with_target(|_| {
-            let labels = self.data.source.targets.labels();
-            self.model.evaluate(self.cases, &Target::for_novelty(self.cases.len(), labels.as_deref(), normal)?)
-        })
+    /// As [`Self::evaluate`], with all that a report needs.
+    pub fn study(&self, normal: &[String]) -> Result<Study<'_>> {
+        let study = self.with_target(normal, |target| Study::evaluate(self.model, self.cases, target))?;
+        self.warn_of_results(&study.evaluation, &study.oddities.unfamiliar);
+        Ok(study)
     }
 
     /// The cases as evidence about the model.
     pub fn hold_out(&self) -> Result<HeldOut> {
-        let held = self.with_target(|target| self.model.hold_out(self.cases, target))?;
+        let held = self.with_target(&[], |target| self.model.hold_out(self.cases, target))?;
         self.warn_of_unknown_labels(held.evaluation());
         Ok(held)
     }
 
-    fn with_target<T>(&self, work: impl FnOnce(&Target) -> Result<T, pathlearn::Error>) -> Result<T> {
-        let (target, _progress) =
-            (self.data.target(Some(self.model.task()))?, self.data.console.progress("predicting", None));
+    fn with_target<T>(
+        &self,
+        normal: &[String],
+        work: impl FnOnce(&Target) -> Result<T, pathlearn::Error>,
+    ) -> Result<T> {
+        ensure!(
+            normal.is_empty() || self.model.task() == Task::Novelty,
+            "--normal is for a novelty detector; leave it out"
+        );
+        let target =
+            if normal.is_empty() { self.data.target(Some(self.model.task())) } else { self.data.normal_cases(normal) }?;
+        let _progress = self.data.console.progress("predicting", None);
         self.data.named(work(&target))
+    }
+
+    fn warn_of_results(&self, evaluation: &Evaluation, unfamiliar: &Unfamiliar) {
+        if unfamiliar.is_alarming() && self.model.task() != Task::Novelty {
+            self.data.console.warn(unfamiliar);
+        }
+        self.warn_of_unknown_labels(evaluation);
     }
 
     fn warn_of_unknown_labels(&self, evaluation: &Evaluation) {

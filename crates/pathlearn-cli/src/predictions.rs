@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pathlearn::fitting::argmax;
 use pathlearn::path_io::{escape, write_atomically};
-use pathlearn::{Conformal, Model, NORMAL_AND_NOVEL, Outcome, Predictions, Task};
+use pathlearn::{Conformal, Model, NORMAL_AND_NOVEL, Outcome, Predictions, Target, Task};
 
 /// Runs `write` on standard output, or on a file that appears only if it succeeds.
 pub(crate) fn output(path: Option<&PathBuf>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -50,7 +50,26 @@ impl<'a> Table<'a> {
 
     /// For the predictions of this model.
     pub fn of(out: &'a mut dyn Write, model: &'a Model) -> Self {
-        Self { is_novelty: model.task() == Task::Novelty, ..Self::new(out, model.outcomes()) }
+        Self::new(out, model.outcomes()).of_task(model.task())
+    }
+
+    pub fn of_task(self, task: Task) -> Self {
+        Self { is_novelty: task == Task::Novelty, ..self }
+    }
+
+    /// A case's truth for each outcome, with an empty cell where it is not known.
+    pub fn truth(&mut self, target: &Target, case: usize) -> io::Result<&mut Self> {
+        match target {
+            Target::Classes { names, indices } => self.text(&names[indices[case]]),
+            Target::Values(values) => self.numbers(&[values[case]]),
+            Target::Normal { is_normal, .. } => self.text(NORMAL_AND_NOVEL[usize::from(!is_normal[case])]),
+            Target::Several(columns) => {
+                columns.iter().try_fold(self, |table, column| match column.cases.binary_search(&case) {
+                    Ok(at) => table.truth(&column.target, at),
+                    Err(_) => table.text(""),
+                })
+            }
+        }
     }
 
     /// The names of the columns that [`Self::prediction`] fills, between the given ones.

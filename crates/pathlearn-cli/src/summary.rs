@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use pathlearn::path_io::{Spelling, escape};
-use pathlearn::{AxisKind, Evaluation, Expectations, Model, Settings, Span, TargetResults, ValueResults};
+use pathlearn::{AxisKind, Evaluation, Expectations, Model, Span, TargetResults, ValueResults};
 pub(crate) use pathlearn_report::words::{brief, number};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -112,16 +112,12 @@ fn words(value: &Value) -> String {
 /// What a model is, and how its fit went.
 pub(crate) fn model(model: &Model) -> Facts {
     let (settings, report, channels) = (model.settings(), model.report(), model.channels());
-    let (Value::Object(mut given), defaults) = (json!(settings), json!(Settings::new(settings.kind))) else {
-        unreachable!("the settings are a struct")
-    };
     let mut wild_cases = Vec::from_iter(report.wild.iter().map(|wild| &wild.id));
     wild_cases.dedup();
-    given.retain(|name, value| name == "seed" || *value != defaults[name]);
     Facts::default()
         .with("model", settings.kind)
         .with("task", model.task().to_string())
-        .with("settings", given)
+        .with("settings", settings.chosen())
         .with("training_cases", report.cases)
         .with("channels", channels.count())
         .with("channel_names", channels.names())

@@ -1,6 +1,9 @@
 //! The flags that say what to fit.
 
-use pathlearn::{Kind, Settings, Size, Task};
+use anyhow::{Result, ensure};
+use pathlearn::{Kind, Settings, Size, Target, Task};
+
+use crate::data::Data;
 
 /// A value of `--model`.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -43,6 +46,12 @@ pub(crate) struct Training {
     /// What to predict, where the file leaves doubt; novelty needs no labels
     #[arg(long)]
     task: Option<TaskFlag>,
+    /// For --task novelty: the labels of the cases to learn from, if there are others
+    #[arg(long, value_name = "LABEL,LABEL", value_delimiter = ',', allow_hyphen_values = true)]
+    normal: Vec<String>,
+    /// For --task novelty: the familiarity below which a case is novel [default: 0.01]
+    #[arg(long, value_name = "LEVEL", value_parser = crate::commands::level)]
+    reject: Option<f64>,
     /// lifted suits most data, fmlp smooth curves such as spectra; rnn and svm are linear in the path
     #[arg(long = "model", value_name = "KIND", value_enum, default_value = "lifted")]
     kind: KindFlag,
@@ -106,6 +115,13 @@ pub(crate) struct Training {
 }
 
 impl Training {
+    /// What is to be learnt of the `data`.
+    pub fn target(&self, data: &Data) -> Result<Target> {
+        let is_novelty = self.task() == Some(Task::Novelty);
+        ensure!(is_novelty || self.normal.is_empty(), "--normal is for --task novelty");
+        if is_novelty { data.normal_cases(&self.normal) } else { data.training_target(self.task()) }
+    }
+
     pub fn task(&self) -> Option<Task> {
         self.task.map(Task::from)
     }
@@ -125,7 +141,7 @@ impl Training {
             class_weights: self.class_weights.clone(),
             effort: self.effort,
             max_size: self.max_size,
-            reject: None,
+            reject: self.reject,
             coverage: self.coverage,
             noise: self.noise,
             units: self.units,

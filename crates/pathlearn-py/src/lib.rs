@@ -12,8 +12,10 @@ mod predictions;
 mod remote;
 mod run;
 mod stream;
+mod study;
 mod timeline;
 mod transform;
+mod validation;
 
 use pyo3::prelude::*;
 
@@ -35,6 +37,7 @@ mod native {
         run::interrupted,
         stream::Stream,
         transform::{Lift, signature},
+        validation::cross_validate,
     };
 
     #[pymodule_export]

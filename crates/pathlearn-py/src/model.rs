@@ -20,6 +20,7 @@ use crate::origin::Origin;
 use crate::predictions::{Conformal, Predictions};
 use crate::run::{exception, run};
 use crate::stream::{self, Stream};
+use crate::study;
 use crate::timeline::{self, Found, Recorded};
 
 #[derive(FromPyObject)]
@@ -68,12 +69,12 @@ pub struct Request<'py> {
 
 /// A checked request, which holds nothing of Python's and so can run without the GIL.
 pub struct Job {
-    target: Target,
+    pub target: Target,
     label_types: Vec<Option<String>>,
     weights: Option<Vec<f64>>,
-    groups: Names,
-    settings: Settings,
-    memory: Memory,
+    pub groups: Names,
+    pub settings: Settings,
+    pub memory: Memory,
 }
 
 impl Job {
@@ -262,6 +263,17 @@ impl Model {
     fn own_conformal(&self, coverage: Option<f64>) -> PyResult<Vec<Conformal>> {
         let coverage = coverage.unwrap_or(self.0.usual_coverage());
         Ok(self.0.conformal(coverage).map_err(exception)?.into_iter().map(Conformal).collect())
+    }
+
+    fn evaluate(
+        &self,
+        cases: Input<'_>,
+        truth: Truth<'_>,
+        groups: Names,
+        reporting: study::Reporting,
+        threads: usize,
+    ) -> PyResult<String> {
+        study::evaluate(&self.0, &cases, (truth.target(cases.len()).map_err(exception)?, groups), reporting, threads)
     }
 
     fn explain(&self, cases: Input<'_>, keywords: explain::Keywords<'_>) -> PyResult<String> {

@@ -63,5 +63,5 @@ def test_dates_stay_dates(is_frame):
     frame = {"id": np.repeat(np.arange(20), 13), "time": np.tile(days, 20), "x": values.ravel()}
     X = pl.Paths.from_long(frame) if is_frame else pl.Paths.from_arrays(values, days)
     model = pl.PathClassifier(effort=0.1).fit(X, y)
-    for found in (model.explain(X[2:], 1), model.importance(X)):
-        np.testing.assert_array_equal(found.edges, days[::3])
+    np.testing.assert_array_equal(model.explain(X[2:], 1).edges, days[::3])
+    np.testing.assert_array_equal(model.importance(X).edges, days)

@@ -28,8 +28,24 @@ pub fn rounded(value: f64) -> String {
     brief(format!("{value:.2e}").parse().unwrap_or(value))
 }
 
+/// A figure on the page: three decimals from 0.1 to 10, and three or four significant digits otherwise.
+pub fn figure(value: f64) -> String {
+    match value.abs() {
+        0.0 | 0.1..10.0 => format!("{:.3}", value + 0.0),
+        10.0..100.0 => format!("{value:.2}"),
+        100.0..1e3 => format!("{value:.1}"),
+        1e3..1e7 => format!("{value:.0}"),
+        size @ 1e-4..0.1 => format!("{value:.0$}", (2.0 - size.log10().floor()) as usize),
+        size if size.is_nan() => "n/a".into(),
+        _ => format!("{value:.2e}"),
+    }
+}
+
 /// A share, as in `12.5%`.
 pub fn percent(share: f64) -> String {
+    if share.is_nan() {
+        return "n/a".into();
+    }
     // Adding zero turns −0 into 0.
     format!("{:.1}%", (1000.0 * share).round() / 10.0 + 0.0)
 }
@@ -37,7 +53,7 @@ pub fn percent(share: f64) -> String {
 /// What the numbers along an axis are.
 pub fn axis_name(kind: AxisKind) -> String {
     match kind {
-        AxisKind::Stamps { time_unit: None } => "time or place on the axis".into(),
+        AxisKind::Stamps { time_unit: None } => "time or position".into(),
         AxisKind::Stamps { time_unit: Some(unit) } => time_unit(unit),
         AxisKind::Dates => "date".into(),
         AxisKind::Rows => "row".into(),

@@ -82,6 +82,12 @@ impl<'a> Cases<'a> {
         self.paths.chunks(&Vec::from_iter(0..self.len()), size).map(|chunk| chunk[0]..chunk[0] + chunk.len()).collect()
     }
 
+    /// The group of a case, or else the name of the recording that it was cut from, if that has one.
+    pub fn group_of(&self, case: usize) -> Option<String> {
+        let of_window = || Some(self.ids.filter(|_| self.cuts.is_some())?[case].rsplit_once('/')?.0.into());
+        self.groups.map(|groups| groups[case].clone()).or_else(of_window)
+    }
+
     /// The covariates of the given cases, in the given order.
     pub fn select_covariates(&self, cases: &[usize]) -> Vec<Covariate> {
         self.covariates.iter().map(|covariate| covariate.select(cases)).collect()

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use faer::MatRef;
 use fitting::metrics::{self, Confusion};
 use pathlearn_runtime::margins::deficit;
+use paths::pick;
 
 use crate::target::same_number;
 use crate::{Covered, Error, MAX_CLASSES};
@@ -52,6 +53,28 @@ impl ClassResults {
     /// The labels of these cases that training never saw.
     pub fn unknown_labels(&self) -> &[String] {
         &self.labels[self.known..]
+    }
+
+    /// The true class of each case, as its place in [`Self::labels`].
+    pub fn truth(&self) -> &[usize] {
+        &self.truth
+    }
+
+    /// The predicted class of one case, and its probability.
+    pub fn prediction(&self, case: usize) -> (usize, f64) {
+        (self.predicted[case], self.of_truth[case].max(self.of_rival[case]))
+    }
+
+    pub(crate) fn select(&self, cases: &[usize]) -> Self {
+        Self {
+            labels: self.labels.clone(),
+            known: self.known,
+            truth: pick(&self.truth, cases),
+            predicted: pick(&self.predicted, cases),
+            of_truth: pick(&self.of_truth, cases),
+            of_rival: pick(&self.of_rival, cases),
+            covered: self.covered.as_ref().map(|covered| covered.select(cases)),
+        }
     }
 
     /// The confusion matrix over [`Self::labels`].

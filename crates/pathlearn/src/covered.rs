@@ -29,6 +29,10 @@ impl Covered {
         fitting::metrics::reliability(&self.hits, predicted, 3).into_iter().map(|(_, reached)| reached).collect()
     }
 
+    pub(crate) fn select(&self, cases: &[usize]) -> Self {
+        Self { level: self.level, hits: paths::pick(&self.hits, cases), sizes: paths::pick(&self.sizes, cases) }
+    }
+
     pub(crate) fn add(&mut self, level: f64, is_hit: bool, size: f64) {
         self.level = level;
         self.hits.push(is_hit);

@@ -14,6 +14,11 @@ pub struct Detections {
 }
 
 impl Detections {
+    /// No cases yet, for a detector that calls a case novel below this familiarity.
+    pub(crate) fn at_level(level: f64) -> Self {
+        Self { is_normal: Vec::new(), novelty: Vec::new(), limit: pathlearn_runtime::novelty_at(level) }
+    }
+
     /// The AUC, the share of novel cases that were called so, and that of normal ones.
     pub(crate) fn figures(&self) -> Vec<(&'static str, f64)> {
         let called_novel = |normal: bool| {

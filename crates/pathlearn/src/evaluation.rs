@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use faer::{Mat, MatRef};
 use fitting::metrics;
+use paths::pick;
 use serde::{Serialize, Serializer};
 
 use crate::{
@@ -92,8 +93,7 @@ impl Model {
         let mut evaluation = Evaluation::of(&self.outcomes());
         target.check(cases.len())?;
         if let Some(level) = self.novel_below() {
-            let limit = pathlearn_runtime::novelty_at(level);
-            evaluation = Evaluation::Novelty(Detections { is_normal: Vec::new(), novelty: Vec::new(), limit });
+            evaluation = Evaluation::Novelty(Detections::at_level(level));
         }
         let by_label = self.normal_labels().filter(|_| target.classes().is_some());
         let by_label = by_label.map(|normal| target.normal_if(normal)).transpose()?;
@@ -201,6 +201,38 @@ impl Evaluation {
         let Some(covered) = self.coverage() else { return Vec::new() };
         let size = if matches!(self, Self::Classes(_)) { "mean_set_size" } else { "mean_width" };
         vec![("coverage_level", covered.level), ("coverage", covered.reached()), (size, covered.mean_size())]
+    }
+
+    /// That of the given cases alone.
+    pub(crate) fn select(&self, cases: &[usize]) -> Self {
+        match self {
+            Self::Classes(results) => Self::Classes(results.select(cases)),
+            Self::Values(ValueResults { truth, predicted, covered }) => Self::Values(ValueResults {
+                truth: pick(truth, cases),
+                predicted: pick(predicted, cases),
+                covered: covered.as_ref().map(|covered| covered.select(cases)),
+            }),
+            Self::Novelty(Detections { is_normal, novelty, limit }) => Self::Novelty(Detections {
+                is_normal: pick(is_normal, cases),
+                novelty: pick(novelty, cases),
+                limit: *limit,
+            }),
+            Self::Several(results) => {
+                let select = |own: &TargetResults| {
+                    let (cases, places) = crate::target::known_among(&own.cases, cases);
+                    TargetResults {
+                        name: own.name.clone(),
+                        cases,
+                        evaluation: own.evaluation.select(&places),
+                        columns: own.columns.clone(),
+                    }
+                };
+                Self::Several(SeveralResults {
+                    targets: results.targets.iter().map(select).collect(),
+                    cases: cases.len(),
+                })
+            }
+        }
     }
 
     /// The number of cases.

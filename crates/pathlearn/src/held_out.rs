@@ -48,18 +48,21 @@ pub struct Certificate {
 }
 
 impl Model {
+    /// What ties some new cases together. Their targets play no part in it.
+    pub(crate) fn dependence_of(&self, cases: Cases<'_>) -> Result<Dependence, Error> {
+        let (store, all) = (self.channels.align(cases)?, Vec::from_iter(0..cases.len()));
+        let marks = marks::marks(&store, &cases.covariate_rows(&self.covariates, 0..cases.len())?)?;
+        Ok(Dependence::new(cases, &all, &marks, &vec![0; cases.len()]))
+    }
+
     /// The model's results on `cases`. It is an error if training had any of them, their rows or their groups.
     pub fn hold_out<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<HeldOut, Error> {
         self.refuse_detector("certificates, conformal sets or intervals")?;
         self.refuse_several("certificates or calibration on separate cases")?;
         let cases = cases.into();
         target.check(cases.len())?;
-        let (store, all) = (self.channels.align(cases)?, Vec::from_iter(0..cases.len()));
-        // The targets play no part in what counts as a draw.
-        let goal = Goal::Values(Mat::zeros(cases.len(), 1));
-        let marks = marks::marks(&store, &cases.covariate_rows(&self.covariates, 0..cases.len())?)?;
-        let dependence = Dependence::new(cases, &all, &marks, &goal.strata());
-        self.seen.check(cases, &store, &dependence)?;
+        let (dependence, goal) = (self.dependence_of(cases)?, Goal::Values(Mat::zeros(cases.len(), 1)));
+        self.seen.check(cases, &self.channels.align(cases)?, &dependence)?;
         let division = dependence.divide(&goal, STRETCHES);
         let unit = match division.unit {
             unit if cases.groups.is_some() && unit != Unit::Group => return Err(Error::OneSource { unit: "group" }),

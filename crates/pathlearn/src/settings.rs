@@ -64,6 +64,14 @@ const EFFORT: Rule = (|value| lift::EFFORTS.contains(&value), "use 0.1 to 16");
 const UNITS: Rule = (|value| (1.0..=2000.0).contains(&value), "use 1 to 2000");
 
 impl Settings {
+    /// The seed, and every setting that is not its kind's default, by name.
+    pub fn chosen(&self) -> serde_json::Map<String, serde_json::Value> {
+        let defaults = serde_json::json!(Self::new(self.kind));
+        let mut chosen = serde_json::json!(self).as_object().cloned().unwrap_or_default();
+        chosen.retain(|name, value| name == "seed" || *value != defaults[name]);
+        chosen
+    }
+
     /// The defaults for one kind.
     pub fn new(kind: Kind) -> Self {
         Self { kind, ..Self::default() }

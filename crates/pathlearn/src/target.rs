@@ -69,8 +69,7 @@ impl Column {
 
     /// The same for the given cases, which are numbered anew.
     fn select(&self, cases: &[usize]) -> Self {
-        let known = cases.iter().enumerate().filter_map(|(at, case)| Some((at, self.cases.binary_search(case).ok()?)));
-        let (cases, places): (Vec<usize>, Vec<usize>) = known.unzip();
+        let (cases, places) = known_among(&self.cases, cases);
         Self { name: self.name.clone(), cases, target: self.target.select(&places) }
     }
 
@@ -227,6 +226,11 @@ impl Target {
             }
         }
     }
+}
+
+/// Of the `cases` that are among the ascending `known` ones: their places in `cases`, and their places in `known`.
+pub(crate) fn known_among(known: &[usize], cases: &[usize]) -> (Vec<usize>, Vec<usize>) {
+    cases.iter().enumerate().filter_map(|(at, case)| Some((at, known.binary_search(case).ok()?))).unzip()
 }
 
 pub(crate) fn check_classes(names: &[String]) -> Result<(), Error> {

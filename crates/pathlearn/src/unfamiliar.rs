@@ -122,6 +122,14 @@ impl Unfamiliar {
         }
     }
 
+    /// Takes in a count of other cases.
+    pub(crate) fn join(&mut self, other: Self) {
+        (self.cases, self.count) = (self.cases + other.cases, self.count + other.count);
+        for (cause, (count, example)) in other.reasons {
+            self.reasons.entry(cause).or_insert((0, example)).0 += count;
+        }
+    }
+
     /// Whether there are more than ordinary cases would give: five times their share, or one case in a few.
     pub fn is_alarming(&self) -> bool {
         self.count as f64 > 5.0 * UNFAMILIAR * self.cases as f64

@@ -4,6 +4,7 @@ mod command;
 mod coverage;
 mod curves;
 mod erm;
+mod explain;
 mod functional;
 mod harness;
 mod kernels;
@@ -44,6 +45,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("small", small::run),
     ("coverage", coverage::run),
     ("targets", targets::run),
+    ("explain", explain::run),
     ("threads", threads::run),
     ("kernels", kernels::run),
     ("shapes", shapes::run),

@@ -90,7 +90,7 @@ impl Case {
     fn collect(self, place: Place, collector: &mut Collector) -> Result<(), Error> {
         let (about, ranges) = (About::labelled(place, self.label), self.channels.iter().cloned());
         if let Some(origin) = self.origin.filter(|_| self.has_dates) {
-            (collector.data.time_unit, collector.data.spelling) = (Some(1.0), crate::Spelling::iso(origin));
+            (collector.data.time_unit, collector.data.spelling) = (Some(1.0), crate::Spelling::iso(origin.value()));
         }
         match self.origin {
             Some(origin) => {

@@ -41,12 +41,12 @@ impl Spelling {
             patterns.extend(dates().flat_map(|date| [" ", "T", ""].map(|gap| format!("{date}{gap}{clock}{zone}"))));
         }
         let found = patterns.into_iter().find(|pattern| format(stamp, pattern, offset).is_some_and(|it| it == text));
-        found.map_or_else(|| Self::iso(stamp), |pattern| Self::Date { pattern, offset })
+        found.map_or_else(|| Self::iso(stamp.value()), |pattern| Self::Date { pattern, offset })
     }
 
-    /// ISO 8601 for stamps like this one, without the date if it is a time of day.
-    pub(crate) fn iso(stamp: Stamp) -> Self {
-        let is_clock = (0.0..86_400.0).contains(&stamp.value());
+    /// ISO 8601 for dates like this one, in `seconds` since 1970, and without the date if it is a time of day.
+    pub fn iso(seconds: f64) -> Self {
+        let is_clock = (0.0..86_400.0).contains(&seconds);
         Self::Date { pattern: if is_clock { "%H:%M:%S" } else { "%Y-%m-%d %H:%M:%S" }.into(), offset: Offset::UTC }
     }
 

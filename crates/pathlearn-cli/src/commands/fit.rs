@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use pathlearn::{Channels, Expectations, Intake, Model, Settings, Target, Task};
+use pathlearn::{Channels, Expectations, Intake, Model, Target};
 
 use crate::console::Console;
 use crate::data::{Data, Matching, Reading, check_output};
@@ -29,12 +29,6 @@ pub(crate) struct Fit {
     /// The test cases' own file of labels
     #[arg(long, value_name = "FILE", requires = "test")]
     test_labels: Option<PathBuf>,
-    /// For --task novelty: the labels of the cases to learn from, if there are others
-    #[arg(long, value_name = "LABEL,LABEL", value_delimiter = ',', allow_hyphen_values = true)]
-    normal: Vec<String>,
-    /// For --task novelty: the familiarity below which a case is novel [default: 0.01]
-    #[arg(long, value_name = "LEVEL", value_parser = super::level)]
-    reject: Option<f64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -51,11 +45,9 @@ impl Fit {
         let inputs = [&self.train].into_iter().chain(&self.test).chain(&self.test_labels);
         check_output(self.output.as_ref(), inputs.chain(&self.reading.options.labels))?;
         ensure!(self.test.is_some() || self.matching.time_scale.is_none(), "--time-scale is for the data of --test");
-        let (settings, task) = (Settings { reject: self.reject, ..self.training.settings()? }, self.training.task());
-        let is_novelty = task == Some(Task::Novelty);
-        ensure!(is_novelty || self.normal.is_empty(), "--normal is for --task novelty");
-        let data = self.reading.for_task(task).open(&self.train, console)?;
-        let target = if is_novelty { data.normal_cases(&self.normal) } else { data.training_target(task) }?;
+        let settings = self.training.settings()?;
+        let data = self.reading.for_task(self.training.task()).open(&self.train, console)?;
+        let target = self.training.target(&data)?;
         let test = self.test.as_ref().map(|test| self.open_test(test, &data, &target, console)).transpose()?;
 
         let progress = console.progress("fitting", None);
@@ -64,7 +56,7 @@ impl Fit {
         data.warn_of(&model.report().wild);
         data.warn_of(&model.report().covariate_notes);
         drop(data);
-        let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate()).transpose()?;
+        let evaluation = test.map(|test| test.suited_to(&model, self.matching)?.evaluate(&[])).transpose()?;
         match &self.output {
             Some(path) => model.save(path).map(|()| console.note(format_args!("saved {}", path.display())))?,
             None if evaluation.is_none() => console.note("the model was not saved; add -o MODEL to keep it"),

@@ -77,7 +77,15 @@ fn svg(text: &str) -> Result<PathBuf, &'static str> {
     Some(text.into()).filter(is_svg).ok_or("plots are SVG, so end the name in .svg")
 }
 
+/// Parses the name of a page.
+fn html(text: &str) -> Result<PathBuf, &'static str> {
+    let is_html = |extension: &std::ffi::OsStr| ["html", "htm"].iter().any(|it| extension.eq_ignore_ascii_case(it));
+    Some(PathBuf::from(text))
+        .filter(|path| path.extension().is_none_or(is_html))
+        .ok_or("a report is a web page, so end the name in .html")
+}
+
 /// Parses a confidence or a coverage.
-fn level(text: &str) -> Result<f64, &'static str> {
+pub(crate) fn level(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|level| *level > 0.0 && *level < 1.0).ok_or("give a number between 0 and 1, such as 0.95")
 }

@@ -37,7 +37,7 @@ fn stretches_are_in_the_stamps_of_the_file() {
     let first = |file: &str| table(&folder.run(&format!("explain model {file}")))[1][2..4].join(" to ");
     assert_eq!(first("dates.csv"), "2024-03-01T08:00:00+02:00 to 2024-03-01T10:45:00+02:00");
     assert_eq!(first("minutes.csv"), "30 to 195");
-    assert_eq!(folder.json("importance model dates.csv")["edges"][4], "2024-03-01T19:00:00+02:00");
+    assert_eq!(folder.json("importance model dates.csv")["edges"][12], "2024-03-01T19:00:00+02:00");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod jobs;
 mod novelty;
 mod process;
 mod recordings;
+mod reports;
 mod several;
 mod timeline;
 

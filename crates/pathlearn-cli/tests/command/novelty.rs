@@ -28,7 +28,6 @@ fn a_detector_learns_one_label_and_calls_the_others_novel() {
     folder.refuses("fit train.csv --normal -1", 1, &["--task novelty"]);
     folder.refuses("fit train.csv --reject 0.1", 2, &["--task novelty"]);
     for command in [
-        "cv train.csv --task novelty",
         "certify model test.csv",
         "predict model test.csv --coverage 0.5 --calibration test.csv",
         "predict model test.csv --stochastic",

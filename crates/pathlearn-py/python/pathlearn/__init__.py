@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ._stream import Change, Stream
     from ._timeline import Timeline
     from ._transformers import Lift, PartialSignature
+    from ._validation import cross_validate
 
 __all__ = [
     "Certificate",
@@ -51,6 +52,7 @@ __all__ = [
     "UnfamiliarWarning",
     "WeightFunctions",
     "__version__",
+    "cross_validate",
     "load",
     "read",
     "write",
@@ -68,6 +70,7 @@ def __getattr__(name: str) -> object:
             "._estimators",
             "._transformers",
             "._network",
+            "._validation",
         ):
             if hasattr(module := import_module(home, __name__), name):
                 return globals().setdefault(name, getattr(module, name))

@@ -22,7 +22,7 @@ from ._input import PathEstimator, _Reader
 from ._pairing import by_id, ids_of
 from ._paths import Paths, _noted, read
 from ._results import Certificate, UnfamiliarWarning
-from ._several import Column, columns_in
+from ._several import Column, columns_in, in_order
 from ._static import chosen, names_in, split
 from ._stream import Stream
 from ._timeline import Timeline, recordings, table
@@ -73,12 +73,7 @@ class PathModel(PathEstimator):
             report hold out whole groups.
         """
         self.__dict__.pop("_channels", None)
-        cases, found = self._training_cases(X)
-        ids = ids_of(cases)
-        y, sample_weight = found if y is None else by_id(y, ids), by_id(sample_weight, ids, "sample_weight")
-        names = cases.target_names() if isinstance(cases, _core.Data) else None
-        request = self._request(y, sample_weight, group_names(groups, ids), names)
-        return self._adopt(_warned(_core.Model.fit(cases, request)))
+        return self._adopt(_warned(_core.Model.fit(*self._job(X, y, sample_weight, groups))))
 
     def read(
         self,
@@ -113,6 +108,35 @@ class PathModel(PathEstimator):
     def why_unfamiliar(self, X: Any) -> list[str | None]:
         """For each unfamiliar case, what is odd about it, such as a channel out of range. None for the others."""
         return self._predictions(X, warn=False).reasons()
+
+    def evaluate(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        groups: Any = None,
+        normal: Any = None,
+        report: str | os.PathLike[str] | None = None,
+    ) -> dict[str, Any]:
+        """The figures of the command `evaluate`, by name. A file or a `Paths` may hold y.
+
+        `report` names an HTML page to write, whose intervals count whole `groups`. `normal` names the labels that are
+        normal to a detector, in place of those of its training cases.
+        """
+        cases = self._cases(X, with_labels=True)
+        y = Paths(cases).targets if y is None and isinstance(cases, _core.Data) else by_id(y, ids_of(cases))
+        if y is None:
+            raise ValueError("the cases have no labels or targets; give them as y")
+        truth: _core._Truth
+        if normal is not None:
+            truth = SimpleNamespace(labels=_convert.spell(y), normal=_convert.spell(np.atleast_1d(normal)))
+        elif self.target_names_ is None:
+            truth = self._truth(y)
+        else:
+            columns = zip(self.target_names_, in_order(columns_in(y), self.target_names_), strict=True)
+            truth = [(name, known.tolist(), self._truth(values)) for name, (_, known, values) in columns]
+        names = group_names(groups, ids_of(cases))
+        return dict(json.loads(self._model.evaluate(cases, truth, names, _reporting(report, X), self._threads())))
 
     def certify(
         self, X: Any, y: Any, *, groups: Any = None, confidence: float = 0.95, tolerance: float | None = None
@@ -292,6 +316,14 @@ class PathModel(PathEstimator):
             warnings.warn(warning, UnfamiliarWarning, stacklevel=3)
         return predictions
 
+    def _job(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> tuple[_core._Input, SimpleNamespace]:
+        """The arguments of a fit, as the Rust code takes them."""
+        cases, found = self._training_cases(X)
+        ids = ids_of(cases)
+        y, sample_weight = found if y is None else by_id(y, ids), by_id(sample_weight, ids, "sample_weight")
+        names = cases.target_names() if isinstance(cases, _core.Data) else None
+        return cases, self._request(y, sample_weight, group_names(groups, ids), names)
+
     def _request(self, y: Any, sample_weight: Any, groups: _core._Names, names: _core._Names) -> SimpleNamespace:
         settings = {name: getattr(self, name) for name in _parameters(type(self).__init__) if name not in self._own}
         settings = {"kind": self._kind, **settings, "seed": _convert.seed(self.random_state)}
@@ -357,6 +389,14 @@ class PathModel(PathEstimator):
 
 def _with_static(cases: _core._Input, static: _core._Static) -> _core.Data:
     return (cases if isinstance(cases, _core.Data) else Paths.from_arrays(cases)._data).with_static(static)
+
+
+def _reporting(report: str | os.PathLike[str] | None, X: Any) -> _core._Reporting:
+    """The page to write, and the file that X is, if it is one."""
+    file = X if isinstance(X, str | os.PathLike) else None
+    if report is not None and file is not None and os.path.realpath(report) == os.path.realpath(file):
+        raise ValueError("the report would replace the data; choose another name")
+    return report, file
 
 
 def _warned(model: _core.Model) -> _core.Model:

@@ -86,6 +86,10 @@ class PathNoveltyDetector(OutlierMixin, PathModel):
     def _streamed(self, outputs: list[float], is_rejected: bool) -> Any:
         return -1 if is_rejected else 1
 
+    def _truth(self, y: Any) -> _core._Single:
+        labels, indices = np.unique(_convert.spell(y), return_inverse=True)
+        return labels.tolist(), indices.astype(np.int64)
+
     def _given_truth(self, y: Any, settings: dict[str, Any]) -> tuple[_core._Truth, str | None]:
         normal = [] if self.normal is None else _convert.spell(np.atleast_1d(self.normal))
         is_labelled = y is not None and (bool(normal) or np.asarray(y).dtype.kind != "f")

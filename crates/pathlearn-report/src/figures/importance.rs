@@ -20,34 +20,36 @@ pub fn importance(importance: &Importance, spelling: &Spelling) -> Figure {
         let bars = inputs.iter().take(MOST_BARS).map(|input| (input.name.clone(), 100.0 * input.amount));
         panels.push(Panel::new("The largest shares", "% of the differences between predictions", "").bars(bars));
     }
-    panels.extend(stretches(importance, &importance.shares, spelling));
+    panels.extend(stretches(importance, &importance.shares, spelling, MOST_CHANNELS));
     let height = if panels.len() > 2 { 130.0 } else { 220.0 };
     Figure::new("What the predictions depend on", panels).columns(1).panel_size(720.0, height)
 }
 
-/// The channels that are worth drawing, strongest first.
-pub(crate) fn leading_channels(importance: &Importance, shares: &Shares) -> Vec<usize> {
+/// At `most` so many channels that are worth drawing, strongest first.
+pub(crate) fn leading_channels(importance: &Importance, shares: &Shares, most: usize) -> Vec<usize> {
     let channel = |input: pathlearn::Input| if let InputKind::Channel(at) = input.kind { Some(at) } else { None };
-    let mut channels = Vec::from_iter(importance.inputs(shares).into_iter().filter_map(channel).take(MOST_CHANNELS));
+    let mut channels = Vec::from_iter(importance.inputs(shares).into_iter().filter_map(channel).take(most));
     let strongest = shares.by_channel[channels[0]].abs();
     channels.retain(|&channel| shares.by_channel[channel].abs() >= NEGLIGIBLE * strongest);
     channels
 }
 
 /// A panel for each of those channels, on one scale, with a column for each stretch's share.
-pub(crate) fn stretches(importance: &Importance, shares: &Shares, spelling: &Spelling) -> Vec<Panel> {
-    let (ruler, channels) = (Ruler::new(importance.span, spelling), leading_channels(importance, shares));
+pub(crate) fn stretches(importance: &Importance, shares: &Shares, spelling: &Spelling, most: usize) -> Vec<Panel> {
+    let (ruler, channels) = (Ruler::new(importance.span, spelling), leading_channels(importance, shares, most));
     let percents = |channel: usize| shares.by_stretch.row(channel).iter().map(|share| 100.0 * share);
     let all = || channels.iter().flat_map(|&channel| percents(channel));
     let (low, high) = (all().fold(0.0, f64::min), all().fold(0.0, f64::max));
     let panel = |&channel: &usize| {
         let title = format!("{}: {}", importance.channels[channel], percent(shares.by_channel[channel]));
+        let is_only_input =
+            importance.channels.len() == 1 && shares.by_covariate.is_empty() && shares.duration.is_none();
         let column = |(at, percent): (usize, f64)| {
             let (from, to) = ruler.stretch(at, shares.by_stretch.ncols());
             (from, to, percent)
         };
         ruler
-            .panel(&title, "share, %", channels.last() == Some(&channel))
+            .panel(if is_only_input { "" } else { &title }, "share, %", channels.last() == Some(&channel))
             .y_range(1.05 * low, 1.05 * high)
             .columns(percents(channel).enumerate().map(column))
     };

@@ -1,9 +1,9 @@
 //! The figures that the commands draw, and the page is made of.
 
 mod explanation;
-mod importance;
-mod results;
-mod ruler;
+pub(crate) mod importance;
+pub(crate) mod results;
+pub(crate) mod ruler;
 mod weights;
 
 pub use explanation::{explanation, sum, verdict};

@@ -36,7 +36,7 @@ fn panels(evaluation: &Evaluation) -> (Vec<Panel>, f64) {
     }
 }
 
-fn confusion(results: &ClassResults) -> Panel {
+pub(crate) fn confusion(results: &ClassResults) -> Panel {
     let (labels, confusion) = (results.labels(), results.confusion());
     let supports: Vec<usize> = (0..labels.len()).map(|class| confusion.support(class)).collect();
     Panel::new("Confusion", "predicted class", "true class").heat_map(labels, labels, |truth, given| {
@@ -50,7 +50,7 @@ fn confusion(results: &ClassResults) -> Panel {
     })
 }
 
-fn calibration(results: &ClassResults, cases: usize) -> Panel {
+pub(crate) fn calibration(results: &ClassResults, cases: usize) -> Panel {
     let curve = results.reliability((cases / 15).clamp(2, 10));
     let from = (curve.iter().map(|(stated, met)| stated.min(*met)).fold(0.8, f64::min) * 10.0).floor() / 10.0 - 0.02;
     Panel::new("Calibration", "probability given to the predicted class", "share of predictions that were right")
@@ -61,7 +61,7 @@ fn calibration(results: &ClassResults, cases: usize) -> Panel {
         .points("equal groups of cases", curve)
 }
 
-fn regression(ValueResults { truth, predicted, .. }: &ValueResults) -> [Panel; 2] {
+pub(crate) fn regression(ValueResults { truth, predicted, .. }: &ValueResults) -> [Panel; 2] {
     let pairs = || truth.iter().copied().zip(predicted.iter().copied()).step_by(truth.len().div_ceil(MOST_POINTS));
     let ends = |values: &[f64]| [0.0, 1.0].map(|level| pathlearn::fitting::metrics::quantile(values, level));
     [
@@ -75,7 +75,7 @@ fn regression(ValueResults { truth, predicted, .. }: &ValueResults) -> [Panel; 2
 }
 
 /// The share of novel cases found against that of false alarms, and each case's novelty.
-fn detection(Detections { is_normal, novelty, limit }: &Detections) -> [Panel; 2] {
+pub(crate) fn detection(Detections { is_normal, novelty, limit }: &Detections) -> [Panel; 2] {
     let mut order = Vec::from_iter(0..novelty.len());
     order.sort_by(|&a, &b| novelty[b].total_cmp(&novelty[a]));
     let (step, normal) = (order.len().div_ceil(MOST_POINTS), is_normal.iter().filter(|&&normal| normal).count());

@@ -9,6 +9,11 @@ use crate::words::{axis_name, time_unit};
 /// Ticks as large as Unix time cannot be read.
 const LARGEST_TICK: f64 = 1e7;
 
+/// How places on a span are written where no file says how: dates in ISO 8601 and UTC.
+pub(crate) fn plain_spelling(span: Span) -> Spelling {
+    if span.kind == AxisKind::Dates { Spelling::iso(span.start) } else { Spelling::Number }
+}
+
 /// Places shares of a span on a figure's axis.
 pub(crate) struct Ruler {
     start: f64,

@@ -5,8 +5,9 @@ use paths::Path;
 
 use crate::{Expectations, Timing};
 
-/// Cases share a start, or a duration, if theirs differ by less than this share of the duration.
-const ALIKE: f64 = 0.02;
+/// Cases share a start, or a duration, if all but [`STRAYS`] of them are within this share of the duration from the median.
+const ALIKE: f64 = 0.05;
+const STRAYS: f64 = 0.1;
 /// The steps in seconds to which a date may be rounded, coarsest first.
 const CALENDAR_STEPS: [f64; 7] = [86_400.0, 3600.0, 60.0, 1.0, 1e-3, 1e-6, 1e-9];
 
@@ -55,8 +56,11 @@ impl Span {
     pub fn of(paths: &[Path<'_>], timing: Timing, expects: Option<&Expectations>) -> Self {
         let median = |measure: fn(&Path<'_>) -> f64| quantile(&Vec::from_iter(paths.iter().map(measure)), 0.5);
         let (start, duration) = (median(|path| path.start()), median(|path| path.duration()));
-        let is_alike = |a: f64, b: f64| (a - b).abs() <= ALIKE * duration;
-        if !paths.iter().all(|path| is_alike(path.duration(), duration)) {
+        let is_shared = |measure: fn(&Path<'_>) -> f64, median: f64| {
+            let strays = paths.iter().filter(|path| (measure(path) - median).abs() > ALIKE * duration);
+            strays.count() as f64 <= STRAYS * paths.len() as f64
+        };
+        if !is_shared(|path| path.duration(), duration) {
             return Self { kind: AxisKind::Share, start: 0.0, length: 1.0 };
         }
         let has_stamps = timing.has_stamps != Some(false);
@@ -68,7 +72,7 @@ impl Span {
             Some(expects) if expects.has_stamps => (1.0, expects.time_unit),
             _ => return Self { kind: AxisKind::Rows, start: 0.0, length: duration },
         };
-        if !paths.iter().all(|path| is_alike(path.start(), start)) {
+        if !is_shared(|path| path.start(), start) {
             return Self { kind: AxisKind::Elapsed { time_unit }, start: 0.0, length: duration / factor };
         }
         let kind = if timing.has_dates { AxisKind::Dates } else { AxisKind::Stamps { time_unit } };

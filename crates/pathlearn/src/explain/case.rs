@@ -10,7 +10,7 @@ use super::axis::Span;
 use super::inputs::{Input, ranked};
 use super::parts::{Parts, stretches_in};
 use super::references::Question;
-use super::sample::{Answered, draw};
+use super::sample::{Answered, SAMPLE, draw};
 use super::walk::{Budget, Pair, credits};
 use crate::target::class_of;
 use crate::{Cases, Error, Model, Outcome, listing};
@@ -18,8 +18,6 @@ use crate::{Cases, Error, Model, Outcome, listing};
 const STRETCHES: usize = 24;
 /// The most channels whose stretches are listed.
 const LEADING: usize = 32;
-/// The most cases among which references are sought.
-const CANDIDATES: usize = 1024;
 /// See [`Budget::new`].
 const WORK: usize = 10_000_000;
 const MOST_PAIRS: usize = 32;
@@ -123,9 +121,14 @@ impl Model {
         let (outcome, question) = self.question(&case, options)?;
 
         let seed = Seed(self.settings.seed);
-        let drawn = draw(others.paths, Vec::from_iter(0..others.len()), CANDIDATES, seed);
-        // A case that the model refuses is no candidate, and neither is the case itself.
-        let mut candidates = Vec::from_iter(self.answered(others, &drawn)?.into_iter().flatten());
+        let drawn = draw(others.paths, Vec::from_iter(0..others.len()), SAMPLE, seed);
+        // A case that the model refuses is no candidate, nor is the case itself.
+        // If it refuses all that were given as references, that is an error.
+        let mut answered = self.answered(others, &drawn)?;
+        if options.reference.is_some() && answered.iter().all(Result::is_err) {
+            answered.pop().ok_or(Error::NoCases)??;
+        }
+        let mut candidates = Vec::from_iter(answered.into_iter().flatten());
         candidates.retain(|other| other.path() != case.path() || other.evidence != case.evidence);
         let chosen = question.choose(&case, &candidates);
         let reference_ids = (!chosen.is_empty()).then(|| chosen.iter().map(|other| other.id.clone()).collect());

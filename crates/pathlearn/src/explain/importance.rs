@@ -4,24 +4,20 @@ use std::ops::Range;
 
 use faer::Mat;
 use fitting::Seed;
-use fitting::metrics::{mean, quantile};
-use paths::Path;
+use fitting::metrics::mean;
 use rand::RngExt;
 
-use super::axis::Span;
-use super::parts::{Parts, stretches_in};
-use super::sample::{Answered, draw};
-use super::shares::{Importance, Shares};
+use super::findings::{Findings, Plan};
+use super::parts::Parts;
+use super::sample::{Answered, SAMPLE, draw};
+use super::shares::Importance;
 use super::walk::{Budget, Pair, credits};
 use crate::{Cases, Error, Model};
 
-const STRETCHES: usize = 40;
-/// The most cases that are looked at, and how many pairs of them the walks are chosen among.
-const SAMPLE: usize = 1024;
+/// How many pairs of cases the walks are chosen among.
 const CANDIDATE_PAIRS: usize = 4096;
-/// See [`Budget::new`].
-const WORK: usize = 20_000_000;
-const MOST_PAIRS: usize = 128;
+/// The most cases on either side of the pairs of one fold.
+const FOLD_SAMPLE: usize = 256;
 
 impl Model {
     /// Finds what the predictions for these cases depend on. They need no truth, and should be like those that the
@@ -36,6 +32,23 @@ impl Model {
         let parts = Parts::of(paths[0], plan.stretches);
         let credits = self.credits_of_pairs(&sample, &sample, parts, plan.budget, seed)?;
         plan.importance(&[Findings::new(self, parts, credits)]).ok_or(Error::SamePredictions)
+    }
+
+    /// What the predictions for the `held_out` ones of all `cases` depend on, by their share of the plan's work. Each
+    /// is paired with any of the cases, since a fold may hold a single class.
+    pub(crate) fn findings_of_fold(
+        &self,
+        cases: Cases<'_>,
+        held_out: &[usize],
+        plan: &Plan,
+    ) -> Result<Findings, Error> {
+        let own = self.sample_of(cases, held_out.to_vec(), FOLD_SAMPLE)?;
+        let others = self.sample_of(cases, Vec::from_iter(0..cases.len()), FOLD_SAMPLE)?;
+        let budget = Budget { pairs: (plan.budget.pairs * held_out.len()).div_ceil(cases.len()), ..plan.budget };
+        let (parts, seed) =
+            (Parts::of(own[0].path(), plan.stretches), Seed(self.settings.seed).child(held_out[0] as u64));
+        let credits = self.credits_of_pairs(&own, &others, parts, budget, seed)?;
+        Ok(Findings::new(self, parts, credits * held_out.len() as f64))
     }
 
     fn sample_of(&self, cases: Cases<'_>, positions: Vec<usize>, most: usize) -> Result<Vec<Answered>, Error> {
@@ -116,63 +129,4 @@ fn in_proportion(weights: &[f64], count: usize) -> Vec<usize> {
         places.resize((sum / total * count as f64).round() as usize, place);
     }
     places
-}
-
-/// What the walks with one model showed.
-pub(crate) struct Findings {
-    channels: Vec<String>,
-    covariates: Vec<String>,
-    targets: Vec<String>,
-    parts: Parts,
-    /// A row a part, and a column an outcome. Those of several models add up.
-    credits: Mat<f64>,
-}
-
-impl Findings {
-    fn new(model: &Model, parts: Parts, credits: Mat<f64>) -> Self {
-        let (channels, covariates) = (model.channel_names(), model.covariate_names());
-        Self { channels, covariates, targets: model.target_names().unwrap_or_default().into(), parts, credits }
-    }
-}
-
-/// How some cases are divided, and how much work they get.
-pub(crate) struct Plan {
-    stretches: usize,
-    span: Span,
-    budget: Budget,
-}
-
-impl Plan {
-    /// From a `sample` of the `cases`, which has been brought to what a model `expects`.
-    fn new(sample: &[Path<'_>], cases: Cases<'_>, expects: Option<&crate::Expectations>) -> Result<Self, Error> {
-        let observations: usize = sample.iter().flat_map(Path::channels).map(|channel| channel.len()).sum();
-        let length = quantile(&Vec::from_iter(sample.iter().map(|path| path.length() as f64)), 0.5);
-        Ok(Self {
-            budget: Budget::new(observations.checked_div(sample.len()).ok_or(Error::NoCases)?, WORK, MOST_PAIRS),
-            stretches: stretches_in(length as usize, STRETCHES),
-            span: Span::of(sample, cases.timing, expects),
-        })
-    }
-
-    /// From what one or more models showed, unless no two predictions differed.
-    pub fn importance(&self, findings: &[Findings]) -> Option<Importance> {
-        let Findings { channels, covariates, targets, parts, credits } = &findings[0];
-        let credits = findings[1..].iter().fold(credits.clone(), |sum, other| sum + &other.credits);
-        let shares_of = |outcome: usize| {
-            let total = Some(credits.col(outcome).sum()).filter(|&total| total > 0.0)?;
-            Some((outcome, Vec::from_iter(credits.col(outcome).iter().map(|credit| credit / total))))
-        };
-        let each = Vec::from_iter((0..credits.ncols()).filter_map(shares_of));
-        let overall = Vec::from_iter((0..parts.count()).map(|part| mean(each.iter().map(|(_, shares)| shares[part]))));
-        let named =
-            |(outcome, shares): &(usize, Vec<f64>)| Some((targets.get(*outcome)?.clone(), Shares::new(*parts, shares)));
-        (!each.is_empty()).then(|| Importance {
-            channels: channels.clone(),
-            covariates: covariates.clone(),
-            span: self.span,
-            edges: self.span.edges(self.stretches),
-            shares: Shares::new(*parts, &overall),
-            by_target: each.iter().filter_map(named).collect(),
-        })
-    }
 }

@@ -6,6 +6,7 @@
 
 mod axis;
 mod case;
+mod findings;
 mod importance;
 mod inputs;
 mod parts;
@@ -18,6 +19,8 @@ mod weights;
 
 pub use axis::{AxisKind, Span};
 pub use case::{ExplainOptions, Explanation};
+pub(crate) use findings::Plan;
 pub use inputs::{Input, InputKind};
+pub(crate) use sample::draw;
 pub use shares::{Importance, Region, Shares};
 pub use weights::WeightFunctions;

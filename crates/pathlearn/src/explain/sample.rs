@@ -8,6 +8,8 @@ use rayon::prelude::*;
 
 use crate::{Cases, Error, Model, Predictions, Task};
 
+/// The most cases that an explanation looks at.
+pub(super) const SAMPLE: usize = 1024;
 /// The most bytes of a sample, unless it takes more to have [`FEWEST`] cases.
 const SAMPLE_BYTES: usize = 32 << 20;
 const FEWEST: usize = 8;

@@ -11,7 +11,7 @@ use super::parts::Parts;
 /// A stretch stands out if it has this many times the share that an even spread over its channel would give it.
 const STANDS_OUT: f64 = 1.5;
 /// The least share of a region.
-const LEAST_REGION: f64 = 0.03;
+const LEAST_REGION: f64 = 0.05;
 
 /// What makes a model's predictions differ from one case to the next.
 ///
@@ -76,7 +76,7 @@ impl Importance {
         ranked((&self.channels, &shares.by_channel), (&self.covariates, &shares.by_covariate), shares.duration)
     }
 
-    /// The regions with a share of 3% or more, largest first. There are none if every share is spread evenly.
+    /// The regions with a share of 5% or more, largest first. There are none if every share is spread evenly.
     pub fn regions(&self, shares: &Shares) -> Vec<Region> {
         let mut regions = Vec::new();
         for (channel, row) in shares.by_stretch.row_iter().enumerate() {

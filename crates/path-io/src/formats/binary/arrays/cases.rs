@@ -197,7 +197,7 @@ impl Grid {
         collector.data.time_unit = if has_dates { Some(1.0) } else { unit_in_name(&name) };
         let origin = stamps.first().copied().unwrap_or_default();
         if has_dates {
-            collector.data.spelling = crate::Spelling::iso(origin);
+            collector.data.spelling = crate::Spelling::iso(origin.value());
         }
         Ok(Self { name, origin, offsets: stamps.iter().map(|stamp| stamp.offset(origin)).collect() })
     }
