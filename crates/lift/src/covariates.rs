@@ -1,5 +1,6 @@
 //! What a lift learns of the covariates, without labels.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use fitting::ridge::FeatureSet;
@@ -53,6 +54,32 @@ pub(crate) fn feature_sets(covariates: &[Covariate], mut start: usize, of_path: 
     sets.chunks(sets.len().div_ceil(MOST_SETS).max(1)).map(joined).collect()
 }
 
+/// Adds to a `pilot` the first case in `order` of each level or gap that it lacks, up to half as many cases again. A
+/// feature that is constant in the pilot is lost to the whole fit.
+pub(crate) fn with_every_level(
+    mut pilot: Vec<usize>,
+    order: &[usize],
+    store: &dyn Store,
+    covariates: &[Covariate],
+) -> Vec<usize> {
+    let mut seen = HashSet::new();
+    let mut shows_more = |case: usize| {
+        let before = seen.len();
+        for (index, (covariate, &value)) in covariates.iter().zip(store.covariates(case)).enumerate() {
+            match covariate.kind() {
+                _ if value.is_nan() => _ = seen.insert((index, None)),
+                CovariateKind::Levels(_) => _ = seen.insert((index, Some(value as usize))),
+                CovariateKind::Number => {}
+            }
+        }
+        seen.len() > before
+    };
+    pilot.iter().for_each(|&case| _ = shows_more(case));
+    let most = pilot.len() / 2;
+    pilot.extend(order.iter().copied().filter(|&case| shows_more(case)).take(most));
+    pilot
+}
+
 /// Refuses cases that do not have so many covariates.
 pub(crate) fn check_count(store: &dyn Store, expected: usize) -> Result<(), Error> {
     let found = if store.cases() == 0 { expected } else { store.covariates(0).len() };
@@ -73,6 +100,14 @@ fn knots(mut values: Vec<f64>) -> [f64; COVARIATE_RAMPS + 1] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pilot_gains_a_case_of_each_level_and_gap_that_it_lacks() {
+        let rows = paths::CovariateRows::new(1, vec![0.0, 1.0, 0.0, 1.0, 0.0, 2.0, 2.0, f64::NAN, 1.0]);
+        let cases = paths::Paths::regular(vec![0.0; 9], 1, 1).unwrap().with_covariates(rows).unwrap();
+        let covariates = fit_covariates(&cases, &[CovariateKind::Levels(3)]).unwrap();
+        assert_eq!(with_every_level(vec![0, 1, 2, 3], &Vec::from_iter(0..9), &cases, &covariates), [0, 1, 2, 3, 5, 7]);
+    }
 
     #[test]
     fn many_covariates_share_a_few_sets_and_a_bounded_weight() {

@@ -5,6 +5,7 @@ use fitting::ridge::{self, Design, Keep};
 use fitting::{Blocks, HeldOut, Supervision};
 
 use crate::Error;
+use crate::covariates::with_every_level;
 use crate::familiar::Solved;
 use crate::fit::{Fit, PILOT, SAMPLED};
 use crate::model::Lifted;
@@ -32,7 +33,8 @@ impl Fit<'_> {
     /// The cases that are fitted first.
     pub(crate) fn pilot(&self) -> Vec<usize> {
         let pilot = with_rare_classes(&self.order, &self.supervision.goal, PILOT.min(self.order.len() / 2), 0.5);
-        pilot.into_iter().map(|(case, _)| case).collect()
+        let pilot = pilot.into_iter().map(|(case, _)| case).collect();
+        with_every_level(pilot, &self.order, self.store, &self.lift.parts().covariates)
     }
 
     /// Fits the `pilot` cases, which fixes the standardisation and the features to keep.
