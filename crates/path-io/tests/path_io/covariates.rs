@@ -20,14 +20,6 @@ fn covariates(data: &Dataset) -> String {
     Vec::from_iter(data.covariates.iter().map(one)).join("; ")
 }
 
-fn with_file(data: &str, second: &str, settings: &str) -> Result<Dataset, Error> {
-    let folder = folder(&[("data.csv", data), ("second.csv", second)]);
-    read(
-        folder.path().join("data.csv"),
-        &ReadOptions { labels: Some(folder.path().join("second.csv")), ..options(settings) },
-    )
-}
-
 #[test]
 fn every_layout_gives_the_same_covariates() {
     let wide = "id,age,0,1,sex,label\na,61.5,1,2,M,ill\nb,,3,5,F,well\n";

@@ -50,6 +50,15 @@ fn read_as(name: &str, content: impl AsRef<[u8]>, options: &ReadOptions) -> Resu
     read(folder(&[(name, content)]).path().join(name), options)
 }
 
+/// Reads `data` with a `second` file for `labels`.
+fn with_file(data: &str, second: &str, settings: &str) -> Result<Dataset, Error> {
+    let folder = folder(&[("data.csv", data), ("second.csv", second)]);
+    read(
+        folder.path().join("data.csv"),
+        &ReadOptions { labels: Some(folder.path().join("second.csv")), ..options(settings) },
+    )
+}
+
 fn plain() -> ReadOptions {
     ReadOptions::default()
 }

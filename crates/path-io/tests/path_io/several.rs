@@ -5,14 +5,6 @@ use crate::*;
 const LONG: &str = "id,time,x,fat,salt\na,0,1,2.5,\na,1,2,2.50,7\nb,0,3,NA,8\nb,1,5,NA,8\n";
 const CASES: &str = "a [fat #2.5] [salt #7]: 0=1 1=2; b [fat #NaN] [salt #8]: 0=3 1=5";
 
-fn with_file(data: &str, second: &str, settings: &str) -> Result<Dataset, Error> {
-    let folder = folder(&[("data.csv", data), ("second.csv", second)]);
-    read(
-        folder.path().join("data.csv"),
-        &ReadOptions { labels: Some(folder.path().join("second.csv")), ..options(settings) },
-    )
-}
-
 #[test]
 fn every_layout_gives_the_same_targets() {
     let wide = "id;salt;0;1;fat\na;7;1;2;2,5\nb;8;3;5;\n";
