@@ -1,7 +1,7 @@
 """scikit-fda's splines and principal components, then scikit-learn's MLP over the candidates that we tried.
 
 The folds, iteration limits and committee are ours too. A candidate whose penalties we set by the evidence, which
-scikit-learn lacks, gets a middling penalty and the cheaper L-BFGS.
+scikit-learn lacks, is cross-validated at several penalties.
 """
 
 import time
@@ -19,6 +19,8 @@ from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from timing import answer, request
 
+PENALTIES = [1e-4, 1e-3, 1e-2, 1e-1, 1.0]
+
 
 def train(candidate: Any, seen: Array, targets: Array, unseen: Array, iterations: int, seed: int) -> Any:
     """One network's values or probabilities on the unseen scores."""
@@ -30,7 +32,7 @@ def train(candidate: Any, seen: Array, targets: Array, unseen: Array, iterations
         hidden_layer_sizes=(candidate["units"],),
         activation="tanh",
         solver="lbfgs",
-        alpha=candidate["penalty"] or 0.1,
+        alpha=candidate["penalty"],
         max_iter=iterations,
         random_state=seed,
     ).fit(seen / spread, targets)
@@ -39,7 +41,12 @@ def train(candidate: Any, seen: Array, targets: Array, unseen: Array, iterations
 
 def fit_and_predict(search: Any, curves: list[Array], targets: Array, seed: int, parallel: Parallel) -> Any:
     """The mean output on the test curves of the committee that the search picks."""
-    candidates, classify = search["candidates"], targets.dtype.kind == "i"
+    candidates = [
+        {**candidate, "penalty": penalty}
+        for candidate in search["candidates"]
+        for penalty in ([candidate["penalty"]] if candidate["penalty"] else PENALTIES)
+    ]
+    classify = targets.dtype.kind == "i"
     basis = BSplineBasis(domain_range=(0, 1), n_basis=search["dimension"])
     splines = [FDataGrid(part, np.linspace(0, 1, part.shape[1])).to_basis(basis) for part in curves]
     components = FPCA(n_components=max(candidate["components"] for candidate in candidates)).fit(splines[0])

@@ -10,34 +10,39 @@ import numpy as np
 from aeon.classification.convolution_based import MiniRocketClassifier
 from aeon.classification.sklearn import PrevalidatedRidgeClassifier
 from aeon.transformations.collection.convolution_based import MiniRocket
-from numpy.typing import NDArray
+from archive import Array, arrays
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 from timing import answer, request
 
-Array = NDArray[Any]
 THREADS = int(os.environ["NUMBA_NUM_THREADS"])
 
 
-def arrays(job: Any) -> tuple[Array, Array]:
-    """The training and the test cases."""
-    train, test = (np.fromfile(job[part]).reshape(-1, job["channels"], job["points"]) for part in ("train", "test"))
-    return train, test
+def classify(train: Array, labels: list[int], test: Array, seed: int, jobs: int = THREADS) -> dict[str, Any]:
+    """The default classifier's predictions, the seconds that they took with the fit, and those without it."""
+    start = time.perf_counter()
+    model = MiniRocketClassifier(random_state=seed, n_jobs=jobs).fit(train, np.array(labels))
+    fitted = time.perf_counter()
+    predictions = model.predict(test)
+    end = time.perf_counter()
+    return {"predictions": predictions.tolist(), "seconds": end - start, "predicting": end - fitted}
 
 
-def classify(train: Array, labels: list[int], test: Array, seed: int) -> list[int]:
-    """The default classifier's predictions."""
-    model = MiniRocketClassifier(random_state=seed, n_jobs=THREADS).fit(train, np.array(labels))
-    return list(map(int, model.predict(test)))
+def timed(job: Any) -> list[dict[str, Any]]:
+    """A run for each seed's labels, under the thread settings that suit this set best.
 
+    Numba and BLAS each keep their own threads spinning, so to give all threads to both can be slower than to use one.
+    """
+    train, test = arrays(job)
 
-def timed(job: Any) -> dict[str, object]:
-    """Each seed's predictions and seconds, for that seed's labels."""
-    (train, test), predictions, seconds = arrays(job), [], []
-    for seed, labels in enumerate(job["labels"]):
-        start = time.perf_counter()
-        predictions.append(classify(train, labels, test, seed))
-        seconds.append(time.perf_counter() - start)
-    return {"predictions": predictions, "seconds": seconds}
+    def run(seed: int, setting: tuple[int, int]) -> dict[str, Any]:
+        jobs, blas = setting
+        with threadpool_limits(blas, user_api="blas"):
+            return classify(train, job["labels"][seed], test, seed, jobs)
+
+    trials = {setting: run(0, setting) for setting in sorted({(1, THREADS), (THREADS, 1), (THREADS, THREADS)})}
+    best = min(trials, key=lambda setting: trials[setting]["seconds"])
+    return [trials[best]] + [run(seed, best) for seed in range(1, len(job["labels"]))]
 
 
 def calibrated(job: Any) -> dict[str, object]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from aeon.transformations.collection.convolution_based import MiniRocket
-from minirocket import Array, arrays
+from archive import Array, arrays
 from sklearn.ensemble import IsolationForest
 from sklearn.metrics import euclidean_distances
 from sklearn.preprocessing import StandardScaler

@@ -10,8 +10,10 @@ use serde_json::{Value, from_value, json};
 use super::harness::{Bench, at_least, at_most, fastest, number, with_threads};
 use crate::paper;
 
-/// How far a risk may lie above the paper's.
-const ALLOWANCE: f64 = 1e-4;
+/// The most that a risk may be, as a multiple of that of the paper's method.
+const ALLOWANCE: f64 = 1.001;
+/// The starts that the paper's method takes the best of.
+const STARTS: f64 = 5.0;
 
 struct Instance {
     name: String,
@@ -85,10 +87,11 @@ pub fn run(bench: &Bench) -> Result<()> {
         let (Fit { risk, evaluations, .. }, peer_risk) = (fit.context("the fit failed")?, number(&answer, "risk")?);
         let (ms, peer_ms) = (1e3 * seconds, 1e3 * number(&answer, "seconds")?);
         println!("{name:<26} {risk:>11.4e} {peer_risk:>11.4e} {evaluations:>11} {ms:>8.3} {peer_ms:>9.0}");
-        (ours, theirs, excess) = (ours + ms, theirs + peer_ms, excess.max(risk - peer_risk));
+        (ours, theirs, excess) = (ours + ms, theirs + peer_ms, excess.max(risk / peer_risk));
     }
-    at_most("largest excess of our risk over the paper's method", excess, ALLOWANCE);
+    at_most("largest ratio of our risk to that of the paper's method", excess, ALLOWANCE);
     at_least(&format!("times faster over the twelve: {ours:.1} ms against {theirs:.0} ms"), theirs / ours, 300.0);
+    println!("times faster than one of its {STARTS} starts: {:.0}", theirs / STARTS / ours);
     Ok(())
 }
 
@@ -104,7 +107,7 @@ mod tests {
         for (at, instance) in instances()?.iter().enumerate() {
             let (stored, best) = (&results["cases"][at], &best_known["cases"][at]);
             assert_eq!(stored["name"], instance.name);
-            assert!(instance.fit()?.risk <= number(&stored["paper_method"], "risk")? + ALLOWANCE, "{}", instance.name);
+            assert!(instance.fit()?.risk <= number(&stored["paper_method"], "risk")? * ALLOWANCE, "{}", instance.name);
 
             let (law, direction) = (instance.network.law()?, from_value(best["omega"].clone())?);
             let readout = Readout { input_map: matrix(&best["u"])?, direction, bias: number(best, "b")? };

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -13,6 +14,9 @@ use super::Options;
 /// Every way in which the peers' libraries are told their thread count.
 const THREAD_VARIABLES: [&str; 5] =
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS"];
+
+/// The targets that have been missed so far.
+static MISSED: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// What one benchmark is given.
 pub struct Bench {
@@ -89,4 +93,14 @@ pub fn at_most(what: &str, measured: f64, target: f64) {
 
 fn report(what: &str, measured: f64, relation: &str, target: f64, met: bool) {
     println!("{what:<64} {measured:>10.4}  target {relation} {target:<7} {}", if met { "met" } else { "MISSED" });
+    if !met {
+        MISSED.lock().expect("nothing panics while it holds the list").push(what.into());
+    }
+}
+
+/// Fails if any target was missed.
+pub fn check_targets() -> Result<()> {
+    let missed = MISSED.lock().expect("nothing panics while it holds the list");
+    ensure!(missed.is_empty(), "these targets were missed:\n  {}", missed.join("\n  "));
+    Ok(())
 }

@@ -40,7 +40,10 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("command", command::run),
     ("read", read::run),
     ("python", python::run),
-    ("lifted", lifted::run),
+    ("lifted", lifted::race::run),
+    ("robustness", lifted::robustness::run),
+    ("subsets", lifted::race::subsets),
+    ("rivals", lifted::rivals::run),
     ("novelty", novelty::run),
     ("small", small::run),
     ("coverage", coverage::run),
@@ -67,12 +70,12 @@ pub struct Options {
     threads: Vec<usize>,
 }
 
-/// Runs the chosen benchmarks.
+/// Runs the chosen benchmarks, and fails at the end if any missed a target.
 pub fn run(options: &Options) -> Result<()> {
     let chosen = |name: &str| options.names.is_empty() || options.names.iter().any(|given| given == name);
     for (name, benchmark) in BENCHMARKS.iter().filter(|(name, _)| chosen(name)) {
         println!("\n== {name} ==");
         benchmark(&Bench::new(name, options)?).with_context(|| format!("the benchmark `{name}` failed"))?;
     }
-    Ok(())
+    harness::check_targets()
 }

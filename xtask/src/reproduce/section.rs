@@ -6,6 +6,22 @@ use anyhow::Result;
 use fitting::Seed;
 use pathlearn_report::plot::Figure;
 
+/// What a measurement says of a claim.
+pub enum Verdict {
+    Holds,
+    DoesNotHold,
+    /// The effect is too small for any test set of the experiment to show.
+    NotObservable,
+    /// No measurement could have contradicted it.
+    CannotFail,
+}
+
+impl From<bool> for Verdict {
+    fn from(holds: bool) -> Self {
+        if holds { Self::Holds } else { Self::DoesNotHold }
+    }
+}
+
 /// What an experiment is given, and what it writes to.
 pub struct Section {
     /// Whether to run a small version.
@@ -41,8 +57,13 @@ impl Section {
     }
 
     /// Adds a row to the table of findings.
-    pub fn finding(&mut self, claim: impl Into<String>, measurement: impl Into<String>, holds: bool) {
-        let verdict = if holds { "holds" } else { "does not hold" };
+    pub fn finding(&mut self, claim: impl Into<String>, measurement: impl Into<String>, verdict: impl Into<Verdict>) {
+        let verdict = match verdict.into() {
+            Verdict::Holds => "holds",
+            Verdict::DoesNotHold => "does not hold",
+            Verdict::NotObservable => "not observable",
+            Verdict::CannotFail => "cannot fail",
+        };
         self.findings.push(vec![claim.into(), measurement.into(), verdict.into()]);
     }
 }

@@ -65,6 +65,16 @@ pub fn classes(target: &Target) -> &[usize] {
 }
 
 impl Set {
+    /// So many training cases, and at most as many test cases, drawn evenly.
+    pub fn subset(&self, size: usize) -> Self {
+        let part = |data: &Dataset, target: &Target| {
+            let cases = index::sample(&mut Seed(0).rng(), data.len(), size.min(data.len())).into_vec();
+            (Dataset::new(data.paths.select(cases.iter().copied()).into_owned()), target.select(&cases))
+        };
+        let ((train, target), (test, truth)) = (part(&self.train, &self.target), part(&self.test, &self.truth));
+        Self { name: format!("{}-{size}", self.name), files: self.files.clone(), train, test, target, truth }
+    }
+
     /// The training labels with this share of them moved to another class, drawn evenly.
     pub fn flipped(&self, share: f64, seed: u64) -> Target {
         let (mut target, mut rng) = (self.target.clone(), Seed(seed).child(1).rng());

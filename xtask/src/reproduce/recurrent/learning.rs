@@ -14,12 +14,14 @@ use rand::seq::SliceRandom;
 
 use super::{CONFIDENCE, Spread, UNITS, listed, repeat};
 use crate::paper;
-use crate::reproduce::section::{Section, figure};
+use crate::reproduce::section::{Section, Verdict, figure};
 
 const REPEATS: u64 = 50;
 const SIMULATIONS: usize = 10;
 /// The training sizes, as shares of the training set.
 const SHARES: [f64; 7] = [0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0];
+/// An effect on accuracy below this is not observable: it is a twentieth of a case in a test set, or less.
+const OBSERVABLE: f64 = 1e-3;
 const FLIPS: [f64; 8] = [0.0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4];
 
 struct Setting {
@@ -140,29 +142,38 @@ impl Setting {
                 row.push(figure(average(noise, &|run| run.by_flips[flips].noiseless)));
                 row.extend([0, 2, 1].map(|which| figure(average(noise, &|run| run.by_flips[flips].simulated[which]))));
             }
-            row.push(Spread::of(runs, |run| ratio(&run[noise])).text());
+            row.push(figure(average(noise, &ratio)));
             row
         };
         section.text(format!(
             "Mean test accuracy over the networks: noiseless, and the least, greatest and mean of the simulations. The \
-             second group is after training with {percent:.0}% of the labels flipped. The ratio compares the two means."
+             second group is after training with {percent:.0}% of the labels flipped. The ratio is \
+             the mean of each network's second mean over its first."
         ));
         let headers = ["Noise", "Noiseless", "Min", "Max", "Mean", "Flipped: noiseless", "Min", "Max", "Mean", "Ratio"];
         section.table(name, &headers, (0..3).map(row).collect())?;
 
         let pairs = runs.iter().flatten().flat_map(|run| run.by_size.iter().zip(&run.bounds));
+        let least = pairs.clone().map(|(_, &bound)| bound).fold(f64::INFINITY, f64::min);
         let (fits, broken) = (pairs.clone().count(), pairs.filter(|(fit, bound)| fit.gap > **bound).count());
-        section.finding(
-            format!("Theorem 3.8 bounds the gap ({name})"),
-            format!("{broken} of {fits} gaps exceed it"),
-            broken == 0,
-        );
+        let (measurement, verdict) = match least > 1.0 {
+            true => (
+                format!("the least of {fits} bounds is {}, and no gap can exceed 1", figure(least)),
+                Verdict::CannotFail,
+            ),
+            false => (format!("{broken} of {fits} gaps exceed it"), (broken == 0).into()),
+        };
+        section.finding(format!("Theorem 3.8 bounds the gap ({name})"), measurement, verdict);
         let mut finding = |claim: &str, what: &str, value: &dyn Fn(&Run) -> f64, holds: fn([f64; 3]) -> bool| {
             let values = [0, 1, 2].map(|noise| average(noise, value));
             section.finding(
                 format!("{claim} ({name})"),
                 format!("{what} by noise scale: {}", listed(values)),
-                holds(values),
+                if values.iter().all(|value| value.abs() < OBSERVABLE) {
+                    Verdict::NotObservable
+                } else {
+                    holds(values).into()
+                },
             );
         };
         let last = SHARES.len() - 1;

@@ -59,12 +59,13 @@ pub fn truncation(section: &mut Section) -> Result<()> {
     };
     section.table("truncation", &["Order", names[0], names[1], names[2]], (0..ORDERS.len()).map(row).collect())?;
 
-    let broken = runs.iter().flat_map(|run| &run.0).filter(|[gap, _, bound]| *gap > bound / 2.0 + ROUNDING).count();
+    let testable = runs.iter().flat_map(|run| &run.0).filter(|[_, _, bound]| bound / 2.0 < 1.0);
+    let broken = testable.clone().filter(|[gap, _, bound]| *gap > bound / 2.0 + ROUNDING).count();
     let enough = (0..ORDERS.len()).find(|&at| spread(at, 0).median <= 1e-6).map_or(f64::NAN, |at| ORDERS[at] as f64);
     let asked = Spread::of(&runs, |run| run.1 as f64).median;
     let measured = format!(
-        "{broken} of {} gaps exceed it; for 1e-6 it asks for N = {asked}, and {enough} is enough",
-        runs.len() * ORDERS.len()
+        "{broken} of {} gaps exceed it where it is under 1; for 1e-6 it asks for N = {asked}, and {enough} is enough",
+        testable.count()
     );
     section.finding("Truncating the signature costs no more than Theorem 4.8 says", measured, broken == 0);
     Ok(())
