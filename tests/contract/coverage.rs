@@ -12,19 +12,26 @@ fn noisy_slopes(seed: u64, cases: usize) -> Target {
 }
 
 #[test]
-fn every_model_reaches_its_level_and_keeps_it_in_its_file() {
-    let test = changed(4, 300, |row| row);
+fn every_model_reaches_its_level_on_average_over_training_sets() {
+    let test = changed(4, 150, |row| row);
+    for (kind, task) in JOBS {
+        let truth =
+            |seed, cases| if task == Task::Regression { noisy_slopes(seed, cases) } else { target(task, cases) };
+        let reached = |seed: u64| {
+            let model = Model::fit(&changed(seed, 45, |row| row), &truth(seed, 45), None, &settings(kind)).unwrap();
+            model.evaluate(&test, &truth(4, 150)).unwrap().coverage().unwrap().reached()
+        };
+        // One fit on 45 cases has a deviation of 0.05, so this is over two and a half standard errors.
+        let mean = (10..14).map(reached).sum::<f64>() / 4.0;
+        assert!(mean > 0.83, "{kind}-{task}: {mean}");
+    }
+}
+
+#[test]
+fn every_model_keeps_its_errors_in_its_file_and_knows_how_few_they_are() {
     for fitted in FITTED.iter() {
         let model = Model::from_bytes(&fitted.model.to_bytes().unwrap()).unwrap();
         assert_eq!(model.conformal(0.875).unwrap(), fitted.model.conformal(0.875).unwrap());
-        let evaluation = model.evaluate(&test, &target(model.task(), 300)).unwrap();
-        // From 45 cases, the coverage of one fit has a deviation of 0.044.
-        assert!(
-            evaluation.coverage().unwrap().reached() > 0.77,
-            "{}: {:?}",
-            fitted.name,
-            evaluation.coverage_figures()
-        );
         assert_refused(model.conformal(0.99), "45 held-out cases are worth 45; ask for a `coverage` of at most 0.978");
         assert_refused(model.conformal(f64::NAN), "`coverage` cannot be NaN");
     }
