@@ -44,8 +44,7 @@ pub struct Guarantee {
 impl fmt::Display for Guarantee {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { coverage, is_exact, unit, units } = *self;
-        let (plural, new) =
-            (unit.plural(), if unit == Unit::Stretch { "stretches of the same recording" } else { unit.plural() });
+        let plural = unit.plural();
         if is_exact {
             write!(out, "exact (split conformal on {units} calibration {plural}): coverage is at least {coverage}")?;
         } else {
@@ -54,7 +53,8 @@ impl fmt::Display for Guarantee {
                 "approximate (from the fit's own errors on {units} held-out {plural}): coverage is about {coverage}"
             )?;
         }
-        write!(out, " on average over new {new} from the same source")?;
+        let source = if unit == Unit::Stretch { "recording" } else { "source" };
+        write!(out, " on average over new {plural} from the same {source}")?;
         if unit == Unit::Case { Ok(()) } else { write!(out, ", and can be far less in any one {unit}") }
     }
 }

@@ -129,7 +129,10 @@ fn lifted_findings(report: lift::Report, goal: &Goal) -> Findings {
         .with("members", members)
         .with("features", report.features)
         .with("penalty", report.penalty)
-        .with_held_out(figure, |held_out| held_out.accuracy.unwrap_or(held_out.loss))
+        .with_held_out(figure, |held_out| {
+            // Several numbers have no unit in common.
+            held_out.accuracy.or(held_out.aims.is_empty().then_some(held_out.loss))
+        })
         .with_held_out(&format!("{figure}_of_each"), |held_out| {
             let each = Vec::from_iter(held_out.aims.iter().map(|aim| aim.accuracy.unwrap_or(aim.loss)));
             (!each.is_empty()).then_some(each)
