@@ -12,7 +12,7 @@ BUILD ?= $(abspath ../../target)
 OUT ?= $(BUILD)/c
 PROFILE = $(if $(findstring -none,$(TARGET)),firmware,library)
 FEATURES = --no-default-features --features "$(filter-out lean,$(PARTS))"
-RUSTC = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $(FEATURES) $(CARGO_FLAGS)
+COMPILE = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $(FEATURES) $(CARGO_FLAGS)
 ARCHIVE = $(BUILD)/$(TARGET)/$(PROFILE)/libpathlearn_c.a
 
 .PHONY: all static shared wasm
@@ -20,7 +20,7 @@ all: static $(if $(TARGET),,shared)
 
 # Rust's archive also has its own copies of the C compiler's support routines. On Arm those are larger and slower.
 static:
-	$(RUSTC) --profile $(PROFILE) --crate-type staticlib $(if $(TARGET),--target $(TARGET))
+	$(COMPILE) --profile $(PROFILE) --crate-type staticlib $(if $(TARGET),--target $(TARGET))
 	mkdir -p "$(OUT)"
 	cd "$(OUT)" && rm -f libpathlearn.a \
 		&& $(CROSS)ar p "$(ARCHIVE)" $$($(CROSS)ar t "$(ARCHIVE)" | grep '^pathlearn_c') > pathlearn.o \
@@ -31,7 +31,7 @@ shared: static
 		"$(OUT)/libpathlearn.a" -lm -lpthread -ldl
 
 wasm:
-	RUSTFLAGS="-C target-feature=+simd128" $(RUSTC) --profile library --crate-type cdylib \
+	RUSTFLAGS="-C target-feature=+simd128" $(COMPILE) --profile library --crate-type cdylib \
 		--target wasm32-unknown-unknown -- -C strip=symbols -C link-arg=-zstack-size=65536
 	mkdir -p "$(OUT)"
 	cp "$(BUILD)/wasm32-unknown-unknown/library/pathlearn_c.wasm" "$(OUT)/pathlearn.wasm"
