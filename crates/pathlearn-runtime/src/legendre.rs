@@ -9,6 +9,11 @@ pub(crate) type Tap = [f32; MOMENTS + 1];
 
 /// The shortest window that has a polynomial of each of those degrees.
 const MIN_TAPS: usize = MOMENTS + 1;
+/// The precision of the recurrence.
+#[cfg(not(target_os = "none"))]
+type Real = f64;
+#[cfg(target_os = "none")]
+type Real = f32;
 const LENGTHS: usize = MAX_TAPS + 1 - MIN_TAPS;
 
 /// The polynomials that are orthonormal on `taps` evenly spaced points, at the first half of them. Each is even or odd
@@ -27,7 +32,7 @@ pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
     &TABLE[taps - MIN_TAPS][..taps.div_ceil(2)]
 }
 
-/// The same numbers, worked out each time, since their table would take 14 KB of a microcontroller's flash.
+/// The same, worked out each time in single precision, since the table would take 14 KB of a microcontroller's flash.
 #[cfg(target_os = "none")]
 pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
     struct Folded([Tap; MAX_TAPS / 2], usize);
@@ -42,14 +47,14 @@ pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
 }
 
 /// For each length n: p₀ = 1 / √n, and then bₖ = (k/2) √((n² − k²) / (4k² − 1)) for k from 1.
-static RECURRENCES: [[f64; MOMENTS + 1]; LENGTHS] = {
+static RECURRENCES: [[Real; MOMENTS + 1]; LENGTHS] = {
     let (mut table, mut taps) = ([[0.0; MOMENTS + 1]; LENGTHS], MIN_TAPS);
     while taps <= MAX_TAPS {
         let (n, mut degree) = (taps as f64, 1);
-        table[taps - MIN_TAPS][0] = 1.0 / root(n);
+        table[taps - MIN_TAPS][0] = (1.0 / root(n)) as Real;
         while degree <= MOMENTS {
             let k = degree as f64;
-            table[taps - MIN_TAPS][degree] = k / 2.0 * root((n * n - k * k) / (4.0 * k * k - 1.0));
+            table[taps - MIN_TAPS][degree] = (k / 2.0 * root((n * n - k * k) / (4.0 * k * k - 1.0))) as Real;
             degree += 1;
         }
         taps += 1;
@@ -62,7 +67,7 @@ const fn compute(taps: usize) -> [Tap; MAX_TAPS / 2] {
     let (mut values, recurrence) = ([[0.0; MOMENTS + 1]; MAX_TAPS / 2], &RECURRENCES[taps - MIN_TAPS]);
     let mut tap = 0;
     while 2 * tap < taps {
-        let x = tap as f64 - (taps - 1) as f64 / 2.0;
+        let x = tap as Real - (taps - 1) as Real / 2.0;
         let share = if 2 * tap + 1 == taps { 0.5 } else { 1.0 };
         let (mut before, mut value, mut degree) = (0.0, share * recurrence[0], 0);
         values[tap][0] = value as f32;

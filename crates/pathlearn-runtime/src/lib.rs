@@ -54,6 +54,7 @@ mod parts;
 mod readout;
 mod refusal;
 mod rounded;
+mod scalar;
 mod scorer;
 mod series;
 mod signals;

@@ -4,6 +4,7 @@ use pulp::Simd;
 
 use crate::bank::{Bank, MAX_TAPS, MOMENTS, Term};
 use crate::legendre;
+use crate::scalar::{self, Position};
 use crate::signals::Signals;
 
 /// The positions in a [`Strip`]. It is a multiple of every vector width.
@@ -57,6 +58,11 @@ impl<'a> Moments<'a> {
         &self.strips[..self.positions.div_ceil(STRIP)]
     }
 
+    /// The moments as the [`scalar`] loops lay them out.
+    pub(crate) fn by_position(&self) -> &[Position] {
+        &bytemuck::cast_slice(self.strips)[..self.positions]
+    }
+
     /// Takes the given moments, one set a position, in place of a case's.
     pub fn set(&mut self, moments: &[[f32; MOMENTS]]) {
         self.positions = moments.len();
@@ -87,6 +93,12 @@ impl<'a> Moments<'a> {
             if kind.sees_mean() {
                 before.fill(mixed[0]);
                 after.fill(mixed[cells - 1]);
+            }
+            if scalar::IS_USED {
+                let (first, count) = (usize::from(!kind.sees_mean()), MOMENTS / usize::from(bank.inputs));
+                let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions.next_multiple_of(4)];
+                scalar::project(&legendre::folded(taps), taps, self.padded, (first, count, input * count), positions);
+                continue;
             }
             match (bank.inputs, kind.sees_mean()) {
                 (1, true) => self.project::<S, 8, 0>(simd, taps, input),
@@ -128,6 +140,10 @@ impl<'a> Moments<'a> {
     /// Whitens the moments at every position, and drops their size if the bank's kind of neuron ignores it.
     #[inline(always)]
     pub fn whiten<S: Simd>(&mut self, simd: S, bank: &Bank) {
+        if scalar::IS_USED {
+            let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions];
+            return scalar::whiten(&bank.whitening, bank.family.kind.ignores_size().then_some(SOFTNESS), positions);
+        }
         for strip in &mut self.strips[..self.positions.div_ceil(STRIP)] {
             for part in 0..STRIP / S::F32_LANES {
                 let mut whitened = [simd.splat_f32s(0.0); MOMENTS];

@@ -5,6 +5,7 @@ use pulp::Simd;
 use crate::bank::MOMENTS;
 use crate::bundle::{BUNDLE, Bundle, THRESHOLDS};
 use crate::moments::{Moments, STRIP};
+use crate::scalar;
 
 /// A way to sum up a neuron's responses along a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,14 @@ pub(crate) fn pool<S: Simd>(simd: S, bundle: &Bundle, moments: &Moments<'_>) -> 
     for part in 0..BUNDLE / S::F32_LANES {
         let weights: [_; MOMENTS] = core::array::from_fn(|row| S::as_simd_f32s(&bundle.weights[row]).0[part]);
         let thresholds: [_; THRESHOLDS] = core::array::from_fn(|row| S::as_simd_f32s(&bundle.thresholds[row]).0[part]);
+        if scalar::IS_USED {
+            let (counts, peaks);
+            (counts, all_running[part], peaks) =
+                scalar::pool(bytemuck::cast(weights), bytemuck::cast(thresholds), moments.by_position());
+            (0..THRESHOLDS).for_each(|at| all_counts[at][part] = counts[at]);
+            (pooled.peaks[0][part], pooled.peaks[1][part]) = peaks.into();
+            continue;
+        }
         let mut counts = [simd.splat_u32s(0); THRESHOLDS];
         // The running sum of the first count, which stays below 2³² on the largest grid.
         let mut running = simd.splat_u32s(0);
