@@ -15,6 +15,10 @@ FEATURES = --no-default-features --features "$(filter-out lean,$(PARTS))"
 COMPILE = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $(FEATURES) $(CARGO_FLAGS)
 ARCHIVE = $(BUILD)/$(TARGET)/$(PROFILE)/libpathlearn_c.a
 
+# It is optimised for size, but short loops are still unrolled. Rust's own opt-level=s does not do that, and is half as fast.
+WASM_FLAGS = -C target-feature=+simd128 -C opt-level=2 -C llvm-args=-force-attribute=optsize \
+	-C llvm-args=-unroll-threshold=150 -C llvm-args=-unroll-partial-threshold=0
+
 .PHONY: all static shared wasm
 all: static $(if $(TARGET),,shared)
 
@@ -31,7 +35,7 @@ shared: static
 		"$(OUT)/libpathlearn.a" -lm -lpthread -ldl
 
 wasm:
-	RUSTFLAGS="-C target-feature=+simd128" $(COMPILE) --profile library --crate-type cdylib \
-		--target wasm32-unknown-unknown -- -C strip=symbols -C link-arg=-zstack-size=65536
+	RUSTFLAGS="$(WASM_FLAGS)" $(COMPILE) --profile library --crate-type cdylib \
+		--target wasm32-unknown-unknown -- -C strip=symbols -C link-arg=-zstack-size=65536 -C link-arg=--compress-relocations
 	mkdir -p "$(OUT)"
 	cp "$(BUILD)/wasm32-unknown-unknown/library/pathlearn_c.wasm" "$(OUT)/pathlearn.wasm"

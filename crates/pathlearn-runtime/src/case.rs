@@ -17,7 +17,7 @@ pub enum Times<'a> {
 
 impl Times<'_> {
     /// The stamp of observation `index`.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(feature = "std", inline(always))]
     pub fn at(self, index: usize) -> f64 {
         match self {
             Self::Even { step } => index as f64 * step,

@@ -5,9 +5,13 @@
 pub struct Flaw(pub &'static str);
 
 impl Flaw {
-    /// Without an operating system it has no text, as all of them would take 2 KB of flash.
+    /// Without an operating system it has no text, as all of them would take 3 KB.
     #[inline(always)]
     pub(crate) fn unless(holds: bool, what: &'static str) -> Result<(), Self> {
-        if holds { Ok(()) } else { Err(Self(if cfg!(target_os = "none") { "" } else { what })) }
+        if holds {
+            Ok(())
+        } else {
+            Err(Self(if cfg!(any(target_os = "none", target_os = "unknown")) { "" } else { what }))
+        }
     }
 }

@@ -39,7 +39,7 @@ impl Grid<'_> {
     }
 
     /// The map from a channel's values to scaled ones.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(feature = "std", inline(always))]
     pub(crate) fn scaler(&self, channel: usize) -> impl Fn(f64) -> f64 + use<> {
         let (centre, spread) = (self.centres[channel], self.spreads[channel]);
         // Halving first keeps the difference of two huge values finite.
@@ -86,7 +86,7 @@ impl Grid<'_> {
 }
 
 /// On a microcontroller each operation in double precision is a call, so copies of this would be large and no faster.
-#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(feature = "std", inline(always))]
 fn scaled(value: f64, centre: f64, factor: f64) -> f64 {
     ((value / 2.0 - centre / 2.0) * factor).clamp(-REACH, REACH)
 }
@@ -121,7 +121,7 @@ impl<'a, F: Fn(f64) -> f64> Cursor<'a, F> {
     }
 
     /// Moves on to `time`, and returns the integral along the way.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(feature = "std", inline(always))]
     fn advance(&mut self, time: f64) -> f64 {
         let mut twice = 0.0;
         while self.ahead.time <= time {

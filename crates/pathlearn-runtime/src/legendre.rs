@@ -9,7 +9,7 @@ pub(crate) type Tap = [f32; MOMENTS + 1];
 
 /// The shortest window that has a polynomial of each of those degrees.
 const MIN_TAPS: usize = MOMENTS + 1;
-/// The precision of the recurrence.
+/// The precision of the recurrence. A microcontroller is slow in any but single.
 #[cfg(not(target_os = "none"))]
 type Real = f64;
 #[cfg(target_os = "none")]
@@ -18,7 +18,7 @@ const LENGTHS: usize = MAX_TAPS + 1 - MIN_TAPS;
 
 /// The polynomials that are orthonormal on `taps` evenly spaced points, at the first half of them. Each is even or odd
 /// about the centre, so a window is folded there. A middle tap then meets itself, and has half its values.
-#[cfg(not(target_os = "none"))]
+#[cfg(not(any(target_os = "none", target_os = "unknown")))]
 #[inline(always)]
 pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
     static TABLE: [[Tap; MAX_TAPS / 2]; LENGTHS] = {
@@ -32,8 +32,8 @@ pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
     &TABLE[taps - MIN_TAPS][..taps.div_ceil(2)]
 }
 
-/// The same, worked out each time in single precision, since the table would take 14 KB of a microcontroller's flash.
-#[cfg(target_os = "none")]
+/// The same, worked out each time, since the table would add 14 KB to firmware or to a web page.
+#[cfg(any(target_os = "none", target_os = "unknown"))]
 pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
     struct Folded([Tap; MAX_TAPS / 2], usize);
     impl Deref for Folded {

@@ -3,7 +3,7 @@
 use pulp::Simd;
 
 use crate::bank::{Bank, MAX_TAPS, MOMENTS, Term};
-use crate::legendre;
+use crate::legendre::{self, Tap};
 use crate::scalar::{self, Position};
 use crate::signals::Signals;
 
@@ -80,6 +80,7 @@ impl<'a> Moments<'a> {
         let (kind, cells, margin) = (bank.family.kind, signals.cells(halvings), taps / 2);
         let channels = signals.halved(halvings);
         self.positions = cells + 2 * margin + 1 - taps;
+        let polynomials = &*legendre::folded(taps);
         for input in 0..usize::from(bank.inputs) {
             let padded = &mut self.padded[..self.positions.next_multiple_of(STRIP) + taps];
             padded.fill(0.0);
@@ -97,26 +98,32 @@ impl<'a> Moments<'a> {
             if scalar::IS_USED {
                 let (first, count) = (usize::from(!kind.sees_mean()), MOMENTS / usize::from(bank.inputs));
                 let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions.next_multiple_of(4)];
-                scalar::project(&legendre::folded(taps), taps, self.padded, (first, count, input * count), positions);
+                scalar::project(polynomials, taps, self.padded, (first, count, input * count), positions);
                 continue;
             }
             match (bank.inputs, kind.sees_mean()) {
-                (1, true) => self.project::<S, 8, 0>(simd, taps, input),
-                (1, false) => self.project::<S, 8, 1>(simd, taps, input),
-                (2, true) => self.project::<S, 4, 0>(simd, taps, input),
-                (2, false) => self.project::<S, 4, 1>(simd, taps, input),
-                (4, true) => self.project::<S, 2, 0>(simd, taps, input),
-                (4, false) => self.project::<S, 2, 1>(simd, taps, input),
-                (_, true) => self.project::<S, 1, 0>(simd, taps, input),
-                (_, false) => self.project::<S, 1, 1>(simd, taps, input),
+                (1, true) => self.project::<S, 8, 0>(simd, polynomials, taps, input),
+                (1, false) => self.project::<S, 8, 1>(simd, polynomials, taps, input),
+                (2, true) => self.project::<S, 4, 0>(simd, polynomials, taps, input),
+                (2, false) => self.project::<S, 4, 1>(simd, polynomials, taps, input),
+                (4, true) => self.project::<S, 2, 0>(simd, polynomials, taps, input),
+                (4, false) => self.project::<S, 2, 1>(simd, polynomials, taps, input),
+                (_, true) => self.project::<S, 1, 0>(simd, polynomials, taps, input),
+                (_, false) => self.project::<S, 1, 1>(simd, polynomials, taps, input),
             }
         }
     }
 
     /// Writes `COUNT` moments of the padded input, from degree `FIRST`. Folding the window halves the products.
     #[inline(always)]
-    fn project<S: Simd, const COUNT: usize, const FIRST: usize>(&mut self, simd: S, taps: usize, input: usize) {
-        let (polynomials, lanes) = (legendre::folded(taps), S::F32_LANES);
+    fn project<S: Simd, const COUNT: usize, const FIRST: usize>(
+        &mut self,
+        simd: S,
+        polynomials: &[Tap],
+        taps: usize,
+        input: usize,
+    ) {
+        let lanes = S::F32_LANES;
         for (index, strip) in self.strips[..self.positions.div_ceil(STRIP)].iter_mut().enumerate() {
             for part in 0..STRIP / lanes {
                 let window = &self.padded[index * STRIP + part * lanes..][..taps - 1 + lanes];
@@ -141,7 +148,7 @@ impl<'a> Moments<'a> {
     #[inline(always)]
     pub fn whiten<S: Simd>(&mut self, simd: S, bank: &Bank) {
         if scalar::IS_USED {
-            let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions];
+            let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions.next_multiple_of(2)];
             return scalar::whiten(&bank.whitening, bank.family.kind.ignores_size().then_some(SOFTNESS), positions);
         }
         for strip in &mut self.strips[..self.positions.div_ceil(STRIP)] {

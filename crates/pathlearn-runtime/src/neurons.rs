@@ -48,16 +48,15 @@ pub(crate) fn pool<S: Simd>(simd: S, bundle: &Bundle, moments: &Moments<'_>) -> 
     // A visible 1 is counted by subtracting the mask. That suits AVX2, but AVX-512's masked addition is one operation less.
     let one = simd.splat_u32s(if S::U32_LANES == 16 { core::hint::black_box(1) } else { 1 });
     for part in 0..BUNDLE / S::F32_LANES {
-        let weights: [_; MOMENTS] = core::array::from_fn(|row| S::as_simd_f32s(&bundle.weights[row]).0[part]);
-        let thresholds: [_; THRESHOLDS] = core::array::from_fn(|row| S::as_simd_f32s(&bundle.thresholds[row]).0[part]);
         if scalar::IS_USED {
             let (counts, peaks);
-            (counts, all_running[part], peaks) =
-                scalar::pool(bytemuck::cast(weights), bytemuck::cast(thresholds), moments.by_position());
+            (counts, all_running[part], peaks) = scalar::pool(bundle, part, moments.by_position());
             (0..THRESHOLDS).for_each(|at| all_counts[at][part] = counts[at]);
-            (pooled.peaks[0][part], pooled.peaks[1][part]) = peaks.into();
+            (pooled.peaks[0][part], pooled.peaks[1][part]) = peaks;
             continue;
         }
+        let weights: [_; MOMENTS] = core::array::from_fn(|row| S::as_simd_f32s(&bundle.weights[row]).0[part]);
+        let thresholds: [_; THRESHOLDS] = core::array::from_fn(|row| S::as_simd_f32s(&bundle.thresholds[row]).0[part]);
         let mut counts = [simd.splat_u32s(0); THRESHOLDS];
         // The running sum of the first count, which stays below 2³² on the largest grid.
         let mut running = simd.splat_u32s(0);
@@ -79,7 +78,12 @@ pub(crate) fn pool<S: Simd>(simd: S, bundle: &Bundle, moments: &Moments<'_>) -> 
                 }
                 running = simd.add_u32s(running, counts[0]);
                 for (peak, response) in peaks.iter_mut().zip(responses) {
-                    *peak = simd.max_f32s(*peak, response);
+                    // WebAssembly's maximum takes care over NaN, which costs several instructions.
+                    *peak = if cfg!(target_arch = "wasm32") {
+                        simd.select_f32s(simd.greater_than_f32s(response, *peak), response, *peak)
+                    } else {
+                        simd.max_f32s(*peak, response)
+                    };
                 }
             }
         }

@@ -4,7 +4,7 @@
 //! each step is written out, and a position's moments lie together. The contract test holds the two to each other.
 
 use crate::bank::MOMENTS;
-use crate::bundle::THRESHOLDS;
+use crate::bundle::{Bundle, THRESHOLDS};
 #[allow(unused_imports)]
 use crate::float::Float;
 use crate::legendre::Tap;
@@ -26,65 +26,82 @@ pub(crate) fn project(
     (first, count, place): (usize, usize, usize),
     positions: &mut [Position],
 ) {
-    for (index, four) in positions.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let window = &padded[4 * index..][..taps + 3];
-        for at in (0..count).step_by(2) {
-            let (even, odd) = fold(polynomials, window, (first + at).next_multiple_of(2), (first + at) | 1);
-            let (lower, higher) = if first == 0 { (&even, &odd) } else { (&odd, &even) };
-            for position in 0..4 {
-                four[position][place + at] = lower[position];
-                if count > 1 {
-                    four[position][place + at + 1] = higher[position];
-                }
-            }
+    for at in (0..count).step_by(2) {
+        let degrees = [(first + at).next_multiple_of(2), (first + at) | 1];
+        // A lone moment is written last, over its unwanted partner.
+        let (lower, higher) = (place + at, place + (at + 1).min(count - 1));
+        let mut rest = padded;
+        for [p, q, r, s] in positions.as_chunks_mut::<4>().0 {
+            let (even, odd) = fold(polynomials, &rest[..taps + 3], degrees);
+            let (low, high) = if first == 0 { (even, odd) } else { (odd, even) };
+            (p[higher], q[higher], r[higher], s[higher]) = high;
+            (p[lower], q[lower], r[lower], s[lower]) = low;
+            rest = &rest[4..];
         }
     }
 }
 
-/// The moments of two degrees at the four positions that a `window` covers.
+type Four = (f32, f32, f32, f32);
+
+/// The moments of an even and an odd degree at the four positions that a `window` covers.
 #[inline(always)]
-fn fold(polynomials: &[Tap], mut window: &[f32], even_degree: usize, odd_degree: usize) -> ([f32; 4], [f32; 4]) {
-    assert!(even_degree <= MOMENTS && odd_degree <= MOMENTS);
-    let (mut even, mut odd) = ([0.0; 4], [0.0; 4]);
+fn fold(polynomials: &[Tap], mut window: &[f32], degrees: [usize; 2]) -> (Four, Four) {
+    assert!(degrees[0] <= MOMENTS && degrees[1] <= MOMENTS);
+    let (mut even, mut odd) = ((0.0, 0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 0.0));
     for tap in polynomials {
         let (&[a, b, c, d, ..], &[.., w, x, y, z], [_, inner @ .., _]) = (window, window, window) else { break };
-        let (e, o) = (tap[even_degree], tap[odd_degree]);
-        even = [even[0] + e * (a + w), even[1] + e * (b + x), even[2] + e * (c + y), even[3] + e * (d + z)];
-        odd = [odd[0] + o * (a - w), odd[1] + o * (b - x), odd[2] + o * (c - y), odd[3] + o * (d - z)];
+        let (e, o) = (tap[degrees[0]], tap[degrees[1]]);
+        even = (even.0 + e * (a + w), even.1 + e * (b + x), even.2 + e * (c + y), even.3 + e * (d + z));
+        odd = (odd.0 + o * (a - w), odd.1 + o * (b - x), odd.2 + o * (c - y), odd.3 + o * (d - z));
         window = inner;
     }
     (even, odd)
 }
 
-/// Whitens each position's moments. With a `softness` it drops their size too.
+/// Whitens the moments at an even number of positions. With a `softness` it drops their size too.
 #[inline(never)]
 pub(crate) fn whiten(whitening: &[Position; MOMENTS], softness: Option<f32>, positions: &mut [Position]) {
+    for [earlier, later] in positions.as_chunks_mut::<2>().0 {
+        let ([a, b, c, d, e, f, g, h], [s, t, u, v, w, x, y, z]) = (*earlier, *later);
+        for entry in 0..MOMENTS {
+            let r = &whitening[entry];
+            earlier[entry] = r[0] * a + r[1] * b + r[2] * c + r[3] * d + r[4] * e + r[5] * f + r[6] * g + r[7] * h;
+            later[entry] = r[0] * s + r[1] * t + r[2] * u + r[3] * v + r[4] * w + r[5] * x + r[6] * y + r[7] * z;
+        }
+    }
+    let Some(softness) = softness else { return };
     for position in positions {
         let [a, b, c, d, e, f, g, h] = *position;
-        let mut energy = softness.unwrap_or(0.0);
-        for entry in 0..MOMENTS {
-            let w = &whitening[entry];
-            let white = w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f + w[6] * g + w[7] * h;
-            position[entry] = white;
-            energy += white * white;
-        }
-        if softness.is_some() {
-            let ([a, b, c, d, e, f, g, h], by) = (*position, 1.0 / energy.sqrt());
-            *position = [a * by, b * by, c * by, d * by, e * by, f * by, g * by, h * by];
-        }
+        let by = 1.0 / root(softness + a * a + b * b + c * c + d * d + e * e + f * f + g * g + h * h);
+        *position = [a * by, b * by, c * by, d * by, e * by, f * by, g * by, h * by];
     }
 }
 
-/// For one pair of neurons: how often each threshold was passed, the running sum of the first count, and the two peaks.
+/// The square root. Without `std`, Rust does not use Arm's instruction for it.
+#[inline(always)]
+pub(crate) fn root(square: f32) -> f32 {
+    #[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+    // SAFETY: every processor of this ABI has the instruction, which touches only its registers.
+    unsafe {
+        let mut bits = square.to_bits();
+        core::arch::asm!(
+            "vmov s0, {0}", "vsqrt.f32 s0, s0", "vmov {0}, s0",
+            inout(reg) bits, out("s0") _, options(pure, nomem, nostack),
+        );
+        f32::from_bits(bits)
+    }
+    #[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
+    square.sqrt()
+}
+
+/// For one `pair` of neurons: how often each threshold was passed, the running sum of the first count, and the two peaks.
 #[inline(never)]
-pub(crate) fn pool(
-    weights: [f32; MOMENTS],
-    thresholds: [f32; THRESHOLDS],
-    positions: &[Position],
-) -> ([u32; THRESHOLDS], u32, [f32; 2]) {
+pub(crate) fn pool(bundle: &Bundle, pair: usize, positions: &[Position]) -> ([u32; THRESHOLDS], u32, (f32, f32)) {
+    let (w, t) = (&bundle.weights, &bundle.thresholds);
+    let w = [w[0][pair], w[1][pair], w[2][pair], w[3][pair], w[4][pair], w[5][pair], w[6][pair], w[7][pair]];
     // Adding 0 turns −0 into 0, so that a difference is negative only where its threshold is passed.
-    let (w, t) = (weights, [thresholds[0] + 0.0, thresholds[1] + 0.0, thresholds[2] + 0.0, thresholds[3] + 0.0]);
-    let (mut counts, mut running, mut peaks) = ([0; THRESHOLDS], 0, [f32::MIN; 2]);
+    let t = [t[0][pair] + 0.0, t[1][pair] + 0.0, t[2][pair] + 0.0, t[3][pair] + 0.0];
+    let (mut counts, mut running, mut peaks) = ([0; THRESHOLDS], 0, (f32::MIN, f32::MIN));
     for m in positions {
         let even = w[0] * m[0] + w[2] * m[2] + w[4] * m[4] + w[6] * m[6];
         let odd = w[1] * m[1] + w[3] * m[3] + w[5] * m[5] + w[7] * m[7];
@@ -94,8 +111,8 @@ pub(crate) fn pool(
         counts[2] += u32::from((t[2] - sum).is_sign_negative());
         counts[3] += u32::from((t[3] - difference).is_sign_negative());
         running += counts[0];
-        peaks[0] = if sum > peaks[0] { sum } else { peaks[0] };
-        peaks[1] = if difference > peaks[1] { difference } else { peaks[1] };
+        peaks.0 = if sum > peaks.0 { sum } else { peaks.0 };
+        peaks.1 = if difference > peaks.1 { difference } else { peaks.1 };
     }
     (counts, running, peaks)
 }

@@ -5,6 +5,7 @@ use pulp::Simd;
 use crate::bank::Signal;
 use crate::case::Case;
 use crate::grid::Grid;
+use crate::scalar;
 
 /// One signal of each channel, and its means over 2, 4, 8, … cells, so that a long window costs no more than a short one.
 ///
@@ -57,11 +58,15 @@ impl<'a> Signals<'a> {
         if signal == Signal::Activity {
             // The floor keeps the root from magnifying rounding noise where the path is flat.
             finest.iter_mut().for_each(|slope| *slope = slope.abs() + 1e-5);
-            let (vectors, rest) = S::as_mut_simd_f32s(finest);
-            for vector in vectors {
-                *vector = simd.sqrt_f32s(*vector);
+            if scalar::IS_USED {
+                finest.iter_mut().for_each(|activity| *activity = scalar::root(*activity));
+            } else {
+                let (vectors, rest) = S::as_mut_simd_f32s(finest);
+                for vector in vectors {
+                    *vector = simd.sqrt_f32s(*vector);
+                }
+                simd.partial_store_f32s(rest, simd.sqrt_f32s(simd.partial_load_f32s(rest)));
             }
-            simd.partial_store_f32s(rest, simd.sqrt_f32s(simd.partial_load_f32s(rest)));
         }
         self.signal = signal;
         self.take_means();
