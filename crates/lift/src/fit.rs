@@ -7,7 +7,7 @@ use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
 use crate::Error;
-use crate::committee::{Candidates, Committee, MemberKind};
+use crate::committee::{Candidates, MemberKind, Purse};
 use crate::familiar::{self, Memory, Solved};
 use crate::lift::{Lift, sampling_order};
 use crate::model::{Lifted, Output};
@@ -76,6 +76,7 @@ pub struct Fit<'a> {
     pub(crate) settings: Settings,
     /// That of a small model.
     pub(crate) budget: Option<Budget>,
+    pub(crate) purse: Purse,
 }
 
 impl<'a> Fit<'a> {
@@ -95,7 +96,19 @@ impl<'a> Fit<'a> {
         let lone = supervision.blocks.lone_cases().into_iter().filter(|&lone| lone).count();
         let needs_folds = order.len() > size && 2 * lone < order.len();
         let folds = needs_folds.then(|| supervision.blocks.folds(&supervision.goal.strata(), FOLDS, seed.child(2)));
-        Ok(Self { store, supervision, units, lift, order, size, folds, budget: None, telling_channels, settings })
+        Ok(Self {
+            store,
+            supervision,
+            units,
+            lift,
+            order,
+            size,
+            folds,
+            budget: None,
+            purse: Purse::UNLIMITED,
+            telling_channels,
+            settings,
+        })
     }
 
     /// Says that the store's cases have covariates, of these `kinds`.
@@ -154,10 +167,7 @@ impl<'a> Fit<'a> {
             familiar::fit(&solved, &self.lift, self.store, &self.supervision, memory)?;
         let Solved { solution, mut held_out, rows, .. } = solved;
         drop(rows);
-        let (committee, members) = match self.budget {
-            Some(_) => (Committee::default(), vec![(MemberKind::Ridge, 1.0)]),
-            None => self.candidates().choose(&self.lift, &mut held_out)?,
-        };
+        let (committee, members) = self.candidates().choose(&self.lift, &mut held_out, self.purse)?;
         let assessment = held_out.assess(&self.supervision).map_err(Error::from)?;
         let (output, assessment) = match Output::calibrated(&assessment) {
             Some(output) => (output, assessment),
@@ -171,7 +181,7 @@ impl<'a> Fit<'a> {
         Ok((model, Report { features, penalty, members, faint_channels, assessment, held_out_familiarity }))
     }
 
-    fn candidates(&self) -> Candidates<'_> {
+    pub(crate) fn candidates(&self) -> Candidates<'_> {
         let Self { store, supervision, order, telling_channels: channels, settings, .. } = self;
         Candidates {
             store: *store,

@@ -1,7 +1,8 @@
 //! What a model asks of a device.
 
 use pathlearn_runtime::blob::Predictor;
-use pathlearn_runtime::{BUNDLE, Bank, Blob, Layer, MOMENTS, Pace, Scorer, Sound, THRESHOLDS};
+use pathlearn_runtime::committee::{Committee, Forests, Network};
+use pathlearn_runtime::{BUNDLE, Bank, Blob, Layer, Lift, MOMENTS, Pace, Scorer, Sound, THRESHOLDS};
 
 use crate::{Error, Model};
 
@@ -37,9 +38,13 @@ fn operations(blob: &Blob<'_>, duration: f64) -> usize {
         },
         Predictor::Detector(detector) => (0, Some(detector.familiarity)),
     };
+    let of_committee = match &blob.predictor {
+        Predictor::Model(model) => of_committee(&model.committee, lift),
+        Predictor::Detector(_) => 0,
+    };
     let of_familiarity = familiarity.map_or(0, |familiarity| 2 * familiarity.landmarks.bytes.len());
     let of_sound = lift.sound.as_ref().map_or(0, |sound| of_sound(sound, duration));
-    of_layer(&lift.first, lift.first.grid.paced_cells(duration)) + of_sound + of_readout + of_familiarity
+    of_layer(&lift.first, lift.first.grid.paced_cells(duration)) + of_sound + of_readout + of_committee + of_familiarity
 }
 
 /// For a case that has so many cells at its real pace.
@@ -66,4 +71,16 @@ fn of_sound(Sound { analyser, second }: &Sound<'_>, duration: f64) -> usize {
         + transform(samples / analyser.envelope_block, analyser.envelope.size());
     let columns = (2 * samples / analyser.column.size()) as f64;
     analyser.channels.len() * of_channel + of_layer(second, second.grid.paced_cells(columns))
+}
+
+fn of_committee(Committee { mixing, network, forests, .. }: &Committee<'_>, lift: &Lift<'_>) -> usize {
+    // A cell's part in the statistics of one interval.
+    const OF_CELL: usize = 8;
+    let of_network = |network: Network<'_>| network.direct.len() + network.weights.len() + network.outputs.len();
+    let of_forests = |Forests { intervals, roots, nodes, .. }: Forests<'_>| {
+        let depth = (nodes.len() / roots.len().max(1)).max(1).ilog2() as usize;
+        let cells = intervals.channels.len() * intervals.views * lift.first.grid.cells;
+        cells * OF_CELL + intervals.width(lift) + roots.len() * depth
+    };
+    mixing.len() + network.map_or(0, of_network) + forests.map_or(0, of_forests)
 }

@@ -62,12 +62,24 @@ impl<'a> Grower<'a> {
             cases: outputs.iter().enumerate().map(example).collect(),
             classifies: matches!(goal, Goal::Classes { .. }),
             tries: inputs.len().div_ceil(4).clamp(1, MOST_TRIES),
+            fewest_divided: 0,
             draws: (0..1024).map(|_| rng.random()).collect(),
             bundles,
             inputs,
         };
         let votes = Mat::zeros(rows.len(), goal.outputs());
         Some(Self { supervision, table, seed, trees: Vec::new(), votes, voters: 0 })
+    }
+
+    /// The trees that [`Self::grow`] adds, if it is asked for so many for each fold.
+    pub fn trees_in_round(trees: usize) -> usize {
+        trees * FOLDS
+    }
+
+    /// Makes further trees stop early, so that they have a little under so many `nodes` on average.
+    pub fn aim_at_nodes(&mut self, nodes: usize) {
+        // Random thresholds leave a leaf with about a third of the fewest cases that are divided.
+        self.table.fewest_divided = 7 * self.table.cases.len() / nodes;
     }
 
     /// Divides the blocks into folds anew, and adds so many `trees` for each fold.

@@ -76,6 +76,18 @@ impl<'a> Panel<'a> {
         if share >= LEAST_SHARE { share } else { 0.0 }
     }
 
+    /// How much a member with this `share` would raise the log likelihood of a case. A regressor's errors count as normal.
+    pub fn saving(&self, member: MatRef<'_, f64>, share: f64) -> f64 {
+        let mut joined = self.clone();
+        joined.join(member, share);
+        if self.supervision.goal.classifies() {
+            return (self.loss - joined.loss) / self.weights.iter().sum::<f64>();
+        }
+        let squares =
+            |panel: &Self| panel.residuals().zip(&self.weights).map(|(miss, weight)| weight * miss * miss).sum::<f64>();
+        (squares(self) / squares(&joined)).ln() / 2.0
+    }
+
     /// Gives a member its `share`, and scales the others down to the rest.
     pub fn join(&mut self, member: MatRef<'_, f64>, share: f64) {
         let member = member.subrows(0, self.scores.nrows());

@@ -31,6 +31,8 @@ pub(super) struct Table {
     pub(super) classifies: bool,
     /// The bundles that a fork tries.
     pub(super) tries: usize,
+    /// Fewer cases than this make a leaf.
+    pub(super) fewest_divided: usize,
     /// Uniform draws from 0 to 1. A fork takes its thresholds from a random place in them.
     pub(super) draws: Vec<f32>,
 }
@@ -65,7 +67,9 @@ impl Table {
         let mut grown = Grown { nodes: vec![Node::default()], held_out: Vec::with_capacity(test.len()) };
         let mut waiting: Vec<(usize, Range<usize>, Range<usize>)> = vec![(0, 0..train.len(), 0..test.len())];
         while let Some((node, trained, tested)) = waiting.pop() {
-            if let Some(split) = self.best_split(&train[trained.clone()], rng) {
+            if trained.len() >= self.fewest_divided
+                && let Some(split) = self.best_split(&train[trained.clone()], rng)
+            {
                 let middle = trained.start + self.divide(split, &mut train[trained.clone()], &mut spare);
                 let middle_tested = tested.start + self.divide(split, &mut test[tested.clone()], &mut spare);
                 let (child, index) = (grown.nodes.len(), self.inputs[split.bundle][split.lane]);

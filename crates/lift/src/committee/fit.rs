@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::members::{MemberKind, assemble};
 use super::owned::Committee;
+use super::purse::Purse;
 use super::sample::Reading;
 use super::trial::{Scope, Trial};
 use crate::Error;
@@ -48,6 +49,26 @@ impl Candidates<'_> {
         &self,
         lift: &Lift,
         held_out: &mut HeldOut,
+        purse: Purse,
+    ) -> Result<(Committee, Vec<(MemberKind, f64)>), Error> {
+        // Each aim knows the bytes of its own members only roughly, so the whole is measured.
+        let mut offered = purse;
+        loop {
+            let mut with_members = held_out.clone();
+            let (committee, shares) = self.try_members(lift, &mut with_members, offered)?;
+            if committee.view().bytes() <= purse.left {
+                *held_out = with_members;
+                return Ok((committee, shares));
+            }
+            offered.left = offered.left / 3 * 2;
+        }
+    }
+
+    fn try_members(
+        &self,
+        lift: &Lift,
+        held_out: &mut HeldOut,
+        purse: Purse,
     ) -> Result<(Committee, Vec<(MemberKind, f64)>), Error> {
         let reading = Reading::new(lift.view(), self.channels);
         let cases = reading.choose(self.store, self.order, held_out, self.effort);
@@ -58,7 +79,9 @@ impl Candidates<'_> {
         let aims = supervision.goal.aims();
         let of_aims: Vec<Supervision> = aims.iter().map(|aim| supervision.of_aim(aim)).collect();
         let in_sample = HeldOut::new((0..held_out.cases.len()).collect(), held_out.outputs.clone());
-        let start = |(aim, own): (&Aim, _)| Trial::start(own, in_sample.of_aim(aim).1.outputs, self.effort, self.seed);
+        let purse = Purse { left: purse.left / aims.len(), ..purse };
+        let start =
+            |(aim, own): (&Aim, _)| Trial::start(own, in_sample.of_aim(aim).1.outputs, self.effort, self.seed, purse);
         let mut trials: Vec<Trial<'_>> = aims.par_iter().zip(&of_aims).map(start).collect::<Result<_, _>>()?;
 
         let mut centres = Vec::new();

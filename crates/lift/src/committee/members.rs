@@ -62,6 +62,20 @@ impl Member {
         Self::Ridge(Mat::identity(outputs + 1, outputs))
     }
 
+    /// About what it takes in a blob.
+    pub(super) fn bytes(&self) -> usize {
+        let numbers = match self {
+            Self::Ridge(weights) => weights.nrows() * weights.ncols(),
+            // The profile has a centre for each weight.
+            Self::Linear { weights, .. } => weights.nrows() * (weights.ncols() + 1),
+            Self::Network(network) => {
+                network.weights().nrows() * (network.biases().len() + network.offsets().len() + 1)
+            }
+            Self::Trees(trees) => return trees.iter().map(|nodes| size_of::<u32>() + size_of_val(&nodes[..])).sum(),
+        };
+        size_of::<f32>() * numbers
+    }
+
     pub(super) fn kind(&self) -> MemberKind {
         match self {
             Self::Ridge(_) => MemberKind::Ridge,

@@ -5,9 +5,10 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 use fitting::committee::{Discriminant, Grower, Panel, Smooth, link};
 use fitting::{Goal, Seed, Supervision};
-use pathlearn_runtime::committee::{Input, Statistic, View};
+use pathlearn_runtime::committee::{Input, Link, Node, Statistic, View};
 
 use super::members::{Chosen, Member};
+use super::purse::Purse;
 use crate::Error;
 
 /// The saving in summed log loss that luck could give a member. The linear model seldom helps a classifier, and a
@@ -20,6 +21,8 @@ const USUAL_DISCRIMINANT: f64 = 0.8;
 /// The trees for each fold in a round. A forest that earns no share after one round is given up.
 const TREES: usize = 8;
 const ROUNDS: f64 = 3.0;
+/// Smaller trees are not tried.
+const FEWEST_NODES: usize = 12;
 /// The functional MLP takes several times as long as all the rest. From this effort on it is tried on up to so many cases.
 const NETWORK_EFFORT: f64 = 2.0;
 const NETWORK_CASES: usize = 3000;
@@ -63,6 +66,7 @@ pub(super) struct Trial<'a> {
     members: Vec<(f64, Member)>,
     effort: f64,
     seed: Seed,
+    purse: Purse,
 }
 
 impl<'a> Trial<'a> {
@@ -72,9 +76,11 @@ impl<'a> Trial<'a> {
         scores: Mat<f64>,
         effort: f64,
         seed: Seed,
+        purse: Purse,
     ) -> Result<Self, Error> {
         let (outputs, panel) = (scores.ncols(), Panel::new(supervision, scores));
-        let mut trial = Self { supervision, panel, members: vec![(1.0, Member::plain_ridge(outputs))], effort, seed };
+        let mut trial =
+            Self { supervision, panel, members: vec![(1.0, Member::plain_ridge(outputs))], effort, seed, purse };
         // With two classes, the calibration does all that a discriminant could.
         if outputs > 2 && trial.panel.can_judge() {
             let Discriminant { weights, held_out } = Discriminant::fit(trial.panel.scores(), supervision, seed)?;
@@ -86,7 +92,7 @@ impl<'a> Trial<'a> {
 
     /// Whether any member that reads the cases could earn a share.
     pub(super) fn has_room(&self) -> bool {
-        self.panel.can_judge() && self.panel.has_room(COST_OF_LINEAR)
+        self.purse.left > 0 && self.panel.can_judge() && self.panel.has_room(COST_OF_LINEAR)
     }
 
     /// Tries the members that read the centred `profiles`, which have a row a case and so many `stretches` a channel.
@@ -114,15 +120,25 @@ impl<'a> Trial<'a> {
 
     /// Tries a forest of each of the `scopes` on the `statistics` of each case, which are these `inputs`.
     pub(super) fn try_trees(&mut self, statistics: &[&[f32]], inputs: &[Input], scopes: &[Scope]) {
+        let (cases, rounds) = (statistics.len(), (ROUNDS * self.effort.sqrt()).round() as usize);
         for &scope in scopes {
+            // Where whole trees might not fit, a regressor gets one round of smaller ones. A classifier's leaves must be pure.
+            let nodes = self.purse.left / size_of::<Node>() / Grower::trees_in_round(TREES);
+            let is_tight = nodes < 2 * cases * rounds && !self.supervision.goal.classifies();
+            if nodes < if is_tight { FEWEST_NODES } else { cases / 4 } {
+                return;
+            }
             let read = inputs.iter().zip(0..).filter(|(input, _)| scope.holds(**input)).map(|(_, at)| at);
             let seed = self.seed.child(scope as u64);
             let Some(mut forest) = Grower::new(statistics, &Vec::from_iter(read), self.supervision, seed) else {
                 continue;
             };
+            if is_tight {
+                forest.aim_at_nodes(nodes);
+            }
             forest.grow(TREES);
             if self.panel.share(forest.held_out().as_ref(), COST_OF_TREES) > 0.0 {
-                (1..(ROUNDS * self.effort.sqrt()).round() as usize).for_each(|_| forest.grow(TREES));
+                (1..if is_tight { 1 } else { rounds }).for_each(|_| forest.grow(TREES));
                 let held_out = forest.held_out();
                 let mut share = self.panel.share(held_out.as_ref(), COST_OF_TREES);
                 if self.supervision.goal.classifies() {
@@ -135,7 +151,8 @@ impl<'a> Trial<'a> {
 
     /// What was chosen for these `outputs`, and the held-out scores of the whole.
     pub(super) fn finish(self, outputs: Range<usize>) -> Result<(Chosen, Mat<f64>), Error> {
-        let may_link = self.panel.can_judge() && !self.supervision.goal.classifies();
+        let may_link =
+            self.panel.can_judge() && !self.supervision.goal.classifies() && self.purse.left >= size_of::<Link>();
         let (link, scores) =
             if may_link { link(&self.panel, self.supervision, self.seed)?.unzip() } else { (None, None) };
         Ok((Chosen { outputs, members: self.members, link }, scores.unwrap_or_else(|| self.panel.scores().to_owned())))
@@ -199,7 +216,7 @@ impl<'a> Trial<'a> {
     }
 
     fn join(&mut self, share: f64, held_out: MatRef<'_, f64>, member: Member) {
-        if share > 0.0 {
+        if share > 0.0 && self.purse.pay(member.bytes(), || self.panel.saving(held_out, share)) {
             self.panel.join(held_out, share);
             self.members.iter_mut().for_each(|(earlier, _)| *earlier *= 1.0 - share);
             self.members.push((share, member));

@@ -8,9 +8,10 @@ use paths::pick;
 
 use super::budget::{self, Budget, bare_familiarity};
 use super::catalogue::{self, Catalogue};
-use super::pruning::{Pruned, Pruning, Worth};
+use super::pruning::{Pruned, Pruning, Whole, Worth};
 use super::rounding::round;
 use crate::Error;
+use crate::committee::{Candidates, Purse};
 use crate::familiar::{Memory, Solved};
 use crate::fit::{FOLDS, Fit, PILOT};
 use crate::model::{Lifted, Output};
@@ -49,8 +50,8 @@ impl Fit<'_> {
     /// Makes the model's blob at most `spare` bytes larger than that of [`Self::bare`].
     pub fn within(mut self, spare: usize) -> Result<Self, Error> {
         let (cases, outputs) = (self.order.len(), self.supervision.goal.outputs());
-        if spare >= self.full_bytes() {
-            return Ok(self);
+        if let Some(left) = spare.checked_sub(self.full_bytes()) {
+            return Ok(Self { purse: Purse { left, of_readout: None }, ..self });
         }
         self.lift = catalogue::with_rounded_neurons(&self.lift)?;
         let mut budget = Budget::for_readout(spare, outputs, cases);
@@ -85,32 +86,50 @@ impl Fit<'_> {
     /// Narrows the lift, and solves for a rounded readout on it.
     pub(crate) fn solve_small<E: From<Error>>(
         &mut self,
-        budget: Budget,
+        mut budget: Budget,
         run: impl FnOnce(&Pass) -> Result<Totals, E>,
     ) -> Result<Solved, E> {
+        // The large fit has the same pilot. It holds out other cases, or else the choice is by gains alone.
+        let cases = if self.holds_all_cases() { self.order.clone() } else { self.pilot() };
+        let (features, supervision) = (self.features(&cases)?, self.supervision.select(&cases));
         let (catalogue, sets) = (Catalogue::of(&self.lift), self.lift.feature_sets());
+        let whole = Whole::fit(features.clone(), &sets, &supervision)?;
+        self.purse = self.reserve(budget.bytes, HeldOut::new(cases, whole.held_out()))?;
+        budget.bytes -= self.purse.left;
+
         let worth = if self.is_dependent() { Worth::Gain } else { Worth::Use };
         let pruning = Pruning { catalogue: &catalogue, sets: &sets, budget, worth };
+        let pruned = pruning.run(whole)?;
         if self.holds_all_cases() {
-            return Ok(self.solve_small_in_cases(&pruning)?);
+            let held_out = supervision.can_hold_out().then(|| hold_out(&pruning, &features, &supervision));
+            return Ok(self.keep(&catalogue, pruned, held_out.transpose()?)?);
         }
-        // The large fit has the same pilot. It holds out other cases, or else chooses by gains alone.
-        let pilot = self.pilot();
-        let choice = pruning.run(self.features(&pilot)?, &self.supervision.select(&pilot))?.choice;
+        drop(features);
+        let choice = pruned.choice;
         (self.lift, self.size) = (choice.staying.of(&self.lift)?, choice.columns.len());
         let mut solved = self.solve_large(run)?;
         solved.held_out.outputs += round(&mut solved.solution.readout, &solved.columns, &mut solved.rows);
         Ok(solved)
     }
 
-    fn solve_small_in_cases(&mut self, pruning: &Pruning<'_>) -> Result<Solved, Error> {
-        let (features, supervision) = (self.features(&self.order)?, self.supervision.select(&self.order));
-        let held_out = supervision.can_hold_out().then(|| hold_out(pruning, &features, &supervision)).transpose()?;
-        let Pruned { choice, solution, rows } = pruning.run(features, &supervision)?;
+    /// Sets aside some of the readout's `bytes` for the members that pay beside the `held_out` scores of a whole readout.
+    fn reserve(&self, bytes: usize, mut held_out: HeldOut) -> Result<Purse, Error> {
+        held_out.restore_shares(&self.supervision, &self.supervision.blocks);
+        let (purse, order) = (Purse { left: bytes / 2, of_readout: Some(bytes) }, &held_out.cases.clone());
+        let (committee, _) = Candidates { order, ..self.candidates() }.choose(&self.lift, &mut held_out, purse)?;
+        // The final members are fitted anew, and their trees come out a little larger or smaller.
+        let taken = committee.view().bytes();
+        let margin = if committee.forests.is_some() { taken / 8 } else { 0 };
+        Ok(Purse { left: (taken + margin).min(purse.left), of_readout: None })
+    }
+
+    /// Narrows the lift to what a readout on all cases has chosen, and rounds that readout.
+    fn keep(&mut self, catalogue: &Catalogue, pruned: Pruned, held_out: Option<Mat<f64>>) -> Result<Solved, Error> {
+        let Pruned { choice, solution, rows } = pruned;
         let outputs = held_out.unwrap_or_else(|| solution.held_out.clone());
 
         self.lift = choice.staying.of(&self.lift)?;
-        let sources = pruning.catalogue.sources(&choice.staying, &self.lift);
+        let sources = catalogue.sources(&choice.staying, &self.lift);
         let mut solution = Solution { held_out: outputs.clone(), ..narrowed(solution, &sources) };
         let place = |(column, source)| Some((column, choice.columns.binary_search(source).ok()?));
         let (columns, places): (Vec<usize>, Vec<usize>) = sources.iter().enumerate().filter_map(place).unzip();
@@ -134,7 +153,7 @@ fn hold_out(pruning: &Pruning<'_>, features: &[f32], supervision: &Supervision) 
             continue;
         }
         let Pruned { choice, mut solution, mut rows } =
-            pruning.run(rows_of(&fold.train), &supervision.select(&fold.train))?;
+            pruning.run(Whole::fit(rows_of(&fold.train), pruning.sets, &supervision.select(&fold.train))?)?;
         round(&mut solution.readout, &choice.columns, &mut rows);
         let mut scores = vec![0.0; fold.test.len() * outputs];
         solution.readout.view().apply(&mut rows_of(&fold.test), &mut scores);

@@ -40,18 +40,33 @@ pub(super) struct Pruned {
     pub rows: Vec<f32>,
 }
 
-impl Pruning<'_> {
+/// The readout of each team on all features.
+pub(super) struct Whole {
+    teams: Vec<(Team, Solution)>,
+    /// All features of each case, standardised.
+    rows: Vec<f32>,
+}
+
+impl Whole {
     /// `rows` have all features of each case.
-    pub fn run(&self, mut rows: Vec<f32>, supervision: &Supervision) -> Result<Pruned, Error> {
-        let mut teams = teams::solve(supervision, |own| ridge::fit(&mut rows.clone(), self.sets, own))?;
-        let standardiser = teams[0].1.readout.standardiser.clone();
-        standardiser.view().apply(&mut rows);
-        let width = standardiser.scales.len();
-        for (_, solution) in &mut teams {
-            let constant = solution.gains.iter_mut().zip(&standardiser.scales).filter(|(_, scale)| **scale == 0.0);
+    pub fn fit(mut rows: Vec<f32>, sets: &[FeatureSet], supervision: &Supervision) -> Result<Self, Error> {
+        let mut teams = teams::solve(supervision, |own| ridge::fit(&mut rows.clone(), sets, own))?;
+        teams[0].1.readout.standardiser.view().apply(&mut rows);
+        for (_, Solution { readout, gains, .. }) in &mut teams {
+            let constant = gains.iter_mut().zip(&readout.standardiser.scales).filter(|(_, scale)| **scale == 0.0);
             constant.for_each(|(gain, _)| *gain = 0.0);
         }
+        Ok(Self { teams, rows })
+    }
 
+    pub fn held_out(&self) -> Mat<f64> {
+        teams::join(&self.teams).held_out
+    }
+}
+
+impl Pruning<'_> {
+    pub fn run(&self, Whole { mut teams, rows }: Whole) -> Result<Pruned, Error> {
+        let width = teams[0].1.gains.len();
         let all_bytes = self.catalogue.bytes(&self.catalogue.all()) + width * self.budget.feature_bytes;
         let share = (self.budget.bytes.max(1) as f64 / all_bytes as f64).min(1.0);
         let mut rounds_left = match self.worth {

@@ -7,6 +7,7 @@ use xxhash_rust::xxh32::xxh32;
 
 use super::contents::Blob;
 use super::part::{Reader, Writer};
+use crate::committee::Committee;
 use crate::flaw::Flaw;
 use crate::parts::Parts;
 
@@ -123,5 +124,21 @@ impl<'a> Blob<'a> {
         let mut writer = Writer { bytes, position: HEADER };
         writer.write(self);
         writer.position
+    }
+}
+
+impl Committee<'_> {
+    /// The most that its members add to a blob.
+    pub fn bytes(&self) -> usize {
+        let end_of = |committee: &Self| {
+            let mut writer = Writer { bytes: &mut [], position: 0 };
+            writer.write(committee);
+            writer.position
+        };
+        match end_of(self) - end_of(&Self::default()) {
+            0 => 0,
+            // It may start elsewhere within a word, and so may what follows it.
+            bytes => bytes + 2 * ALIGNMENT,
+        }
     }
 }
