@@ -9,6 +9,7 @@ mod process;
 mod recordings;
 mod reports;
 mod several;
+mod small;
 mod timeline;
 
 use std::fmt::Write;
