@@ -22,7 +22,7 @@ fn every_size_from_the_least_on_is_met_and_used() {
         for bytes in [least, least + 333, 16_001] {
             let model = fit(bytes).unwrap();
             let size = model.to_blob().unwrap().len();
-            assert!(bytes - 1000 < size && size <= bytes, "{size} for {bytes}");
+            assert!(bytes / 4 * 3 < size && size <= bytes, "{size} for {bytes}");
             assert_eq!(figure(&model, "blob_bytes"), size as f64);
             let loaded = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
             assert!(loaded.to_blob().unwrap() == model.to_blob().unwrap());

@@ -115,6 +115,14 @@ pub struct Bank {
     pub whitening: [[f32; MOMENTS]; MOMENTS],
 }
 
+impl Bank {
+    /// About the arithmetic operations that its moments take at one position. A multiply-add counts as one.
+    pub fn operations(&self) -> usize {
+        let [taps, inputs, terms] = [self.taps, self.inputs, self.terms].map(usize::from);
+        terms + taps * inputs + taps.div_ceil(2) * MOMENTS + MOMENTS * MOMENTS
+    }
+}
+
 /// The bytes of a [`Bank`], before its enums are known to be valid.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -25,6 +25,10 @@ pub struct Bundle {
 }
 
 impl Bundle {
+    /// The arithmetic operations at one position. A pair has two responses and their peaks, a comparison and a count for
+    /// each threshold, and its timing.
+    pub const OPERATIONS: usize = BUNDLE * (MOMENTS + 4 + 2 * THRESHOLDS + 1);
+
     /// The responses of one pair's two neurons to the moments at one position.
     pub fn respond(&self, pair: usize, moments: &[f32; MOMENTS]) -> [f32; 2] {
         let half = |first| (first..MOMENTS).step_by(2).map(|at| self.weights[at][pair] * moments[at]).sum::<f32>();

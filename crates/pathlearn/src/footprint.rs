@@ -2,7 +2,7 @@
 
 use pathlearn_runtime::blob::Predictor;
 use pathlearn_runtime::committee::{Committee, Forests, Network};
-use pathlearn_runtime::{BUNDLE, Bank, Blob, Layer, Lift, MOMENTS, Pace, Scorer, Sound, THRESHOLDS};
+use pathlearn_runtime::{Bank, Blob, Bundle, Layer, Lift, Pace, Scorer, Sound};
 
 use crate::{Error, Model};
 
@@ -49,15 +49,11 @@ fn operations(blob: &Blob<'_>, duration: f64) -> usize {
 
 /// For a case that has so many cells at its real pace.
 fn of_layer(layer: &Layer<'_>, paced_cells: usize) -> usize {
-    // A pair's two responses and their peaks, a comparison and a count for each threshold, and the timing.
-    const OF_PAIR: usize = MOMENTS + 4 + 2 * THRESHOLDS + 1;
     // Scaling a value, its slope, its activity and their means, and its part in the summary and the ranges.
     const OF_CELL: usize = 30;
     let of_bank = |bank: &Bank| {
-        let [taps, inputs, terms, bundles] = [bank.taps, bank.inputs, bank.terms, bank.bundles].map(usize::from);
-        let of_moments = terms + taps * inputs + taps.div_ceil(2) * MOMENTS + MOMENTS * MOMENTS;
         let cells = if bank.pace == Pace::Real { paced_cells } else { layer.grid.cells };
-        cells.div_ceil(1 << bank.halvings) * (of_moments + bundles * BUNDLE * OF_PAIR)
+        cells.div_ceil(1 << bank.halvings) * (bank.operations() + usize::from(bank.bundles) * Bundle::OPERATIONS)
     };
     layer.grid.channels() * paced_cells * OF_CELL + layer.banks.iter().map(of_bank).sum::<usize>()
 }

@@ -15,6 +15,9 @@ const OF_PAIR: usize = (Pooling::Share.features() + Pooling::Peak.features() + P
 /// A bundle, and a bit for each of its features that says whether it is kept.
 pub(super) const BUNDLE_BYTES: usize = size_of::<RoundedBundle>() + OF_PAIR * BUNDLE / 8;
 
+/// A summary works in double precision, which a small processor does in software. So a value costs it this much.
+const SUMMARY_OPERATIONS: usize = 300;
+
 /// Banks and summaries are those of the first layer, and then those of the second.
 #[derive(Clone, Debug)]
 pub(crate) struct Catalogue {
@@ -22,12 +25,17 @@ pub(crate) struct Catalogue {
     pub(super) summaries: Vec<Summary>,
     /// The features that a bare lift has too.
     pub(super) others: Vec<usize>,
+    /// Those of the first layer's grid.
+    pub(super) cells: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct BankEntry {
     /// Without its bundles.
     pub bytes: usize,
+    pub operations: usize,
+    /// The operations of each of its bundles.
+    pub bundle_operations: usize,
     /// The columns of each pair's features, in the order of a bundle's rows.
     pub pairs: Vec<[usize; OF_PAIR]>,
 }
@@ -35,6 +43,7 @@ pub(super) struct BankEntry {
 #[derive(Clone, Debug)]
 pub(super) struct Summary {
     pub bytes: usize,
+    pub operations: usize,
     pub columns: Range<usize>,
 }
 
@@ -66,8 +75,9 @@ pub(crate) fn bare(lift: &Lift) -> Result<Lift, Error> {
 
 impl Catalogue {
     pub fn of(lift: &Lift) -> Self {
-        let (view, mut catalogue) =
-            (lift.view(), Self { banks: Vec::new(), summaries: Vec::new(), others: Vec::new() });
+        let view = lift.view();
+        let mut catalogue =
+            Self { banks: Vec::new(), summaries: Vec::new(), others: Vec::new(), cells: view.first.grid.cells };
         let mut banks = view.first.banks.iter().chain(view.sound.iter().flat_map(|sound| sound.second.banks));
         let mut columns = 0..0;
         for (kind, count) in view.layout() {
@@ -76,16 +86,21 @@ impl Catalogue {
                 catalogue.others.extend(columns.clone());
                 continue;
             };
+            let grid = match (kind, &view.sound) {
+                (FeatureKind::SecondLayer(_), Some(sound)) => &sound.second.grid,
+                _ => &view.first.grid,
+            };
             match feature {
                 LayerFeature::Neurons(_, Pooling::Share) => {
-                    catalogue.add_family(&mut banks, columns.start, count / Pooling::Share.features());
+                    catalogue.add_family(&mut banks, grid.cells, columns.start, count / Pooling::Share.features());
                 }
                 LayerFeature::Neurons(..) => {}
                 LayerFeature::Profile(_) => catalogue.others.extend(columns.clone()),
                 LayerFeature::Summary => {
                     let knots = count / (Knots::default().len() - 1);
                     let bytes = knots * size_of::<Knots>() + count.div_ceil(8);
-                    catalogue.summaries.push(Summary { bytes, columns: columns.clone() });
+                    let operations = SUMMARY_OPERATIONS * grid.channels() * grid.cells;
+                    catalogue.summaries.push(Summary { bytes, operations, columns: columns.clone() });
                 }
             }
         }
@@ -93,7 +108,13 @@ impl Catalogue {
     }
 
     /// Adds the next `banks`, which are a family of so many `bundles` whose features start at the column `first`.
-    fn add_family<'a>(&mut self, banks: &mut impl Iterator<Item = &'a Bank>, first: usize, bundles: usize) {
+    fn add_family<'a>(
+        &mut self,
+        banks: &mut impl Iterator<Item = &'a Bank>,
+        cells: usize,
+        first: usize,
+        bundles: usize,
+    ) {
         let mut pairs = vec![Vec::new(); bundles * BUNDLE];
         let mut column = first;
         for pooling in Pooling::ALL {
@@ -110,16 +131,36 @@ impl Catalogue {
         {
             let bytes = size_of::<Bank>() + usize::from(bank.terms) * size_of::<Term>();
             let pairs = pairs.by_ref().take(usize::from(bank.bundles) * BUNDLE).collect();
-            self.banks.push(BankEntry { bytes, pairs });
+            let positions = cells.div_ceil(1 << bank.halvings);
+            let (operations, bundle_operations) = (positions * bank.operations(), positions * Bundle::OPERATIONS);
+            self.banks.push(BankEntry { bytes, operations, bundle_operations, pairs });
         }
     }
 
     /// The bytes of what stays, beyond those of a bare lift.
     pub(super) fn bytes(&self, staying: &Staying) -> usize {
+        self.total(staying, |bank, bundles| bank.bytes + bundles * BUNDLE_BYTES, |summary| summary.bytes)
+    }
+
+    /// The same for its operations on a typical case.
+    pub(super) fn operations(&self, staying: &Staying) -> usize {
+        self.total(
+            staying,
+            |bank, bundles| bank.operations + bundles * bank.bundle_operations,
+            |summary| summary.operations,
+        )
+    }
+
+    fn total(
+        &self,
+        staying: &Staying,
+        of_bank: fn(&BankEntry, usize) -> usize,
+        of_summary: fn(&Summary) -> usize,
+    ) -> usize {
         let banks = self.banks.iter().zip(&staying.pairs).filter(|(_, pairs)| !pairs.is_empty());
         let summaries = self.summaries.iter().zip(&staying.summaries).filter(|(_, stays)| **stays);
-        banks.map(|(bank, pairs)| bank.bytes + pairs.len() / BUNDLE * BUNDLE_BYTES).sum::<usize>()
-            + summaries.map(|(summary, _)| summary.bytes).sum::<usize>()
+        banks.map(|(bank, pairs)| of_bank(bank, pairs.len() / BUNDLE)).sum::<usize>()
+            + summaries.map(|(summary, _)| of_summary(summary)).sum::<usize>()
     }
 
     /// The columns of all features that stay: pair by pair, then the summaries, and then the others.

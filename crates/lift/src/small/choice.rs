@@ -2,15 +2,24 @@
 //!
 //! A byte is given a price. A feature is bought if it is worth more than its bytes cost, and a bundle or a bank if what its
 //! features gain pays for its own bytes too. Bisection finds the price at which the purchases just fit.
+//! Where time is short too, operations count as so many more bytes.
 
 use pathlearn_runtime::BUNDLE;
 
 use super::budget::Budget;
 use super::catalogue::{BUNDLE_BYTES, BankEntry, Catalogue, Staying};
 
-const BISECTIONS: usize = 20;
+/// A device with little memory is slow too. So a byte allows this many operations on a case of up to so many cells, and
+/// more in proportion on a longer one.
+const OPERATIONS_A_BYTE: f64 = 22.0;
+const USUAL_CELLS: f64 = 128.0;
+/// The bytes that an operation may count as, if the choice takes this share of the operations without.
+const BYTES_AN_OPERATION: [f64; 3] = [0.01, 0.025, 0.06];
+const NEARLY_ALL: f64 = 0.85;
+
+const BISECTIONS: usize = 16;
 /// The lowest price that is tried, as a share of the greatest worth.
-const CHEAPEST: f64 = 1e-15;
+const CHEAPEST: f64 = 1e-12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Choice {
@@ -22,17 +31,13 @@ pub(crate) struct Choice {
 impl Choice {
     /// `worth` has a number for each feature of the lift. One of no worth is not kept.
     pub fn new(catalogue: &Catalogue, worth: &[f64], budget: Budget) -> Self {
-        let shop = Shop { catalogue, worth, budget };
-        let mut dear = worth.iter().copied().fold(f64::MIN_POSITIVE / CHEAPEST, f64::max);
-        let mut cheap = CHEAPEST * dear;
-        for _ in 0..BISECTIONS {
-            let price = cheap.sqrt() * dear.sqrt();
-            if shop.fits(price) { dear = price } else { cheap = price }
+        let most_operations = OPERATIONS_A_BYTE * budget.bytes as f64 * (catalogue.cells as f64 / USUAL_CELLS).max(1.0);
+        let shop = Shop { catalogue, worth, budget, most_operations, bytes_an_operation: 0.0 };
+        let mut best = shop.buy();
+        if catalogue.operations(&best.staying) as f64 > NEARLY_ALL * most_operations {
+            let others = BYTES_AN_OPERATION.map(|bytes_an_operation| Shop { bytes_an_operation, ..shop }.buy());
+            best = others.into_iter().fold(best, |best, other| shop.better(best, other));
         }
-        // One more bank may be worth more than the features that must make room for it.
-        let total = |choice: &Self| choice.columns.iter().map(|&column| worth[column]).sum::<f64>();
-        let [fewer, more] = [dear, cheap].map(|price| shop.filled(shop.staying(price)));
-        let mut best = if total(&more) > total(&fewer) { more } else { fewer };
         if best.columns.is_empty() {
             best.columns.push(catalogue.others[0]);
         }
@@ -40,13 +45,36 @@ impl Choice {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Shop<'a> {
     catalogue: &'a Catalogue,
     worth: &'a [f64],
     budget: Budget,
+    most_operations: f64,
+    bytes_an_operation: f64,
 }
 
 impl Shop<'_> {
+    fn buy(&self) -> Choice {
+        let mut dear = self.worth.iter().copied().fold(f64::MIN_POSITIVE / CHEAPEST, f64::max);
+        let mut cheap = CHEAPEST * dear;
+        for _ in 0..BISECTIONS {
+            let price = cheap.sqrt() * dear.sqrt();
+            if self.fits(price) { dear = price } else { cheap = price }
+        }
+        // One more bank may be worth more than the features that must make room for it.
+        self.better(self.filled(self.staying(dear)), self.filled(self.staying(cheap)))
+    }
+
+    fn better(&self, first: Choice, second: Choice) -> Choice {
+        let total = |choice: &Choice| choice.columns.iter().map(|&column| self.worth[column]).sum::<f64>();
+        if total(&second) > total(&first) { second } else { first }
+    }
+
+    fn cost(&self, bytes: usize, operations: usize) -> f64 {
+        bytes as f64 + self.bytes_an_operation * operations as f64
+    }
+
     /// What a feature is worth beyond its cost, or 0.
     fn profit(&self, column: usize, price: f64) -> f64 {
         (self.worth[column] - price * self.budget.feature_bytes as f64).max(0.0)
@@ -54,7 +82,8 @@ impl Shop<'_> {
 
     fn staying(&self, price: f64) -> Staying {
         let summaries = self.catalogue.summaries.iter().map(|summary| {
-            summary.columns.clone().map(|column| self.profit(column, price)).sum::<f64>() > price * summary.bytes as f64
+            summary.columns.clone().map(|column| self.profit(column, price)).sum::<f64>()
+                > price * self.cost(summary.bytes, summary.operations)
         });
         let pairs = self.catalogue.banks.iter().map(|bank| self.pairs(bank, price)).collect();
         Staying { pairs, summaries: summaries.collect() }
@@ -66,10 +95,12 @@ impl Shop<'_> {
         let profits = Vec::from_iter(bank.pairs.iter().map(|columns| of_pair(columns)));
         let mut pairs = Vec::from_iter(0..profits.len());
         pairs.sort_by(|&a, &b| profits[b].total_cmp(&profits[a]));
-        let of_bundle =
-            |pairs: &[usize]| pairs.iter().map(|&pair| profits[pair]).sum::<f64>() - price * BUNDLE_BYTES as f64;
+        let of_bundle = |pairs: &[usize]| {
+            pairs.iter().map(|&pair| profits[pair]).sum::<f64>()
+                - price * self.cost(BUNDLE_BYTES, bank.bundle_operations)
+        };
         let paying = Vec::from_iter(pairs.chunks(BUNDLE).map(of_bundle).take_while(|&profit| profit > 0.0));
-        let pays = paying.iter().sum::<f64>() > price * bank.bytes as f64;
+        let pays = paying.iter().sum::<f64>() > price * self.cost(bank.bytes, bank.operations);
         pairs.truncate(if pays { paying.len() * BUNDLE } else { 0 });
         pairs
     }
@@ -77,7 +108,8 @@ impl Shop<'_> {
     /// The features that there is room for beside what stays.
     fn room(&self, staying: &Staying) -> Option<usize> {
         let left = self.budget.bytes.checked_sub(self.catalogue.bytes(staying))?;
-        Some((left / self.budget.feature_bytes).min(self.budget.most_features))
+        let is_in_time = self.catalogue.operations(staying) as f64 <= self.most_operations;
+        is_in_time.then_some((left / self.budget.feature_bytes).min(self.budget.most_features))
     }
 
     fn fits(&self, price: f64) -> bool {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pathlearn::{Language, Model};
+use pathlearn::{Footprint, Language, Model};
 
 use crate::console::Console;
 use crate::data::check_output;
@@ -36,6 +36,10 @@ enum Form {
 impl Export {
     pub fn run(self, console: Console) -> Result<()> {
         let model = Model::load(&self.model)?;
+        let Footprint { blob_bytes, working_bytes, operations } = model.footprint()?;
+        console.note(format_args!(
+            "{blob_bytes} bytes; a prediction works in {working_bytes}, with about {operations} operations"
+        ));
         let (language, ending) = match self.to {
             Form::C => (Language::C, "c"),
             Form::Js => (Language::JavaScript, "js"),
