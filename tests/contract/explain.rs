@@ -186,3 +186,17 @@ fn a_study_has_the_figures_of_a_count_by_hand() {
     assert_eq!((&groups[0].name[..], groups[0].cases, groups[0].error), ("group 2", 10, 0.2));
     assert!(worst[..2].contains(&22) && worst[..2].contains(&25), "{worst:?}");
 }
+
+/// The class is in the texture, so every mean curve is smooth, and the model takes it for the smooth class.
+#[test]
+fn a_lone_case_is_not_explained_against_a_mean_of_its_own_class() {
+    let cases = |seed: u64| {
+        let mut rng = Seed(seed).rng();
+        let noise = (0..40 * POINTS).map(|at| [0.2, 1.0][at / POINTS % 2] * normal(&mut rng));
+        Paths::regular(Vec::from_iter(noise), 1, POINTS).unwrap()
+    };
+    let labels = Target::from_labels(&["smooth", "rough"].repeat(20));
+    let model = Model::fit(&cases(1), &labels, None, &settings(Kind::Lifted)).unwrap();
+    let explanation = model.explain(&cases(2).select([0]), 0, None).unwrap();
+    assert!(explanation.baseline < 0.0 && explanation.by_channel[0] > explanation.output, "{explanation:?}");
+}

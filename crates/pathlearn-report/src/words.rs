@@ -31,6 +31,8 @@ pub fn rounded(value: f64) -> String {
 /// A figure on the page: three decimals from 0.1 to 10, and three or four significant digits otherwise.
 pub fn figure(value: f64) -> String {
     match value.abs() {
+        // Three decimals would make it look perfect.
+        0.999..1.0 => format!("{value:.5}"),
         0.0 | 0.1..10.0 => format!("{:.3}", value + 0.0),
         10.0..100.0 => format!("{value:.2}"),
         100.0..1e3 => format!("{value:.1}"),
@@ -38,6 +40,17 @@ pub fn figure(value: f64) -> String {
         size @ 1e-4..0.1 => format!("{value:.0$}", (2.0 - size.log10().floor()) as usize),
         size if size.is_nan() => "n/a".into(),
         _ => format!("{value:.2e}"),
+    }
+}
+
+/// Two values, with enough decimals to show two digits of their difference.
+pub fn apart(a: f64, b: f64) -> (String, String) {
+    match (a - b).abs() {
+        gap @ 1e-9..1e9 => {
+            let decimals = (1.0 - gap.log10().floor()).max(0.0) as usize;
+            (format!("{a:.decimals$}"), format!("{b:.decimals$}"))
+        }
+        _ => (figure(a), figure(b)),
     }
 }
 

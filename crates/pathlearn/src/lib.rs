@@ -19,6 +19,7 @@
 //! # Ok::<(), pathlearn::Error>(())
 //! ```
 
+mod assembly;
 mod cases;
 mod channels;
 mod class_results;

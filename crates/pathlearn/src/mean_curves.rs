@@ -1,10 +1,11 @@
 //! Mean curves of the training cases, which an explanation falls back on where it has no real case to compare with.
 
 use faer::Mat;
-use paths::{Channel, CovariateRows, Path, Paths, PathsBuilder, Store, Times};
+use paths::{Channel, Path, Paths, Store, Times};
 use rayon::prelude::*;
 
 use crate::Error;
+use crate::assembly::{assemble, spanning};
 
 /// The points on each curve, and the most cases that it averages.
 const CURVE_POINTS: usize = 64;
@@ -12,6 +13,8 @@ const CURVE_CASES: usize = 128;
 /// A class has its own curves if it has so many cases, which hides each of them, and while the curves are few.
 const FEWEST_CASES: usize = 5;
 const MOST_CURVES: usize = 256;
+/// How many times a difference from the mean of all cases is added to a case, to make others that stand in.
+const MOVES: [f64; 3] = [1.0, 2.0, 4.0];
 
 /// A row a channel: its mean over the training cases, at even steps through each case's span. The same follows for
 /// the cases of each class that has its own.
@@ -49,21 +52,42 @@ impl MeanCurves {
         if self.0.is_all_finite() { Ok(()) } else { Err(fitting::Error::NotFinite { what: "a mean curve" }.into()) }
     }
 
-    /// The mean of all cases, and then that of each class, as a case with the stamps of `path` and unknown covariates.
-    pub fn at_stamps_of(&self, path: Path<'_>) -> impl Iterator<Item = Result<Paths<'static>, Error>> {
-        let column = move |curve: usize, series: Channel<'_>| -> (Vec<f64>, Vec<f64>) {
-            let values = Vec::from_iter(self.0.row(curve).iter().copied());
-            let curve = Channel { times: Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 }, values: &values };
-            let share = |time: f64| if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
-            let points = series.points().map(|(time, value)| (time, curve.value_at(share(time)).unwrap_or(value)));
-            [(0.0, f64::NAN)].into_iter().chain(points).chain([(path.duration(), f64::NAN)]).unzip()
+    /// Curves that can stand in for a real case beside `path`, with its stamps and unknown covariates. The first is the
+    /// mean of all cases.
+    ///
+    /// A model may take every smooth mean for one class. So some keep the texture of the case, which is moved towards
+    /// a class's mean or away from the mean of all.
+    pub fn stand_ins(&self, path: Path<'_>) -> Vec<Result<Paths<'static>, Error>> {
+        let mut curves = vec![self.beside(path, 0, |_, mean, _| mean)];
+        for class in 1..self.0.nrows() / path.channel_count() {
+            curves.push(self.beside(path, class, |_, mean, _| mean));
+            curves
+                .extend(MOVES.map(|far| self.beside(path, class, |value, mean, of_all| value + far * (mean - of_all))));
+        }
+        curves.extend(MOVES.map(|far| self.beside(path, 0, |value, mean, _| value + far * (value - mean))));
+        curves
+    }
+
+    /// The case, with each value changed by a function of it, of the mean curve in this `set` of rows, and of that of all.
+    fn beside(
+        &self,
+        path: Path<'_>,
+        set: usize,
+        change: impl Fn(f64, f64, f64) -> f64,
+    ) -> Result<Paths<'static>, Error> {
+        let column = |(channel, series): (usize, Channel<'_>)| -> (Vec<f64>, Vec<f64>) {
+            let rows =
+                [set, 0].map(|set| Vec::from_iter(self.0.row(set * path.channel_count() + channel).iter().copied()));
+            let point = |(time, value): (f64, f64)| {
+                let share = if path.duration() > 0.0 { time / path.duration() } else { 0.5 };
+                let times = Times::Even { step: 1.0 / (CURVE_POINTS - 1) as f64 };
+                let [mean, of_all] =
+                    rows.each_ref().map(|values| Channel { times, values }.value_at(share).unwrap_or(value));
+                (time, change(value, mean, of_all))
+            };
+            spanning(series.points().map(point), path.duration())
         };
-        (0..self.0.nrows()).step_by(path.channel_count()).map(move |first| {
-            let columns = Vec::from_iter(path.channels().zip(first..).map(|(series, curve)| column(curve, series)));
-            let (mut builder, covariates) = (PathsBuilder::new(columns.len()), path.covariates().len());
-            builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
-            Ok(builder.finish().with_covariates(CovariateRows::new(covariates, vec![f64::NAN; covariates]))?)
-        })
+        assemble(&Vec::from_iter(path.channels().enumerate().map(column)), vec![f64::NAN; path.covariates().len()])
     }
 }
 

@@ -17,7 +17,7 @@ class Explanation:
     The output is the predicted value, the novelty, or the log odds of `label` against its strongest `rival`.
     `prediction` is that value, or that label's probability. `by_channel`, `by_covariate` and `duration` add up to
     `output - baseline`. `contributions` has a row for each of the `leading` channels, and a column for each stretch
-    between `edges`, which are in the case's own stamps. `references` has their ids, or is None if a mean curve stood in.
+    between `edges`, which are in the case's own stamps. `references` has their ids, or is None if one was made up.
     """
 
     label: Any

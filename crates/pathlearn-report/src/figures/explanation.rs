@@ -36,7 +36,7 @@ pub fn sum(model: &Model, Explanation { output, baseline, reference_ids, .. }: &
     };
     let references = match reference_ids {
         Some(ids) => count(ids.len(), "reference case") + cases,
-        None => "a mean curve of training".into(),
+        None => "a made-up reference".into(),
     };
     let (lead, output, baseline) = (rounded(output - baseline), rounded(*output), rounded(*baseline));
     format!("{quantity} {output} = {baseline} for {references} + contributions of {lead}")

@@ -66,11 +66,11 @@ pub(crate) fn regression(ValueResults { truth, predicted, .. }: &ValueResults) -
     let ends = |values: &[f64]| [0.0, 1.0].map(|level| pathlearn::fitting::metrics::quantile(values, level));
     [
         Panel::new("Predictions", "true value", "predicted value")
-            .dashed("", ends(truth).map(|end| (end, end)))
-            .points("cases", pairs()),
+            .points("cases", pairs())
+            .dashed("", ends(truth).map(|end| (end, end))),
         Panel::new("Errors", "predicted value", "true value less predicted")
-            .dashed("", ends(predicted).map(|end| (end, 0.0)))
-            .points("cases", pairs().map(|(truth, predicted)| (predicted, truth - predicted))),
+            .points("cases", pairs().map(|(truth, predicted)| (predicted, truth - predicted)))
+            .dashed("", ends(predicted).map(|end| (end, 0.0))),
     ]
 }
 

@@ -9,7 +9,7 @@ use super::markup::{NARROW, list, note, printable, text};
 use crate::figures::importance::leading_channels;
 use crate::figures::ruler::{Ruler, plain_spelling};
 use crate::plot::Figure;
-use crate::words::{figure, percent};
+use crate::words::{apart, figure, percent};
 
 /// The most channels of a case that are drawn.
 const CHANNELS: usize = 3;
@@ -74,15 +74,15 @@ pub(super) fn worst(
     let cards: Vec<Markup> = appraisal.worst.iter().map(card_of).collect::<Result<_, _>>()?;
     let which = match evaluation {
         Evaluation::Values(_) => "The largest errors",
-        _ => "The most confident errors, and then the closest calls",
+        _ => "The errors that left the truth least chance, and then the closest calls",
     };
-    let apart = if appraisal.groups.is_empty() {
+    let spread = if appraisal.groups.is_empty() {
         String::new()
     } else {
         format!(", from different {} where possible", study.unit.plural())
     };
     Ok(
-        html! { (note(&format!("{which}{apart}. {}", legend(study, &channels)))) .cards { @for card in cards { (card) } } },
+        html! { (note(&format!("{which}{spread}. {}", legend(study, &channels)))) .cards { @for card in cards { (card) } } },
     )
 }
 
@@ -144,7 +144,10 @@ fn answer(evaluation: &Evaluation, at: usize) -> Markup {
             let detail = format!(" with a probability of {}", percent(probability));
             (labels[results.truth()[at]].clone(), labels[predicted].clone(), detail)
         }
-        Evaluation::Values(results) => (figure(results.truth[at]), figure(results.predicted[at]), String::new()),
+        Evaluation::Values(results) => {
+            let (truth, predicted) = apart(results.truth[at], results.predicted[at]);
+            (truth, predicted, String::new())
+        }
         Evaluation::Novelty(results) => {
             let (word, novelty) =
                 (|is_novel: bool| NORMAL_AND_NOVEL[usize::from(is_novel)].into(), results.novelty[at]);

@@ -7,7 +7,7 @@ use pathlearn::path_io::Dataset;
 use pathlearn::{AxisKind, Error, Evaluation, Study, ValueResults};
 
 use super::markup::{list, printable, text};
-use crate::words::{axis_name, count, rounded};
+use crate::words::{axis_name, brief, count};
 
 /// The most cases whose lengths are looked at.
 const SAMPLE: usize = 1000;
@@ -49,7 +49,7 @@ pub(super) fn section(study: &Study<'_>, sources: &Sources) -> Result<Markup, Er
             dt { "Cases" }
             dd {
                 (cases.len()) ", of " (lengths) " points"
-                @if sample.len() < cases.len() { " in a sample of " (sample.len()) }
+                @if sample.len() < cases.len() { " (going by " (sample.len()) " of them)" }
                 @if let Some(cut) = cases.windowing.filter(|_| sources.layout.is_empty()) { ". They are windows of " (cut.window) ", at a stride of " (cut.stride) }
             }
             @if let Some(span) = axis {
@@ -81,7 +81,7 @@ fn truth(evaluation: &Evaluation) -> Markup {
             }
         }
         Evaluation::Values(ValueResults { truth, .. }) => {
-            html! { dt { "Target" } dd { (range(truth.iter().copied(), rounded)) } }
+            html! { dt { "Target" } dd { (range(truth.iter().copied(), brief)) } }
         }
         Evaluation::Novelty(results) => {
             let normal = results.is_normal.iter().filter(|&&is_normal| is_normal).count();

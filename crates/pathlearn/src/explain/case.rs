@@ -57,7 +57,7 @@ pub struct Explanation {
     pub path: Paths<'static>,
     /// The references, likewise.
     pub references: Paths<'static>,
-    /// Their ids. It is `None` if no case would do, and a mean curve of training cases stood in.
+    /// Their ids. It is `None` if no case would do, and a made-up curve stood in.
     pub reference_ids: Option<Vec<String>>,
 }
 
@@ -71,11 +71,11 @@ impl Explanation {
         )
     }
 
-    /// What to warn of, if a mean curve stood in for real cases.
+    /// What to warn of, if a made-up curve stood in for real cases.
     pub fn caution(&self) -> Option<&'static str> {
         self.reference_ids.is_none().then_some(
-            "no other case would do as a reference, so a mean curve of training stood in, which may look like no real \
-             case; give more cases as `reference`, such as those of training",
+            "no other case would do as a reference, so one was made up from the mean curves of training, and may look \
+             like no real case; give more cases as `reference`, such as those of training",
         )
     }
 }
@@ -132,7 +132,7 @@ impl Model {
         candidates.retain(|other| other.path() != case.path() || other.evidence != case.evidence);
         let chosen = question.choose(&case, &candidates);
         let reference_ids = (!chosen.is_empty()).then(|| chosen.iter().map(|other| other.id.clone()).collect());
-        let stand_in = chosen.is_empty().then(|| self.mean_curve_for(&case, &question)).transpose()?;
+        let stand_in = chosen.is_empty().then(|| self.stand_in(&case, &question)).transpose()?;
         let chosen = stand_in.as_ref().map_or(chosen, |curve| vec![curve]);
         Ok(Explanation { outcome, reference_ids, ..self.compare(&case, chosen, &question, cases)? })
     }
@@ -163,13 +163,19 @@ impl Model {
         Ok((outcome, Question::Contest { class: columns.start + class, rival: columns.start + rival, among: columns }))
     }
 
-    /// The mean curve of a class that would do as a reference, or else that of all training cases.
-    fn mean_curve_for(&self, case: &Answered, question: &Question) -> Result<Answered, Error> {
-        let curves = self.mean_curves.at_stamps_of(case.path());
-        let mut curves: Vec<_> =
-            curves.map(|curve| self.answered_alone(case.id.clone(), curve?)).collect::<Result<_, _>>()?;
-        let of_class = question.choose(case, &curves[1..]).first().copied().cloned();
-        Ok(of_class.unwrap_or_else(|| curves.swap_remove(0)))
+    /// For a class, the nearest made-up curve that the model puts on the other side, or else the one that leans most
+    /// that way. For anything else, the mean of all training cases.
+    fn stand_in(&self, case: &Answered, question: &Question) -> Result<Answered, Error> {
+        let curves = self.mean_curves.stand_ins(case.path()).into_iter();
+        let mut curves = curves.map(|curve| self.answered_alone(case.id.clone(), curve?));
+        let mean = curves.next().expect("there is always the mean of all cases")?;
+        if !matches!(question, Question::Contest { .. }) {
+            return Ok(mean);
+        }
+        let all = Vec::from_iter([mean].into_iter().chain(curves.flatten()));
+        let lead = question.output(&case.evidence);
+        let furthest = fitting::argmax(all.iter().map(|curve| -lead * question.output(&curve.evidence)));
+        Ok(question.choose(case, &all).first().copied().unwrap_or(&all[furthest]).clone())
     }
 
     /// `cases` are those that the case came with.

@@ -10,8 +10,9 @@ use super::parts::Parts;
 
 /// A stretch stands out if it has this many times the share that an even spread over its channel would give it.
 const STANDS_OUT: f64 = 1.5;
-/// The least share of a region.
-const LEAST_REGION: f64 = 0.05;
+/// The least share of a region: of everything, and of its own channel.
+const LEAST_OF_ALL: f64 = 0.02;
+const LEAST_OF_CHANNEL: f64 = 0.05;
 
 /// What makes a model's predictions differ from one case to the next.
 ///
@@ -76,7 +77,7 @@ impl Importance {
         ranked((&self.channels, &shares.by_channel), (&self.covariates, &shares.by_covariate), shares.duration)
     }
 
-    /// The regions with a share of 5% or more, largest first. There are none if every share is spread evenly.
+    /// The regions whose share is too large for chance, largest first. There are none if every share is spread evenly.
     pub fn regions(&self, shares: &Shares) -> Vec<Region> {
         let mut regions = Vec::new();
         for (channel, row) in shares.by_stretch.row_iter().enumerate() {
@@ -89,7 +90,7 @@ impl Importance {
                 share: run.iter().map(|&at| row[at]).sum(),
             }));
         }
-        regions.retain(|region| region.share >= LEAST_REGION);
+        regions.retain(|region| region.share >= LEAST_OF_ALL.max(LEAST_OF_CHANNEL * shares.by_channel[region.channel]));
         regions.sort_by(|a, b| b.share.total_cmp(&a.share));
         regions
     }

@@ -1,10 +1,11 @@
 //! A case that has some parts of one real case, and the rest of another.
 
 use fitting::metrics::quantile;
-use paths::{Channel, CovariateRows, Path, Paths, PathsBuilder};
+use paths::{Channel, Path, Paths};
 
 use super::parts::Parts;
 use crate::Error;
+use crate::assembly::{assemble, spanning};
 
 /// The `reference`, with the parts of the `case` that are marked as `taken`. The two are laid over each other from
 /// start to end.
@@ -24,14 +25,10 @@ pub(super) fn splice(
             (true, false) => case.points().collect(),
             (false, _) => reference.points().collect(),
         };
-        // Gaps at both ends keep the span.
-        [(0.0, f64::NAN)].into_iter().chain(points).chain([(duration, f64::NAN)]).unzip()
+        spanning(points, duration)
     };
-    let columns: Vec<(Vec<f64>, Vec<f64>)> = (0..parts.channels).map(column).collect();
-    let mut builder = PathsBuilder::new(parts.channels);
-    builder.push_stamped(&Vec::from_iter(columns.iter().map(|(times, values)| (&times[..], &values[..]))))?;
     let covariates = (0..parts.covariates).map(|covariate| source(parts.covariate(covariate)).covariates()[covariate]);
-    Ok(builder.finish().with_covariates(CovariateRows::new(parts.covariates, covariates.collect()))?)
+    assemble(&Vec::from_iter((0..parts.channels).map(column)), covariates.collect())
 }
 
 /// A channel, laid over the duration of the spliced case.
@@ -90,6 +87,8 @@ fn weight_of_case(share: f64, taken: &[bool]) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use paths::PathsBuilder;
+
     use super::*;
 
     fn spliced(reference: &[f64], case: &[f64], taken: &[bool]) -> Vec<(f64, f64)> {
