@@ -15,7 +15,7 @@ use crate::Error;
 /// Taking it as `FnOnce` matters: any other closure is called through a shim that is compiled without them.
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
+    pathlearn_runtime::instructions().dispatch(work)
 }
 
 /// ⟨a, b⟩, summed in eight interleaved parts so that it vectorises.
@@ -94,16 +94,6 @@ pub fn invert_lower(lower: MatRef<'_, f64>) -> Mat<f64> {
     let mut inverse = Mat::zeros(lower.nrows(), lower.nrows());
     faer::linalg::triangular_inverse::invert_lower_triangular(inverse.as_mut(), lower, Par::Seq);
     inverse
-}
-
-/// The lower triangle of LᵀL, for a lower-triangular L.
-#[inline(never)]
-pub fn lower_gram(lower: MatRef<'_, f64>) -> Mat<f64> {
-    use faer::linalg::matmul::triangular::BlockStructure::{TriangularLower as Lower, TriangularUpper as Upper};
-    let mut out = Mat::zeros(lower.nrows(), lower.nrows());
-    let (upper, replace) = (lower.transpose(), Accum::Replace);
-    faer::linalg::matmul::triangular::matmul(out.as_mut(), Lower, replace, upper, Upper, lower, Lower, 1.0, Par::Seq);
-    out
 }
 
 /// b ← L⁻¹ b, for a lower-triangular L.

@@ -29,6 +29,7 @@ impl Seed {
 }
 
 /// One standard normal draw.
+#[inline]
 pub fn normal(rng: &mut Rng) -> f64 {
     rng.sample(rand_distr::StandardNormal)
 }

@@ -1,14 +1,14 @@
 //! Drawing the banks: their windows, channels, whitening, weights and thresholds. No label is used.
 
-use faer::Mat;
-use fitting::linalg::{product, symmetric_eigen};
+use faer::MatRef;
+use fitting::linalg::{add_scaled, symmetric_eigen};
 use fitting::{Rng, Seed, normal};
 use pathlearn_runtime::{
     BUNDLE, Bank, Bundle, Family, Grid, MAX_TAPS, MOMENTS, Moments, NeuronKind, Pace, Signal, Signals, Span,
-    THRESHOLDS, Term,
+    THRESHOLDS, Term, instructions,
 };
 use paths::{Path, Paths};
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 use rand::RngExt;
 use rand::seq::index;
 use rayon::prelude::*;
@@ -19,6 +19,8 @@ use crate::recipe::{Weights, recipe};
 
 /// The shortest window, in cells: the least that holds moments up to degree 8.
 const SHORTEST: f64 = (MOMENTS + 1) as f64;
+/// How much the windows lean to the long end of their range. Long ones stand at fewer positions, and so cost far less.
+const TILT: f64 = 1.5;
 /// The most channels in a mixture.
 const MIXED: usize = 9;
 /// One bank in so many may read any channel, as one that seemed to be noise may yet matter together with another.
@@ -57,10 +59,10 @@ pub(crate) fn banks(
     let positions = longest.max(SAMPLE_WINDOWS + count);
     let (mut outlines, mut banks) = (outlines.into_iter().enumerate().collect::<Vec<_>>(), Vec::new());
     for signal in Signal::ALL {
-        sample.par_iter_mut().for_each(|case| Arch::new().dispatch(Turn { case, signal }));
+        sample.par_iter_mut().for_each(|case| instructions().dispatch(Turn { case, signal }));
         let complete = |scratch: &mut Vec<f32>, (index, drawn): (usize, Drawn)| {
             let moments = Moments::new(positions, grown(scratch, Moments::room(positions)));
-            Arch::new().dispatch(Complete { drawn, sample: &sample, moments, rng: seed.child(index as u64).rng() })
+            instructions().dispatch(Complete { drawn, sample: &sample, moments, rng: seed.child(index as u64).rng() })
         };
         let own: Vec<_> = outlines.extract_if(.., |(_, drawn)| drawn.bank.family.kind.signal() == signal).collect();
         banks.par_extend(own.into_par_iter().map_init(Vec::new, complete));
@@ -68,23 +70,24 @@ pub(crate) fn banks(
     banks.into_iter().collect()
 }
 
-/// Every bank's window and channels. The lengths of each kind's windows rise by a constant factor, up to the whole case.
+/// Every bank's window and channels. Each kind's windows rise in length, up to the whole case.
 fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec<Drawn> {
     let (octaves, mut outlines) = ((grid.cells as f64 / SHORTEST).log2().max(1.0), Vec::new());
     let all = Vec::from_iter(0..grid.channels() as u32);
     for (turn, kind) in NeuronKind::ALL.into_iter().enumerate() {
-        // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
+        // Several channels get half as many neurons again, in small banks that each read their own mixture of channels.
         let bundles = recipe(kind).bundles;
-        let (banks_an_octave, bundles) = if grid.channels() > 1 { (4 * bundles, 1) } else { (2, bundles) };
-        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(3.0, 8.0)).ceil() as usize;
+        let (banks_an_octave, bundles) = if grid.channels() > 1 { (3 * bundles, 1) } else { (2, bundles) };
+        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(2.5, 7.0)).ceil() as usize;
         let phase: f64 = rng.random();
         // The paces alternate, and the kinds take turns at which comes first.
         let paces = [Pace::Real, Pace::Stretched].into_iter().cycle().skip(turn);
         for (step, pace) in (0..count).zip(paces) {
-            let window = SHORTEST * (octaves * (step as f64 + phase) / count as f64).exp2();
+            let place = place_in_range((step as f64 + phase) / count as f64);
+            let window = SHORTEST * (octaves * place).exp2();
             let halvings = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as u8;
             let taps = (window / f64::from(1 << halvings)).round() as u8;
-            let family = Family { kind, span: if 2 * step < count { Span::Short } else { Span::Long } };
+            let family = Family { kind, span: if place < 0.5 || step == 0 { Span::Short } else { Span::Long } };
             let (inputs, terms) =
                 mixtures(if (outlines.len() + 1).is_multiple_of(OPEN_TO_ALL) { &all } else { telling }, rng);
             let whitening = Default::default();
@@ -93,6 +96,12 @@ fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec
         }
     }
     outlines
+}
+
+/// Where the window that is longer than this `share` of the others lies, from 0 for the shortest to 1 for the longest.
+/// Their density is proportional to exp([`TILT`] · place).
+fn place_in_range(share: f64) -> f64 {
+    (share * TILT.exp_m1()).ln_1p() / TILT
 }
 
 /// The number of a bank's inputs, and the terms that mix each from the channels.
@@ -167,7 +176,7 @@ impl WithSimd for Complete<'_> {
         for case in sample {
             moments.slide(simd, &bank, &terms, case.at(bank.pace));
             let picks = SAMPLE_WINDOWS.div_ceil(sample.len());
-            windows.extend((0..picks).map(|_| moments.at(rng.random_range(0..moments.positions()))));
+            windows.extend((0..picks).map(|_| pick(&moments, &mut rng)));
         }
         let recipe = recipe(bank.family.kind);
         bank.whitening = whitening(&windows, recipe.whitening)?;
@@ -178,11 +187,24 @@ impl WithSimd for Complete<'_> {
     }
 }
 
+/// The moments at a random position.
+#[inline(always)]
+fn pick(moments: &Moments<'_>, rng: &mut Rng) -> [f32; MOMENTS] {
+    moments.at((rng.random::<f64>() * moments.positions() as f64) as usize)
+}
+
 /// Λ^(−power/2) Uᵀ for the windows' second moment U Λ Uᵀ, scaled so that the result has a mean square length of 1.
+#[inline(always)]
 fn whitening(windows: &[[f32; MOMENTS]], power: f64) -> Result<[[f32; MOMENTS]; MOMENTS], Error> {
     let count = windows.len() as f64;
-    let windows = Mat::from_fn(windows.len(), MOMENTS, |window, moment| f64::from(windows[window][moment]));
-    let (values, vectors) = symmetric_eigen(product(windows.transpose(), windows.as_ref()).as_ref())?;
+    let mut squares = [[0.0; MOMENTS]; MOMENTS];
+    for window in windows {
+        let window: [f64; MOMENTS] = std::array::from_fn(|at| window[at].into());
+        for (row, moment) in squares.iter_mut().zip(window) {
+            add_scaled(row, moment, &window);
+        }
+    }
+    let (values, vectors) = symmetric_eigen(MatRef::from_row_major_array(&squares))?;
     // The floor keeps directions that hold only rounding noise from being magnified.
     let floor = 1e-6 * values[MOMENTS - 1] / count + 1e-8;
     let values: Vec<f64> = values.iter().map(|value| value.max(0.0) / count + floor).collect();
@@ -200,17 +222,18 @@ fn bundle(sample: &Moments<'_>, source: Weights, rng: &mut Rng) -> Bundle {
     let mut bundle = Bundle::default();
     for pair in 0..BUNDLE {
         let noise: [f32; MOMENTS] = std::array::from_fn(|_| normal(rng) as f32);
-        let mut pick = || sample.at(rng.random_range(0..sample.positions()));
-        let window = pick();
         let weights = match source {
             Weights::Drawn => noise,
-            Weights::Copied => std::array::from_fn(|at| window[at] + 0.01 * noise[at]),
+            Weights::Copied => {
+                let window = pick(sample, rng);
+                std::array::from_fn(|at| window[at] + 0.01 * noise[at])
+            }
         };
         let length = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
         bundle.weights.iter_mut().zip(weights).for_each(|(row, weight)| row[pair] = weight / length);
         for (threshold, neuron) in (0..THRESHOLDS).zip([0, 1].into_iter().cycle()) {
             // The small shift keeps a flat stretch, whose response is rounding noise, clear of the threshold.
-            bundle.thresholds[threshold][pair] = bundle.respond(pair, &pick())[neuron] + 1e-3;
+            bundle.thresholds[threshold][pair] = bundle.respond(pair, &pick(sample, rng))[neuron] + 1e-3;
         }
     }
     bundle

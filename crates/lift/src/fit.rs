@@ -2,7 +2,7 @@
 
 use fitting::folds::Fold;
 use fitting::ridge::{self, Solution};
-use fitting::{Assessment, Goal, HeldOut, Seed, Supervision, teams};
+use fitting::{Assessment, HeldOut, Seed, Supervision, teams};
 use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
@@ -13,6 +13,7 @@ use crate::lift::{Lift, sampling_order};
 use crate::model::{Lifted, Output};
 use crate::pass::{Pass, Totals};
 use crate::small::budget::Budget;
+use crate::thinning;
 use crate::units::normalise;
 
 /// With more cases than this the readout is solved in features, and keeps this many of them, at the default effort.
@@ -178,6 +179,7 @@ impl<'a> Fit<'a> {
         let is_faint = |&channel: &usize| self.telling_channels.binary_search(&(channel as u32)).is_err();
         let faint_channels = (0..self.store.channels()).filter(is_faint).collect();
         let model = Lifted::new(self.lift, readout, output, Some(familiarity))?.with_committee(committee)?;
+        let model = if self.budget.is_some() { model } else { model.without_idle_banks(&[])?.0 };
         Ok((model, Report { features, penalty, members, faint_channels, assessment, held_out_familiarity }))
     }
 
@@ -200,13 +202,9 @@ impl<'a> Fit<'a> {
     fn solve_in_cases(&self) -> Result<Solved, Error> {
         let (sets, supervision) = (self.lift.feature_sets(), self.supervision.select(&self.order));
         let mut rows = self.features(&self.order)?;
-        let solution = if matches!(supervision.goal, Goal::Several(_)) {
-            let solution = teams::join(&teams::solve(&supervision, |own| ridge::fit(&mut rows.clone(), &sets, own))?);
-            solution.readout.standardiser.view().apply(&mut rows);
-            solution
-        } else {
-            ridge::fit(&mut rows, &sets, &supervision)?
-        };
+        let problem = ridge::Problem::new(&mut rows, &sets)?;
+        let solution = teams::join(&teams::solve(&supervision, |own| thinning::solve(&self.lift, &problem, own))?);
+        drop(problem);
         let mut held_out = HeldOut::new(self.order.clone(), solution.held_out.clone());
         held_out.counts.fill(self.store.cases() as f64 / self.order.len() as f64);
         held_out.restore_shares(&self.supervision, &self.supervision.blocks);

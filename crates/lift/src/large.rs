@@ -1,7 +1,7 @@
 //! The readout of a fit with too many cases to hold: a pilot on some, then sums over all.
 
 use fitting::folds::Fold;
-use fitting::ridge::{self, Design, Keep};
+use fitting::ridge::{self, Design, Keep, Problem};
 use fitting::{Blocks, HeldOut, Supervision};
 
 use crate::Error;
@@ -11,6 +11,7 @@ use crate::fit::{Fit, PILOT, SAMPLED};
 use crate::model::Lifted;
 use crate::pass::{Pass, Totals};
 use crate::sampling::with_rare_classes;
+use crate::thinning;
 
 /// So many cases on which the pilot errs most are held out too, to find mislabelled ones.
 const WORST: usize = 128;
@@ -41,12 +42,21 @@ impl Fit<'_> {
     fn plan_pass(&self, pilot: &[usize]) -> Result<(Design, Pass), Error> {
         let keep = if self.folds.is_some() { Keep::EvenSpread } else { Keep::MostUsed };
         let (sets, supervision) = (self.lift.feature_sets(), self.supervision.select(pilot));
-        let design = Design::fit(&mut self.features(pilot)?, &sets, &supervision, self.size, keep)?;
+        let mut rows = self.features(pilot)?;
+        let problem = Problem::of_sample(&mut rows, &sets, self.order.len())?;
+        let solution = match self.budget {
+            // A small model's features are chosen already.
+            Some(_) => problem.weigh(&supervision)?.solve(&vec![true; self.lift.width()])?,
+            None => thinning::solve(&self.lift, &problem, &supervision)?,
+        };
+        let design = Design::new(solution, self.size, keep);
+        let pilot = Lifted::new(self.lift.clone(), design.pilot().clone(), self.in_units(), None)?;
+        let (pilot, kept) = pilot.without_idle_banks(design.kept())?;
         let part_of =
             self.folds.as_ref().map_or_else(|| vec![0; self.order.len()], |folds| parts(folds, self.order.len()));
         let pass = Pass {
-            pilot: Lifted::new(self.lift.clone(), design.pilot().clone(), self.in_units(), None)?,
-            kept: design.kept().to_vec(),
+            pilot,
+            kept,
             supervision: self.supervision.clone(),
             parts: part_of.iter().fold(self.folds.as_ref().map_or(1, Vec::len), |parts, &part| parts.max(part + 1)),
             part_of,
@@ -81,7 +91,7 @@ impl Fit<'_> {
         let rows = pass.rows(self.store, &cases)?;
         let solution = design.solve(sums.remove(0), &rows, &self.sampled(&cases, &counts))?;
         let held_out = HeldOut { cases, outputs: solution.held_out.clone(), counts };
-        Ok(Solved { solution, held_out, columns: pass.kept.clone(), rows: ridge::restore(rows) })
+        Ok(Solved { solution, held_out, columns: design.kept().to_vec(), rows: ridge::restore(rows) })
     }
 
     /// Leaves out each fold, and scores a sample of its cases.
@@ -100,7 +110,7 @@ impl Fit<'_> {
         let solution = design.solve_by_folds(totals.sums, &tested, &rows, &self.sampled(&cases, &counts))?;
         let mut held_out = HeldOut { cases, outputs: solution.held_out.clone(), counts };
         held_out.restore_shares(&self.supervision, &Blocks::by_key(fold_of));
-        Ok(Solved { solution, held_out, columns: pass.kept.clone(), rows: ridge::restore(rows) })
+        Ok(Solved { solution, held_out, columns: design.kept().to_vec(), rows: ridge::restore(rows) })
     }
 
     /// The supervision of a sample, in which each case's error counts for as many cases as it stands for.

@@ -40,6 +40,7 @@ mod sound_tests;
 mod telling;
 #[cfg(test)]
 mod tests;
+mod thinning;
 mod units;
 
 pub use committee::{Committee, Forests, MemberKind, Network};

@@ -13,6 +13,7 @@ use crate::Error;
 use crate::case::{Borrowed, grown};
 use crate::committee::Committee;
 use crate::lift::Lift;
+use crate::small::catalogue::Catalogue;
 
 /// A [`Lift`] and a ridge readout, with calibrated probabilities. It scales its input for itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,26 @@ impl Lifted {
     /// The members beside its readout.
     pub fn committee(&self) -> &Committee {
         &self.committee
+    }
+
+    /// The same model, without the banks that neither it nor the `wanted` columns read. Returns those columns' new
+    /// numbers too.
+    pub(crate) fn without_idle_banks(mut self, wanted: &[usize]) -> Result<(Self, Vec<usize>), Error> {
+        let mut is_used = vec![false; self.lift.width()];
+        for row in self.readout.coefficients.chunks(is_used.len()) {
+            is_used.iter_mut().zip(row).for_each(|(is_used, &coefficient)| *is_used |= coefficient != 0.0);
+        }
+        let compared = self.familiarity.as_mut().map_or(&mut [][..], |familiarity| &mut familiarity.columns);
+        compared.iter().for_each(|&column| is_used[column as usize] = true);
+        wanted.iter().for_each(|&column| is_used[column] = true);
+        let catalogue = Catalogue::of(&self.lift);
+        let staying = catalogue.in_use(&is_used);
+        let lift = staying.of(&self.lift)?;
+        let columns = catalogue.sources(&staying, &lift);
+        let renumbered = |old: usize| columns.partition_point(|&column| column < old);
+        compared.iter_mut().for_each(|column| *column = renumbered(*column as usize) as u32);
+        let readout = self.readout.select(&columns);
+        Ok((Self { lift, readout, ..self }, wanted.iter().copied().map(renumbered).collect()))
     }
 
     /// What [`Self::new`] takes.

@@ -12,9 +12,9 @@ use crate::model::Lifted;
 /// All that the pass needs beside the cases' paths.
 #[derive(Clone, Debug)]
 pub struct Pass {
-    /// A model fitted on a sample. Its lift and its standardisation are final.
+    /// A model fitted on a sample. Its standardisation is final, and it has every bank that the final model needs.
     pub pilot: Lifted,
-    /// The columns of the features that the final model uses.
+    /// The columns of its features that the final model uses.
     pub kept: Vec<usize>,
     /// The goal and weight of each case.
     pub supervision: Supervision,
@@ -68,8 +68,9 @@ impl Pass {
         self.pilot.each_batch(paths, batches, |cases, scratch, (batch, (rows, errors))| {
             let mut scores = vec![0.0; cases.len() * goal.outputs()];
             let features = pilot.scores(cases, scratch, &mut scores);
-            for (features, row) in features.chunks(features.len() / cases.len()).zip(rows.chunks_mut(kept.len())) {
-                ridge::reduce(kept, features, row);
+            let of_cases = features.chunks(features.len() / cases.len()).zip(&supervision.weights[batch * BATCH..]);
+            for ((features, &weight), row) in of_cases.zip(rows.chunks_mut(kept.len())) {
+                ridge::reduce(kept, features, weight, row);
             }
             for ((error, scores), case) in errors.iter_mut().zip(scores.chunks(goal.outputs())).zip(batch * BATCH..) {
                 *error = goal.squared_error(case, scores.iter().copied());

@@ -30,9 +30,11 @@ impl Bundle {
     pub const OPERATIONS: usize = BUNDLE * (MOMENTS + 4 + 2 * THRESHOLDS + 1);
 
     /// The responses of one pair's two neurons to the moments at one position.
+    #[inline]
     pub fn respond(&self, pair: usize, moments: &[f32; MOMENTS]) -> [f32; 2] {
-        let half = |first| (first..MOMENTS).step_by(2).map(|at| self.weights[at][pair] * moments[at]).sum::<f32>();
-        [half(0) + half(1), half(0) - half(1)]
+        let mut halves = [0.0; 2];
+        (0..MOMENTS).for_each(|at| halves[at % 2] += self.weights[at][pair] * moments[at]);
+        [halves[0] + halves[1], halves[0] - halves[1]]
     }
 }
 

@@ -1,6 +1,6 @@
 //! One layer: a grid, the windows that slide along it, and the features of their neurons.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
 use crate::bank::{Bank, Family, MAX_TAPS, MOMENTS, Pace, Signal, Term};
 use crate::bundle::{Bundle, Bundles};
@@ -115,7 +115,7 @@ impl Layer<'_> {
     /// Gives `sink` the [`Self::width`] features of a case with the grid's channels, numbered from the `first` on.
     /// It works in [`Self::room`] numbers.
     pub(crate) fn features(&self, case: Case<'_>, scratch: &mut [f32], first: usize, sink: &mut Sink<'_>) {
-        Arch::new().dispatch(Features { layer: self, case, scratch, first, sink });
+        crate::instructions().dispatch(Features { layer: self, case, scratch, first, sink });
     }
 
     fn profile_width(&self) -> usize {

@@ -38,6 +38,7 @@ pub mod familiarity;
 mod flaw;
 mod fourier;
 mod grid;
+mod instructions;
 pub mod labeller;
 mod layer;
 mod legendre;
@@ -66,6 +67,7 @@ pub mod spectra;
 pub mod spectrogram;
 pub mod stream;
 pub mod summary;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -80,6 +82,7 @@ pub use detector::{Detector, novelty_at};
 pub use flaw::Flaw;
 pub use fourier::{Bands, Frames, MAX_FRAME, MIN_FRAME};
 pub use grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
+pub use instructions::instructions;
 pub use layer::{Layer, LayerFeature};
 pub use lift::{FeatureKind, Lift, Sound};
 pub use memory::Memory;

@@ -49,8 +49,10 @@ impl<'a> Moments<'a> {
     }
 
     /// The moments at one of them.
+    #[inline(always)]
     pub fn at(&self, position: usize) -> [f32; MOMENTS] {
-        self.strips[position / STRIP].map(|moment| moment[position % STRIP])
+        let strip = &self.strips[position / STRIP];
+        core::array::from_fn(|moment| strip[moment][position % STRIP])
     }
 
     #[inline(always)]
@@ -160,18 +162,30 @@ impl<'a> Moments<'a> {
                         *entry = simd.mul_add_e_f32s(simd.splat_f32s(row[moment]), value, *entry);
                     }
                 }
-                if bank.family.kind.ignores_size() {
-                    let mut energy = simd.splat_f32s(SOFTNESS);
-                    for entry in whitened {
-                        energy = simd.mul_add_e_f32s(entry, entry, energy);
-                    }
-                    let factor = simd.div_f32s(simd.splat_f32s(1.0), simd.sqrt_f32s(energy));
-                    for entry in &mut whitened {
-                        *entry = simd.mul_f32s(*entry, factor);
-                    }
-                }
                 for (row, entry) in strip.iter_mut().zip(whitened) {
                     S::as_mut_simd_f32s(row).0[part] = entry;
+                }
+            }
+        }
+        if bank.family.kind.ignores_size() {
+            self.drop_size(simd);
+        }
+    }
+
+    /// In a loop of its own, the long wait for each root and quotient overlaps the next.
+    #[inline(always)]
+    fn drop_size<S: Simd>(&mut self, simd: S) {
+        for strip in &mut self.strips[..self.positions.div_ceil(STRIP)] {
+            for part in 0..STRIP / S::F32_LANES {
+                let mut energy = simd.splat_f32s(SOFTNESS);
+                for row in &*strip {
+                    let entry = S::as_simd_f32s(row).0[part];
+                    energy = simd.mul_add_e_f32s(entry, entry, energy);
+                }
+                let factor = simd.div_f32s(simd.splat_f32s(1.0), simd.sqrt_f32s(energy));
+                for row in &mut *strip {
+                    let entry = &mut S::as_mut_simd_f32s(row).0[part];
+                    *entry = simd.mul_f32s(*entry, factor);
                 }
             }
         }

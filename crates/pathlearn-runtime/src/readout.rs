@@ -1,6 +1,6 @@
 //! The affine map from features to scores.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
 use crate::flaw::Flaw;
 
@@ -22,7 +22,7 @@ pub struct Standardiser<'a> {
 impl Standardiser<'_> {
     /// Standardises whole rows of features in place.
     pub fn apply(&self, rows: &mut [f32]) {
-        Arch::new().dispatch(Standardise { standardiser: *self, rows });
+        crate::instructions().dispatch(Standardise { standardiser: *self, rows });
     }
 }
 
@@ -79,7 +79,7 @@ impl Readout<'_> {
     /// Standardises `rows` of features in place, and writes one row of scores for each.
     pub fn apply(&self, rows: &mut [f32], out: &mut [f64]) {
         self.standardiser.apply(rows);
-        Arch::new().dispatch(Score { readout: *self, rows, out });
+        crate::instructions().dispatch(Score { readout: *self, rows, out });
     }
 }
 
@@ -93,20 +93,37 @@ impl WithSimd for Score<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let outputs = self.readout.intercepts.len();
+        // Four cases and three outputs at a time fill 16 registers, and share their loads. Without vectors, small code
+        // matters more.
+        let in_threes = if S::IS_SCALAR { 0 } else { outputs - outputs % 3 };
+        for first in (0..in_threes).step_by(3) {
+            self.outputs::<S, 3>(simd, first);
+        }
+        for output in in_threes..outputs {
+            self.outputs::<S, 1>(simd, output);
+        }
+    }
+}
+
+impl Score<'_> {
+    /// Writes so many outputs of every case, from the `first` on.
+    #[inline(always)]
+    fn outputs<S: Simd, const OUTPUTS: usize>(&mut self, simd: S, first: usize) {
         let Readout { standardiser, coefficients, intercepts } = self.readout;
         let (width, outputs) = (standardiser.centres.len(), intercepts.len());
-        for (rows, out) in self.rows.chunks(BATCH * width).zip(self.out.chunks_mut(BATCH * outputs)) {
-            for (output, (coefficients, intercept)) in coefficients.chunks(width).zip(intercepts).enumerate() {
-                let mut write = |case: usize, sum: f32| out[case * outputs + output] = intercept + f64::from(sum);
-                // A microcontroller takes one case at a time, and is spared the code for more.
-                if cfg!(not(target_os = "none")) && rows.len() == BATCH * width {
-                    let sums = dots::<S, BATCH>(simd, coefficients, rows);
-                    sums.into_iter().enumerate().for_each(|(case, sum)| write(case, sum));
-                } else {
-                    for (case, row) in rows.chunks(width).enumerate() {
-                        write(case, dots::<S, 1>(simd, coefficients, row)[0]);
-                    }
+        let coefficients = &coefficients[first * width..][..OUTPUTS * width];
+        let write = |out: &mut [f64], sums: [f32; OUTPUTS]| {
+            (first..).zip(sums).for_each(|(output, sum)| out[output] = intercepts[output] + f64::from(sum));
+        };
+        for (rows, out) in self.rows.chunks(4 * width).zip(self.out.chunks_mut(4 * outputs)) {
+            if rows.len() == 4 * width && !S::IS_SCALAR {
+                let sums = dots::<S, 4, OUTPUTS>(simd, rows, coefficients);
+                out.chunks_mut(outputs).zip(sums).for_each(|(out, sums)| write(out, sums));
+            } else {
+                for (row, out) in rows.chunks(width).zip(out.chunks_mut(outputs)) {
+                    write(out, dots::<S, 1, OUTPUTS>(simd, row, coefficients)[0]);
                 }
             }
         }
@@ -121,29 +138,32 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
 
         #[inline(always)]
         fn with_simd<S: Simd>(self, simd: S) -> f32 {
-            dots::<S, 1>(simd, self.0, self.1)[0]
+            dots::<S, 1, 1>(simd, self.0, self.1)[0][0]
         }
     }
-    Arch::new().dispatch(Dot(a, b))
+    crate::instructions().dispatch(Dot(a, b))
 }
 
-/// The products of `CASES` rows with `coefficients`, each summed in the same order whatever `CASES` is.
+/// The products of each of the `A` rows of `a` with each of the `B` rows of `b`. Each is summed in the same order,
+/// whatever `A` and `B` are.
 #[inline(always)]
-fn dots<S: Simd, const CASES: usize>(simd: S, coefficients: &[f32], rows: &[f32]) -> [f32; CASES] {
-    let width = coefficients.len();
-    let (head, tail) = S::as_simd_f32s(coefficients);
-    let heads: [_; CASES] =
-        core::array::from_fn(|case| &S::as_simd_f32s(&rows[case * width..][..width]).0[..head.len()]);
-    let mut sums = [simd.splat_f32s(0.0); CASES];
-    for (at, &coefficient) in head.iter().enumerate() {
-        for (sum, row) in sums.iter_mut().zip(heads) {
-            *sum = simd.mul_add_e_f32s(coefficient, row[at], *sum);
+fn dots<S: Simd, const A: usize, const B: usize>(simd: S, a: &[f32], b: &[f32]) -> [[f32; B]; A] {
+    let width = a.len() / A;
+    let a: [_; A] = core::array::from_fn(|row| S::as_simd_f32s(&a[row * width..][..width]));
+    let b: [_; B] = core::array::from_fn(|row| S::as_simd_f32s(&b[row * width..][..width]));
+    let mut sums = [[simd.splat_f32s(0.0); B]; A];
+    for at in 0..width / S::F32_LANES {
+        for (sums, (a, _)) in sums.iter_mut().zip(&a) {
+            for (sum, (b, _)) in sums.iter_mut().zip(&b) {
+                *sum = simd.mul_add_e_f32s(a[at], b[at], *sum);
+            }
         }
     }
-    let mut totals = [0.0; CASES];
-    for (case, (total, sum)) in totals.iter_mut().zip(sums).enumerate() {
-        let rest = rows[(case + 1) * width - tail.len()..].iter().zip(tail).map(|(a, b)| a * b).sum::<f32>();
-        *total = simd.reduce_sum_f32s(sum) + rest;
+    let mut totals = [[0.0; B]; A];
+    for ((totals, sums), (_, a_rest)) in totals.iter_mut().zip(sums).zip(a) {
+        for ((total, sum), (_, b_rest)) in totals.iter_mut().zip(sums).zip(b) {
+            *total = simd.reduce_sum_f32s(sum) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>();
+        }
     }
     totals
 }

@@ -4,6 +4,7 @@ use crate::case::Case;
 #[allow(unused_imports)]
 use crate::float::Float;
 use crate::grid::Grid;
+use crate::sweep::Sweep;
 
 /// The statistics of a channel: its count, mean, deviation, least, greatest, first and last value, and mean speed.
 const OF_CHANNEL: usize = 8;
@@ -33,17 +34,7 @@ pub fn statistics(grid: &Grid<'_>, case: Case<'_>, out: &mut [f32]) {
         };
         let (scale, count) = (grid.scaler(index), channel.values.len() as f64);
         let (first, last) = (scale(first), scale(last));
-        let (mut sum, mut squares, mut travel) = (0.0, 0.0, 0.0);
-        let (mut least, mut greatest, mut before) = (first, first, first);
-        for &value in channel.values {
-            let value = scale(value);
-            sum += value - first;
-            squares += (value - first) * (value - first);
-            least = if value < least { value } else { least };
-            greatest = if value > greatest { value } else { greatest };
-            travel += (value - before).abs();
-            before = value;
-        }
+        let Sweep { sum, squares, travel, least, greatest } = Sweep::new(channel.values, scale, first, first);
         let deviation = (squares / count - (sum / count).powi(2)).max(0.0).sqrt();
         let speed = travel / duration.max(1e-6);
         *out = [count, first + sum / count, deviation, least, greatest, first, last, speed].map(|value| value as f32);

@@ -6,7 +6,7 @@
 
 use super::dual::Dual;
 use super::grams::Grams;
-use crate::linalg::{dot, product};
+use crate::linalg::dot;
 use crate::{Error, Supervision};
 
 const STEPS: usize = 2;
@@ -22,9 +22,9 @@ pub(super) fn weigh(
     supervision: &Supervision,
 ) -> Result<Vec<f64>, Error> {
     for _ in 0..STEPS {
-        let dual = Dual::solve(&grams.combine(&gains), penalty, supervision)?;
-        let fits = || grams.half_traces(&product(dual.multipliers.as_ref(), dual.multipliers.transpose()));
-        let (fits, costs) = rayon::join(fits, || grams.half_traces(&dual.precision()));
+        let dual = Dual::solve(grams.combine(&gains, grams.cases()), penalty, supervision)?;
+        let traces = grams.half_traces([dual.multiplier_products(), dual.precision()]);
+        let (fits, costs): (Vec<f64>, Vec<f64>) = traces.into_iter().map(|[fit, cost]| (fit, cost)).unzip();
         let overall = dot(&gains, &fits) / dot(&gains, &costs);
         for ((gain, fit), cost) in gains.iter_mut().zip(fits).zip(costs) {
             let ratio = fit / cost / overall;

@@ -1,16 +1,15 @@
 //! Ridge solved in features, from sums over chunks of cases: O(cases · features² + features³).
 
-use faer::{Mat, MatMut};
+use faer::Mat;
 use rayon::prelude::*;
 
-use super::sums::{STEPS, Sums, System};
-use super::{FeatureSet, Readout, Solution, cases, gram, penalty};
-use crate::linalg::{dot, into_cholesky, product, solve_cholesky, solve_lower};
+use super::bytes::STEPS;
+use super::cholesky::Factor;
+use super::panels::{ADD, BAND, Panel, SIDE, update_tile};
+use super::sums::{Sums, System};
+use super::{Readout, Solution, penalty};
 use crate::selection::at_equal_steps;
 use crate::{Error, Supervision};
-
-/// The cases whose centred features are held at once.
-const STRIP: usize = 192;
 
 /// How the features to keep are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,15 +33,9 @@ pub struct Design {
 }
 
 impl Design {
-    /// Fits a sample as [`fit`](super::fit) does, and keeps at most `size` features.
-    pub fn fit(
-        features: &mut [f32],
-        sets: &[FeatureSet],
-        supervision: &Supervision,
-        size: usize,
-        keep: Keep,
-    ) -> Result<Self, Error> {
-        let Solution { readout, gains, penalty, held_out } = cases::fit(features, sets, supervision)?;
+    /// Keeps at most `size` of the features that a `pilot` has used.
+    pub fn new(pilot: Solution, size: usize, keep: Keep) -> Self {
+        let Solution { readout, gains, penalty, held_out } = pilot;
         let (kept, gains): (Vec<usize>, Vec<f64>) = match keep {
             Keep::MostUsed => {
                 most_used(&readout, &gains, size).into_iter().map(|column| (column, gains[column])).unzip()
@@ -51,7 +44,7 @@ impl Design {
         };
         let total: f64 = gains.iter().sum();
         let gains = gains.iter().map(|gain| (gain / total).max(1e-100)).collect();
-        Ok(Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32, held_out })
+        Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32, held_out }
     }
 
     /// The readout fitted on the sample. Its standardisation is final.
@@ -76,25 +69,26 @@ impl Design {
         let solve = |penalty: f64| {
             let (factor, coefficients) = self.factorise(&system, penalty)?;
             // A case's leave-one-out residual is its residual over 1 − w (|L⁻¹z|² + 1/Σw), for centred z.
-            let leave_out = |(first, mut held_out): (usize, MatMut<'_, f64>)| {
-                let mut centred = self.centred(&system, rows, &Vec::from_iter(first..first + held_out.nrows()));
-                let fitted = product(centred.transpose(), coefficients.as_ref());
-                solve_lower(factor.as_ref(), centred.as_mut());
-                for case in 0..held_out.nrows() {
-                    let column = centred.col_as_slice(case);
-                    let leverage = sample.weights[first + case] * (dot(column, column) + 1.0 / system.total);
-                    for (output, mean) in system.goal_means.iter().enumerate() {
-                        let target = sample.goal.value(first + case, output);
-                        let residual = target - fitted[(case, output)] - mean;
-                        held_out[(case, output)] = target - residual / (1.0 - leverage).max(1e-9);
+            let leave_out = |cases: &[usize]| {
+                let mut centred = centred(&system, rows, cases);
+                let mut outputs = fitted(&system, &coefficients, &centred);
+                factor.solve_forward(&mut centred);
+                for (row, (&case, length)) in
+                    cases.iter().zip(centred.iter().flat_map(Panel::squared_lengths)).enumerate()
+                {
+                    let leverage = sample.weights[case] * (length + 1.0 / system.total);
+                    for (at, output) in outputs.row_mut(row).iter_mut().enumerate() {
+                        let target = sample.goal.value(case, at);
+                        *output = target - (target - *output) / (1.0 - leverage).max(1e-9);
                     }
                 }
+                outputs
             };
             let mut held_out = Mat::zeros(cases, sample.goal.outputs());
-            gram::strips(held_out.as_mut(), STRIP).into_par_iter().for_each(leave_out);
+            fill_rows(&mut held_out, &Vec::from_iter(0..cases), leave_out);
             Ok((sample.validation_error(&held_out), (coefficients, held_out)))
         };
-        let (power, (coefficients, held_out)) = penalty::search(self.power - 1, self.kept.len(), solve)?;
+        let (power, (coefficients, held_out)) = penalty::search(self.power - 1, solve)?;
         Ok(self.solution(&system, &coefficients, power, held_out))
     }
 
@@ -115,59 +109,70 @@ impl Design {
         let systems: Vec<(System, &Vec<usize>)> = sums.into_iter().map(System::from).zip(tested).collect();
         let solve = |penalty: f64| {
             let mut held_out = Mat::from_fn(cases, outputs, |case, output| sample.goal.value(case, output));
-            // Two at a time, since each factor takes twice the memory of its sums.
-            for pair in systems.chunks(2).filter(|_| sample.can_hold_out()) {
-                let solved: Vec<_> =
-                    pair.par_iter().map(|(system, _)| Ok(self.factorise(system, penalty)?.1)).collect();
-                for ((system, tested), coefficients) in pair.iter().zip(solved) {
-                    let coefficients: Mat<f64> = coefficients?;
-                    for strip in tested.chunks(STRIP) {
-                        let fitted = product(self.centred(system, rows, strip).transpose(), coefficients.as_ref());
-                        for (output, mean) in system.goal_means.iter().enumerate() {
-                            strip
-                                .iter()
-                                .enumerate()
-                                .for_each(|(at, &case)| held_out[(case, output)] = mean + fitted[(at, output)]);
-                        }
-                    }
-                }
+            for (system, tested) in systems.iter().filter(|_| sample.can_hold_out()) {
+                let (_, coefficients) = self.factorise(system, penalty)?;
+                fill_rows(&mut held_out, tested, |cases| fitted(system, &coefficients, &centred(system, rows, cases)));
             }
             Ok((sample.validation_error(&held_out), held_out))
         };
-        let (power, held_out) = penalty::search(self.power, usize::MAX, solve)?;
+        let (power, held_out) = penalty::search(self.power, solve)?;
         drop(systems);
         let whole = System::from(whole);
         Ok(self.solution(&whole, &self.factorise(&whole, penalty::penalty(power))?.1, power, held_out))
     }
 
-    /// The Cholesky factor of the penalised system, and its solution.
-    fn factorise(&self, system: &System, penalty: f64) -> Result<(Mat<f64>, Mat<f64>), Error> {
+    /// The Cholesky factor of the penalised system, and its solution, with a row for each output.
+    fn factorise(&self, system: &System, penalty: f64) -> Result<(Factor, Vec<Panel>), Error> {
         Error::check_count("summed features", self.kept.len(), system.gram.size)?;
-        let factor = into_cholesky(system.gram.shifted(|at| penalty * f64::from(STEPS * STEPS) / self.gains[at]))?;
-        let mut coefficients = system.sides.clone();
-        solve_cholesky(factor.as_ref(), coefficients.as_mut());
+        let factor = Factor::new(system.gram.clone(), |at| penalty * f64::from(STEPS * STEPS) / self.gains[at])?;
+        let coefficients = factor.solve(system.sides.ncols(), |output, at| system.sides[(at, output)]);
         Ok((factor, coefficients))
     }
 
-    /// A column for each of some `cases` among `rows`.
-    fn centred(&self, system: &System, rows: &[f32], cases: &[usize]) -> Mat<f64> {
-        let size = self.kept.len();
-        Mat::from_fn(size, cases.len(), |at, case| f64::from(rows[cases[case] * size + at]) - system.feature_means[at])
-    }
-
-    fn solution(&self, system: &System, solved: &Mat<f64>, power: i32, held_out: Mat<f64>) -> Solution {
-        let (width, outputs) = (self.pilot.standardiser.centres.len(), solved.ncols());
-        let (mut coefficients, mut gains) = (vec![0.0; outputs * width], vec![0.0; width]);
+    fn solution(&self, system: &System, solved: &[Panel], power: i32, held_out: Mat<f64>) -> Solution {
+        let (width, mut intercepts) = (self.pilot.standardiser.centres.len(), system.goal_means.clone());
+        let (mut coefficients, mut gains) = (vec![0.0; intercepts.len() * width], vec![0.0; width]);
         for (at, &column) in self.kept.iter().enumerate() {
             gains[column] = self.gains[at];
-            (0..outputs).for_each(|output| coefficients[output * width + column] = solved[(at, output)] as f32 * STEPS);
+            for (output, intercept) in intercepts.iter_mut().enumerate() {
+                let coefficient = Panel::entry(solved, output, at);
+                coefficients[output * width + column] = coefficient as f32 * STEPS;
+                *intercept -= coefficient * system.feature_means[at];
+            }
         }
-        let intercept =
-            |output: usize| system.goal_means[output] - dot(&system.feature_means, solved.col_as_slice(output));
-        let intercepts = (0..outputs).map(intercept).collect();
         let readout = Readout { standardiser: self.pilot.standardiser.clone(), coefficients, intercepts };
         Solution { readout, penalty: penalty::penalty(power), gains, held_out }
     }
+}
+
+/// Fills the rows of some `cases`, from the `outputs` of a band of them at a time.
+fn fill_rows(matrix: &mut Mat<f64>, cases: &[usize], outputs: impl Fn(&[usize]) -> Mat<f64> + Sync + Send) {
+    let bands: Vec<Mat<f64>> = cases.par_chunks(BAND * SIDE).map(outputs).collect();
+    for (&case, row) in cases.iter().zip(bands.iter().flat_map(Mat::row_iter)) {
+        matrix.row_mut(case).copy_from(row);
+    }
+}
+
+/// The centred features of some `cases` among `rows`.
+fn centred(system: &System, rows: &[f32], cases: &[usize]) -> Vec<Panel> {
+    let (size, means) = (system.gram.size, &system.feature_means);
+    let entry = |row: usize, at| means.get(at).map_or(0.0, |&mean| rows[cases[row] * size + at] - mean as f32);
+    Panel::all(cases.len(), size.next_multiple_of(SIDE), entry)
+}
+
+/// The outputs for `centred` features, with a row for each row of their panels.
+fn fitted(system: &System, coefficients: &[Panel], centred: &[Panel]) -> Mat<f64> {
+    let mut outputs = Mat::zeros(centred.len() * SIDE, system.goal_means.len());
+    for (top, cases) in (0..).step_by(SIDE).zip(centred) {
+        for (left, coefficients) in (0..).step_by(SIDE).zip(coefficients) {
+            let mut tile = [[0.0; SIDE]; SIDE];
+            update_tile::<ADD>(&mut tile, &cases.columns, &coefficients.columns);
+            for ((output, mean), column) in system.goal_means.iter().enumerate().skip(left).zip(tile) {
+                (top..).zip(column).for_each(|(row, sum)| outputs[(row, output)] = mean + f64::from(sum));
+            }
+        }
+    }
+    outputs
 }
 
 /// The columns with the largest part in the pilot's penalty.
@@ -177,16 +182,16 @@ fn most_used(pilot: &Readout, gains: &[f64], size: usize) -> Vec<usize> {
         uses.iter_mut().zip(row).for_each(|(used, &coefficient)| *used += f64::from(coefficient).powi(2));
     }
     uses.iter_mut().zip(gains).for_each(|(used, gain)| *used /= gain.max(1e-100));
-    let mut kept: Vec<usize> = (0..gains.len()).collect();
+    let mut kept: Vec<usize> = (0..gains.len()).filter(|&column| gains[column] > 0.0).collect();
     kept.sort_by(|&a, &b| uses[b].total_cmp(&uses[a]));
     kept.truncate(size.max(1));
     kept.sort_unstable();
-    kept
+    if kept.is_empty() { vec![0] } else { kept }
 }
 
 /// Columns at equal steps of their running gain. Each has the gain of those that it stands for.
 fn even_spread(pilot: &Readout, gains: &[f64], size: usize) -> Vec<(usize, f64)> {
-    let varying = || (0..gains.len()).filter(|&column| pilot.standardiser.scales[column] > 0.0);
+    let varying = || (0..gains.len()).filter(|&column| pilot.standardiser.scales[column] > 0.0 && gains[column] > 0.0);
     let step =
         if varying().count() > size { varying().map(|column| gains[column]).sum::<f64>() / size as f64 } else { 0.0 };
     let columns = at_equal_steps(varying().map(|column| (column, gains[column])), step, 0.0);

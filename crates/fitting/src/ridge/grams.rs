@@ -1,9 +1,9 @@
 //! The Gram matrix of each set of features, and their sum under some gains.
 
-use faer::Mat;
 use rayon::prelude::*;
 
-use super::gram::Packed;
+use super::bytes::Bytes;
+use super::panels::{Lower, SIDE, Selection};
 use super::standard::FeatureSet;
 use crate::linalg::vectorised;
 use crate::metrics::mean;
@@ -13,15 +13,21 @@ const PIECE: usize = 2048;
 
 /// The Gram matrix of each set of features, on the same cases.
 pub(super) struct Grams {
-    grams: Vec<Packed<f32>>,
+    grams: Vec<Lower>,
     /// The mean diagonal of each.
     sizes: Vec<f64>,
 }
 
 impl Grams {
-    pub(super) fn new(grams: Vec<Packed<f32>>) -> Self {
-        let size = |gram: &Packed<f32>| mean((0..gram.size).map(|at| f64::from(gram.values[gram.column(at).start])));
-        Self { sizes: grams.iter().map(size).collect(), grams }
+    /// Those of so many `sets`, on the first so many `cases`.
+    pub(super) fn new(bytes: &Bytes, sets: usize, cases: usize) -> Self {
+        let grams: Vec<Lower> =
+            (0..sets).into_par_iter().with_max_len(1).map(|set| bytes.gram(cases, [(set, 1.0)])).collect();
+        Self { sizes: grams.iter().map(|gram| mean(gram.diagonal().map(f64::from))).collect(), grams }
+    }
+
+    pub(super) fn cases(&self) -> usize {
+        self.grams[0].size
     }
 
     /// The gain of each set that gives it its prior share. Constant features get none.
@@ -30,14 +36,15 @@ impl Grams {
         self.normalised(sets.iter().zip(&self.sizes).map(gain).collect())
     }
 
-    /// Those of the given cases, which ascend. Gains mean the same in both.
+    /// Those of the given cases. Gains mean the same in both.
     pub(super) fn select(&self, cases: &[usize]) -> Self {
-        Self { grams: self.grams.par_iter().map(|gram| gram.select(cases)).collect(), sizes: self.sizes.clone() }
+        let selection = Selection::new(cases);
+        Self { grams: self.grams.par_iter().map(|gram| selection.of(gram)).collect(), sizes: self.sizes.clone() }
     }
 
-    /// Σ gain · Gram matrix.
-    pub(super) fn combine(&self, gains: &[f64]) -> Packed<f32> {
-        let mut sum = Packed::zeros(self.grams[0].size);
+    /// Σ gain · Gram matrix, on the first so many `cases`. They are all, or fill whole panels.
+    pub(super) fn combine(&self, gains: &[f64], cases: usize) -> Lower {
+        let mut sum = Lower::zeros(cases);
         sum.values.par_chunks_mut(PIECE).enumerate().for_each(|(piece, sums)| {
             vectorised(
                 #[inline(always)]
@@ -53,16 +60,21 @@ impl Grams {
         sum
     }
 
-    /// Half of tr(M K) for each Gram matrix K. It reads the lower triangle of a symmetric M.
-    pub(super) fn half_traces(&self, matrix: &Mat<f64>) -> Vec<f64> {
-        let mut packed = Vec::with_capacity(self.grams[0].values.len());
-        for at in 0..matrix.ncols() {
-            packed.push(matrix[(at, at)] as f32 / 2.0);
-            packed.extend(matrix.col_as_slice(at)[at + 1..].iter().map(|&value| value as f32));
+    /// For each Gram matrix K, half of tr(M K) for each of two symmetric `matrices` M.
+    pub(super) fn half_traces(&self, mut matrices: [Lower; 2]) -> Vec<[f64; 2]> {
+        // Only the tiles on the diagonal hold both of two mirrored entries.
+        for panel in matrices.iter_mut().flat_map(Lower::panels_mut) {
+            panel.iter_mut().rev().take(SIDE).flatten().for_each(|entry| *entry /= 2.0);
         }
-        let of_gram = |gram: &Packed<f32>| {
-            let pieces = gram.values.chunks(PIECE).zip(packed.chunks(PIECE));
-            pieces.map(|(gram, packed)| f64::from(pathlearn_runtime::dot(gram, packed))).sum()
+        let of_gram = |gram: &Lower| {
+            let mut traces = [0.0; 2];
+            for (piece, values) in gram.values.chunks(PIECE).enumerate() {
+                for (trace, matrix) in traces.iter_mut().zip(&matrices) {
+                    *trace +=
+                        f64::from(pathlearn_runtime::dot(values, &matrix.values[piece * PIECE..][..values.len()]));
+                }
+            }
+            traces
         };
         self.grams.par_iter().map(of_gram).collect()
     }

@@ -2,14 +2,17 @@
 //!
 //! It minimises Σᵢ wᵢ |yᵢ − b − Σⱼ zᵢⱼ cⱼ|² + λ Σⱼ |cⱼ|² / gⱼ over standardised features z. The penalty λ has the least
 //! error with each block of cases held out, in closed form, and the gains g are shared within each [`FeatureSet`] of features.
-//! [`fit`] solves in cases; [`Design`] and [`Sums`] solve in features, a chunk of cases at a time.
+//! A [`Problem`] is solved in cases; [`Design`] and [`Sums`] solve in features, a chunk of cases at a time.
 
+mod byte_products;
+mod bytes;
 mod cases;
+mod cholesky;
 mod dual;
 mod evidence;
 mod features;
-mod gram;
 mod grams;
+mod panels;
 mod penalty;
 mod readout;
 mod standard;
@@ -18,7 +21,7 @@ mod sums;
 mod tests;
 mod weighing;
 
-pub use cases::{fit, fit_bytes};
+pub use cases::{Problem, Weighed, fit, fit_bytes};
 pub use features::{Design, Keep};
 pub use readout::{Readout, Solution};
 pub use standard::{FeatureSet, Standardiser};

@@ -8,23 +8,20 @@ use crate::Error;
 const POWERS: std::ops::RangeInclusive<i32> = -5..=6;
 /// Where a search starts when nothing better is known.
 pub(super) const START: i32 = -3;
-/// Systems up to this size are solved two at a time. Larger ones would double the peak memory.
-pub(super) const SMALL: usize = 1536;
 
 pub(super) fn penalty(power: i32) -> f64 {
     4f64.powi(power)
 }
 
 /// Tries the powers `start` and `start` + 1, walks on while the error falls by 0.2% or more, and returns the last
-/// power with its result. `solve` takes a penalty, solves a system of `size` unknowns, and gives the error and a result.
+/// power with its result. `solve` takes a penalty, and gives the error and a result.
 pub(super) fn search<T: Send>(
     start: i32,
-    size: usize,
     solve: impl Fn(f64) -> Result<(f64, T), Error> + Sync,
 ) -> Result<(i32, T), Error> {
     let start = start.clamp(*POWERS.start(), POWERS.end() - 1);
     let (low, high) = (|| solve(penalty(start)), || solve(penalty(start + 1)));
-    let (mut power, step, mut best) = match if size <= SMALL { rayon::join(low, high) } else { (low(), high()) } {
+    let (mut power, step, mut best) = match rayon::join(low, high) {
         (Ok(low), Ok(high)) if low.0 <= high.0 => (start, -1, low),
         (_, high) => (start + 1, 1, high?),
     };

@@ -14,6 +14,17 @@ pub struct Readout {
 }
 
 impl Readout {
+    /// The part that reads some `columns` of the features.
+    pub fn select(&self, columns: &[usize]) -> Self {
+        let Standardiser { centres, scales } = &self.standardiser;
+        let pick = |row: &[f32]| Vec::from_iter(columns.iter().map(|&column| row[column]));
+        Self {
+            standardiser: Standardiser { centres: pick(centres), scales: pick(scales) },
+            coefficients: self.coefficients.chunks(centres.len()).map(pick).collect::<Vec<_>>().concat(),
+            intercepts: self.intercepts.clone(),
+        }
+    }
+
     /// The form that the runtime applies.
     pub fn view(&self) -> pathlearn_runtime::Readout<'_> {
         let Self { standardiser, coefficients, intercepts } = self;

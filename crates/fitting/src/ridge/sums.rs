@@ -1,21 +1,24 @@
 //! The sums over cases from which the ridge is solved in features.
 
+use std::collections::BTreeMap;
+
 use faer::{Accum, Mat, MatRef};
+use pathlearn_runtime::familiarity::as_byte;
 use rayon::prelude::*;
 
-use super::gram::{self, Packed};
+use super::bytes::{Bytes, STEPS};
+use super::panels::{Lower, SIDE, stored};
 use crate::linalg::{add_scaled, product_into};
 use crate::{Error, Supervision};
 
-/// Standardised features are rounded to whole multiples of 1/`STEPS`, at most 255 of them. Then `DEPTH` products add up
-/// exactly in single precision, and unweighted sums are the same bits however the cases are divided.
-pub(super) const STEPS: f32 = 32.0;
-const DEPTH: usize = 256;
+/// The features, and the cases, that are widened to double precision at a time.
+const WIDENED: usize = 256;
 
 /// Sums over cases of w z zᵀ, w z (y, 1)ᵀ and w (y, 1), for the kept features z. Sums of disjoint cases can be merged.
+/// The features are whole numbers, so unweighted sums are the same bits however the cases are divided.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sums {
-    gram: Packed<f64>,
+    gram: Lower<f64>,
     /// The last row holds the sums of w (y, 1).
     cross: Mat<f64>,
 }
@@ -23,7 +26,7 @@ pub struct Sums {
 impl Sums {
     /// The sums over no cases, for `size` kept features.
     pub fn new(size: usize, outputs: usize) -> Self {
-        Self { gram: Packed::zeros(size), cross: Mat::zeros(size + 1, outputs + 1) }
+        Self { gram: Lower::zeros(size), cross: Mat::zeros(size + 1, outputs + 1) }
     }
 
     /// Adds cases, given by their `rows` from [`reduce`], which are overwritten.
@@ -34,10 +37,16 @@ impl Sums {
         let sides = Mat::from_fn(cases, outputs + 1, |case, at| {
             weights[case] * if at < outputs { goal.value(case, at) } else { 1.0 }
         });
-        gram::strips(self.cross.as_mut(), DEPTH).into_par_iter().for_each(|(first, mut cross)| {
+        let (mut rest, mut strips) = (self.cross.as_mut(), Vec::new());
+        while let height @ 1.. = rest.nrows().min(WIDENED) {
+            let strip;
+            (strip, rest) = rest.split_at_row_mut(height);
+            strips.push((strips.len() * WIDENED, strip));
+        }
+        strips.into_par_iter().for_each(|(first, mut cross)| {
             // The entry past the last feature stays 1.
-            let mut features = Mat::ones(cross.nrows(), DEPTH.min(cases));
-            for (start, rows) in (0..).step_by(DEPTH).zip(rows.chunks(DEPTH * size)) {
+            let mut features = Mat::ones(cross.nrows(), WIDENED.min(cases));
+            for (start, rows) in (0..).step_by(WIDENED).zip(rows.chunks(WIDENED * size)) {
                 for (case, row) in rows.chunks(size).enumerate() {
                     features
                         .col_as_slice_mut(case)
@@ -49,10 +58,17 @@ impl Sums {
                 product_into(cross.as_mut(), Accum::Add, features.subcols(0, count), sides.subrows(start, count), 1.0);
             }
         });
-        for (row, weight) in rows.chunks_mut(size).zip(weights).filter(|(_, weight)| **weight != 1.0) {
-            row.iter_mut().for_each(|value| *value *= weight.sqrt() as f32);
+        let mut by_power = BTreeMap::<i32, Vec<&[f32]>>::new();
+        for (row, &weight) in rows.chunks_mut(size).zip(weights) {
+            let (power, root) = divide_weight(weight);
+            if root < 1.0 {
+                row.iter_mut().for_each(|value| *value *= root);
+            }
+            by_power.entry(power).or_default().push(row);
         }
-        self.gram.add_gram(MatRef::from_column_major_slice(rows, size, cases), DEPTH);
+        let factors = Vec::from_iter(by_power.keys().map(|&power| 2f64.powi(power)).enumerate());
+        let bytes = Bytes::of_features(size, &Vec::from_iter(by_power.into_values()));
+        bytes.gram_into(&mut self.gram, &factors, |sum, value| *sum += value);
         Ok(())
     }
 
@@ -78,17 +94,17 @@ impl Sums {
 
     /// Takes off the front of `values` the sums that [`Self::into_values`] gave.
     pub fn from_values(size: usize, outputs: usize, values: &mut &[f64]) -> Result<Self, Error> {
-        let (expected, found) = (size * (size + 1) / 2 + (size + 1) * (outputs + 1), values.len());
+        let (expected, found) = (stored(size) + (size + 1) * (outputs + 1), values.len());
         let own = values.split_off(..expected).ok_or(Error::Count { what: "summed values", expected, found })?;
-        let (gram, cross) = own.split_at(size * (size + 1) / 2);
+        let (gram, cross) = own.split_at(stored(size));
         let cross = MatRef::from_column_major_slice(cross, size + 1, outputs + 1).to_owned();
-        Ok(Self { gram: Packed { size, values: gram.to_vec() }, cross })
+        Ok(Self { gram: Lower { size, values: gram.to_vec() }, cross })
     }
 }
 
 /// The normal equations of centred features and goals.
 pub(super) struct System {
-    pub(super) gram: Packed<f64>,
+    pub(super) gram: Lower,
     /// Σ w z yᵀ.
     pub(super) sides: Mat<f64>,
     pub(super) feature_means: Vec<f64>,
@@ -98,18 +114,22 @@ pub(super) struct System {
 }
 
 impl From<Sums> for System {
-    fn from(Sums { mut gram, cross }: Sums) -> Self {
+    fn from(Sums { gram, cross }: Sums) -> Self {
         let (size, outputs) = (gram.size, cross.ncols() - 1);
         let total = cross[(size, outputs)].max(1e-300);
         let feature_means: Vec<f64> = cross.col_as_slice(outputs)[..size].iter().map(|sum| sum / total).collect();
-        for (at, mean) in feature_means.iter().enumerate() {
-            let column = gram.column(at);
-            add_scaled(&mut gram.values[column], -total * mean, &feature_means[at..]);
+        let mut centred = Lower::zeros(size);
+        for (index, (panel, means)) in centred.panels_mut().into_iter().zip(feature_means.chunks(SIDE)).enumerate() {
+            for ((column, sums), other) in panel.iter_mut().zip(gram.panel(index)).zip(&feature_means) {
+                for ((entry, sum), mean) in column.iter_mut().zip(sums).zip(means) {
+                    *entry = (sum - total * other * mean) as f32;
+                }
+            }
         }
         let sides =
             Mat::from_fn(size, outputs, |at, output| cross[(at, output)] - feature_means[at] * cross[(size, output)]);
         let goal_means = (0..outputs).map(|output| cross[(size, output)] / total).collect();
-        Self { gram, sides, feature_means, goal_means, total }
+        Self { gram: centred, sides, feature_means, goal_means, total }
     }
 }
 
@@ -119,9 +139,16 @@ pub fn restore(mut rows: Vec<f32>) -> Vec<f32> {
     rows
 }
 
-/// Writes one case's `kept` features in the form that [`Sums`] take, from its standardised `row`.
-pub fn reduce(kept: &[usize], row: &[f32], out: &mut [f32]) {
-    // Adding and removing 1.5 · 2²³ rounds to the nearest whole number.
-    const ROUNDER: f32 = 12_582_912.0;
-    out.iter_mut().zip(kept).for_each(|(out, &column)| *out = (row[column] * STEPS + ROUNDER) - ROUNDER);
+/// Writes one case's `kept` features in the form that [`Sums`] take, from its standardised `row` and its `weight`.
+pub fn reduce(kept: &[usize], row: &[f32], weight: f64, out: &mut [f32]) {
+    let (_, root) = divide_weight(weight);
+    out.iter_mut().zip(kept).for_each(|(out, &column)| *out = row[column]);
+    out.iter_mut().for_each(|out| *out = f32::from(as_byte(*out * root)) / root);
+}
+
+/// A weight as 2^power · root², with a root from 0.7 to 1. Cases of one power are summed together as bytes, so
+/// [`reduce`] rounds their features to what is whole when multiplied by the root.
+fn divide_weight(weight: f64) -> (i32, f32) {
+    let power = weight.log2().ceil();
+    (power as i32, (weight / power.exp2()).sqrt() as f32)
 }

@@ -68,8 +68,34 @@ fn the_solution_in_cases_and_its_held_out_outputs_are_exact() {
     for (cases, weighted, sets) in [(20, false, &one_set[..]), (60, true, &one_set), (1101, true, &sets())] {
         let (features, targets) = problem(cases, weighted);
         for targets in [targets.clone(), in_blocks(targets)] {
-            assert_agrees(&fit(&mut features.clone(), sets, &targets).unwrap(), &features, &targets, 1e-3);
+            let solution = fit(&mut features.clone(), sets, &targets).unwrap();
+            assert_agrees(&solution, &rounded(&solution, &features, &vec![1.0; cases]), &targets, 1e-3);
         }
+    }
+}
+
+#[test]
+fn unused_features_leave_their_gain_to_the_others_of_their_set() {
+    let ((features, targets), sets) = (problem(1030, true), sets());
+    let mut rows = features.clone();
+    let problem = Problem::new(&mut rows, &sets).unwrap();
+    let weighed = problem.weigh(&targets).unwrap();
+    let is_used = Vec::from_iter((0..WIDTH).map(|column| column % 5 != 3));
+    let solution = weighed.solve(&is_used).unwrap();
+    assert_eq!(Vec::from_iter(solution.gains.iter().map(|&gain| gain > 0.0)), is_used);
+    assert!((solution.gains[0] - weighed.gains()[0] * 7.0 / 6.0).abs() < 1e-12);
+    assert_agrees(&solution, &rounded(&solution, &features, &[1.0; 1030]), &targets, 1e-3);
+}
+
+#[test]
+fn copies_with_weights_far_apart_are_still_solved() {
+    let (features, targets) = problem(3, false);
+    let weights = Vec::from_iter((0..600).map(|case| if case < 6 { 1.0 } else { 1e-12 }));
+    let goal = targets.goal.select(&Vec::from_iter((0..600).map(|case| case % 3)));
+    let copies = Supervision::new(goal, Some(&weights), None).unwrap();
+    let solution = fit(&mut features.repeat(200), &sets(), &copies).unwrap();
+    for case in 0..600 {
+        assert!((solution.held_out[(case, 0)] - copies.goal.value(case, 0)).abs() < 1e-2);
     }
 }
 
@@ -80,11 +106,13 @@ fn the_evidence_favours_the_group_that_explains_the_targets() {
     assert!(7.0 * gains[0] > 0.9, "{gains:?}");
 }
 
-fn reduced(design: &Design, features: &[f32]) -> Vec<f32> {
+fn reduced(design: &Design, features: &[f32], weights: &[f64]) -> Vec<f32> {
     let (mut rows, cases) = (features.to_vec(), features.len() / WIDTH);
     design.pilot().view().apply(&mut rows, &mut vec![0.0; 2 * cases]);
     let mut out = vec![0.0; cases * design.kept().len()];
-    rows.chunks(WIDTH).zip(out.chunks_mut(design.kept().len())).for_each(|(row, out)| reduce(design.kept(), row, out));
+    for ((row, out), &weight) in rows.chunks(WIDTH).zip(out.chunks_mut(design.kept().len())).zip(weights) {
+        reduce(design.kept(), row, weight, out);
+    }
     out
 }
 
@@ -92,23 +120,27 @@ fn reduced(design: &Design, features: &[f32]) -> Vec<f32> {
 fn the_solution_in_features_agrees_but_for_the_rounding_of_features() {
     for (size, weighted) in [(WIDTH, false), (12, true)] {
         let (features, targets) = problem(600, weighted);
-        let design =
-            Design::fit(&mut features[..100 * WIDTH].to_vec(), &sets(), &targets.first(100), size, Keep::MostUsed)
-                .unwrap();
+        let design = Design::new(
+            fit(&mut features[..100 * WIDTH].to_vec(), &sets(), &targets.first(100)).unwrap(),
+            size,
+            Keep::MostUsed,
+        );
         assert_eq!(design.kept()[..2], [0, 1]);
-        let (rows, mut sums) = (reduced(&design, &features), Sums::new(size, 2));
+        let (rows, mut sums) = (reduced(&design, &features, &targets.weights), Sums::new(size, 2));
         sums.add(&mut rows.clone(), &targets).unwrap();
         let solution = design.solve(sums, &rows[..250 * size], &targets.first(250)).unwrap();
-        assert_agrees(&solution, &rounded(&solution, &features), &targets, 1e-4);
+        assert_agrees(&solution, &rounded(&solution, &features, &targets.weights), &targets, 1e-4);
     }
 }
 
-/// The solver saw each standardised feature rounded to 1/32, so the direct solution is given the same.
-fn rounded(solution: &Solution, features: &[f32]) -> Vec<f32> {
+/// The solver saw each standardised feature rounded to about 1/16, so the direct solution is given the same.
+fn rounded(solution: &Solution, features: &[f32], weights: &[f64]) -> Vec<f32> {
     let Standardiser { centres, scales } = &solution.readout.standardiser;
     let round = |(at, value): (usize, &f32)| {
         let (centre, scale) = (centres[at % WIDTH], scales[at % WIDTH]);
-        centre + ((value - centre) * scale * 32.0).round_ties_even() / 32.0 / scale
+        let weight = weights[at / WIDTH];
+        let steps = 16.0 * (weight / weight.log2().ceil().exp2()).sqrt() as f32;
+        centre + ((value - centre) * scale * steps).round_ties_even() / steps / scale
     };
     features.iter().enumerate().map(round).collect()
 }
@@ -119,8 +151,8 @@ fn so_does_the_solution_by_folds() {
     // Case 1 is in no fold's training, which is as if it bordered every block.
     let blocks = Blocks::by_key((0..300).map(|case| case % 3)).with_borders([(1, 0), (1, 2)]);
     let targets = Supervision { blocks, ..targets };
-    let design = Design::fit(&mut features.clone(), &sets(), &targets, 20, Keep::EvenSpread).unwrap();
-    let (rows, size) = (reduced(&design, &features), design.kept().len());
+    let design = Design::new(fit(&mut features.clone(), &sets(), &targets).unwrap(), 20, Keep::EvenSpread);
+    let (rows, size) = (reduced(&design, &features, &targets.weights), design.kept().len());
     assert!((10..=20).contains(&size), "{size}");
     let tested: Vec<Vec<usize>> = targets.blocks.list().into_iter().map(|block| block.cases).collect();
     let sums = |cases: &[usize]| {
@@ -130,14 +162,14 @@ fn so_does_the_solution_by_folds() {
     };
     let parts = [&tested[0][..], &tested[1][1..], &tested[2], &[1]].map(sums);
     let solution = design.solve_by_folds(parts.into(), &tested, &rows, &targets).unwrap();
-    assert_agrees(&solution, &rounded(&solution, &features), &targets, 1e-4);
+    assert_agrees(&solution, &rounded(&solution, &features, &targets.weights), &targets, 1e-4);
 }
 
 #[test]
 fn sums_of_features_are_the_same_bits_however_the_cases_are_divided() {
     let (size, cases) = (400, 700);
     let mut rng = Seed(1).rng();
-    let rows: Vec<f32> = (0..size * cases).map(|_| f32::from(rng.random_range(250i16..=255))).collect();
+    let rows: Vec<f32> = (0..size * cases).map(|_| f32::from(rng.random_range(120i16..=127))).collect();
     let sums = |range: std::ops::Range<usize>| {
         let values = Mat::from_fn(range.len(), 1, |at, _| ((range.start + at) % 2) as f64);
         let targets = Supervision::new(Goal::Values(values), None, None).unwrap();
@@ -149,7 +181,7 @@ fn sums_of_features_are_the_same_bits_however_the_cases_are_divided() {
     merged.add_scaled(1.0, &Sums::from_values(size, 1, &mut &sums(123..cases).into_values()[..]).unwrap());
     assert!(merged == sums(0..cases));
     let corner: f64 = rows.chunks(size).map(|row| f64::from(row[0] * row[size - 1])).sum();
-    assert_eq!(merged.into_values()[size - 1], corner);
+    assert_eq!(merged.into_values()[panels::place(size - 1, 0)], corner);
 }
 
 #[test]

@@ -115,17 +115,18 @@ impl Catalogue {
         first: usize,
         bundles: usize,
     ) {
-        let mut pairs = vec![Vec::new(); bundles * BUNDLE];
-        let mut column = first;
+        let mut pairs = vec![[0; OF_PAIR]; bundles * BUNDLE];
+        let (mut column, mut first_row) = (first, 0);
         for pooling in Pooling::ALL {
             for bundle in pairs.chunks_mut(BUNDLE) {
                 for at in 0..pooling.features() {
-                    bundle[at % BUNDLE].push(column);
+                    bundle[at % BUNDLE][first_row + at / BUNDLE] = column;
                     column += 1;
                 }
             }
+            first_row += pooling.features() / BUNDLE;
         }
-        let mut pairs = pairs.iter().map(|columns| array::from_fn(|row| columns[row]));
+        let mut pairs = pairs.into_iter();
         while pairs.len() > 0
             && let Some(bank) = banks.next()
         {
@@ -172,6 +173,22 @@ impl Catalogue {
         of_pairs.chain(of_summaries).chain(self.others.iter().copied()).collect()
     }
 
+    /// The columns of each bank's features.
+    pub fn columns_of_banks(&self) -> impl Iterator<Item = &[usize]> {
+        self.banks.iter().map(|bank| bank.pairs.as_flattened())
+    }
+
+    /// Everything but the banks that have no feature in use.
+    pub fn in_use(&self, is_used: &[bool]) -> Staying {
+        let mut staying = self.all();
+        for (pairs, columns) in staying.pairs.iter_mut().zip(self.columns_of_banks()) {
+            if !columns.iter().any(|&column| is_used[column]) {
+                pairs.clear();
+            }
+        }
+        staying
+    }
+
     /// Everything.
     pub(super) fn all(&self) -> Staying {
         let pairs = self.banks.iter().map(|bank| (0..bank.pairs.len()).collect()).collect();
@@ -179,7 +196,7 @@ impl Catalogue {
     }
 
     /// For each feature of the `narrowed` lift, its column in this one.
-    pub(super) fn sources(&self, staying: &Staying, narrowed: &Lift) -> Vec<usize> {
+    pub fn sources(&self, staying: &Staying, narrowed: &Lift) -> Vec<usize> {
         let (own, mut sources) = (Self::of(narrowed), vec![0; narrowed.width()]);
         own.columns(&own.all()).into_iter().zip(self.columns(staying)).for_each(|(new, old)| sources[new] = old);
         sources

@@ -166,12 +166,5 @@ fn hold_out(pruning: &Pruning<'_>, features: &[f32], supervision: &Supervision) 
 
 /// The solution for a lift whose features are the `sources` among the old one's.
 fn narrowed(solution: Solution, sources: &[usize]) -> Solution {
-    let Readout { standardiser: Standardiser { centres, scales }, coefficients, intercepts } = solution.readout;
-    let coefficients = coefficients.chunks(scales.len()).flat_map(|row| pick(row, sources)).collect();
-    let standardiser = Standardiser { centres: pick(&centres, sources), scales: pick(&scales, sources) };
-    Solution {
-        readout: Readout { standardiser, coefficients, intercepts },
-        gains: pick(&solution.gains, sources),
-        ..solution
-    }
+    Solution { readout: solution.readout.select(sources), gains: pick(&solution.gains, sources), ..solution }
 }

@@ -1,6 +1,6 @@
 //! How far a case lies from the training cases, on a few hundred of its features.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
 #[allow(unused_imports)]
 use crate::float::Float;
@@ -9,8 +9,10 @@ use crate::float::Float;
 pub const MAX_COMPARED: usize = 2048;
 
 /// A standardised feature as a byte, in sixteenths of a deviation.
+#[inline(always)]
 pub fn as_byte(feature: f32) -> i8 {
-    (16.0 * feature + 0.5f32.copysign(feature)) as i8
+    // Adding 1.5 · 2²³ rounds to a whole number, and leaves it in the lowest bits. Unlike `as`, that vectorises.
+    ((16.0 * feature).clamp(-127.0, 127.0) + 12_582_912.0).to_bits() as i8
 }
 
 /// Some training cases, kept as the bytes of some of their features.
@@ -52,7 +54,7 @@ impl Landmarks<'_> {
 
     /// Gives `visit` each landmark's number and its squared distance from a case's `bytes`.
     pub fn each_distance(&self, bytes: &[i8], visit: impl FnMut(usize, f32)) {
-        Arch::new().dispatch(Distances { landmarks: self.bytes, case: bytes, visit });
+        crate::instructions().dispatch(Distances { landmarks: self.bytes, case: bytes, visit });
     }
 }
 

@@ -2,6 +2,7 @@
 
 #[allow(unused_imports)]
 use crate::float::Float;
+use crate::sweep::Sweep;
 
 /// A spread is far out of range at this multiple of the nearest in training, and so is a roughness at its own.
 const FAR_SPREAD: f64 = 3.0;
@@ -45,13 +46,11 @@ impl Tally {
         if let Some(&value) = values.first().filter(|_| self.count == 0.0) {
             (self.first, self.last) = (scale(value), scale(value));
         }
-        for &value in values {
-            let value = scale(value);
-            self.sum += value - self.first;
-            self.squares += (value - self.first) * (value - self.first);
-            self.travel += (value - self.last).abs();
-            self.last = value;
-        }
+        let Sweep { sum, squares, travel, .. } = Sweep::new(values, scale, self.first, self.last);
+        self.sum += sum;
+        self.squares += squares;
+        self.travel += travel;
+        self.last = values.last().copied().map_or(self.last, scale);
         self.count += values.len() as f64;
     }
 

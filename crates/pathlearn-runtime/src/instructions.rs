@@ -1,0 +1,21 @@
+//! The choice of vector instructions.
+
+use pulp::Arch;
+
+/// The widest vector instructions that this processor has.
+///
+/// With `std`, setting `PATHLEARN_NO_AVX512` in the environment holds them to AVX2, so that one machine can time both.
+#[inline]
+pub fn instructions() -> Arch {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    {
+        extern crate std;
+        static CHOSEN: std::sync::LazyLock<Arch> = std::sync::LazyLock::new(|| match Arch::new() {
+            Arch::V4(simd) if std::env::var_os("PATHLEARN_NO_AVX512").is_some() => Arch::V3(*simd),
+            widest => widest,
+        });
+        *CHOSEN
+    }
+    #[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+    Arch::new()
+}
