@@ -39,10 +39,11 @@ fn headlines(evaluation: &Evaluation) -> Vec<(usize, f64)> {
     results.targets.iter().map(|target| (target.cases.len(), target.evaluation.headline().1)).collect()
 }
 
+/// The larger set is solved in features.
 #[test]
 fn each_number_is_fitted_about_as_well_as_alone() {
     let test = changed(2, 300, |row| row);
-    for cases in [90, 300] {
+    for cases in [90, 1700] {
         let (train, target, truth) = (changed(1, cases, |row| row), values(cases), values(300));
         let together = headlines(&fit(&train, &target).evaluate(&test, &truth).unwrap());
         let (Target::Several(columns), Target::Several(truths)) = (&target, &truth) else { panic!() };
@@ -52,6 +53,20 @@ fn each_number_is_fitted_about_as_well_as_alone() {
             assert!(known == truth.cases.len() && rmse < 1.25 * alone, "{cases} {}: {rmse} and {alone}", column.name);
         }
     }
+}
+
+/// Five columns have gaps of their own, so they take two passes. The groups are held out in folds.
+#[test]
+fn many_labels_of_many_grouped_cases_are_all_learnt() {
+    let column = |at: usize, cases: usize| {
+        let label = |case: usize| if case % 7 == at { "" } else { ["0", "1"][usize::from(case % 3 == at % 3)] };
+        Column::labels(format!("label {at}"), &Vec::from_iter((0..cases).map(label)))
+    };
+    let target = |cases| Target::Several([0, 1, 2, 3, 7, 8].map(|at| column(at, cases)).into());
+    let (train, groups) = (changed(1, 1100, |row| row), Vec::from_iter((0..1100).map(|case| (case / 50).to_string())));
+    let cases = pathlearn::Cases { groups: Some(&groups), ..(&train).into() };
+    let model = Model::fit(cases, &target(1100), None, &Settings { effort: Some(0.1), ..Settings::default() }).unwrap();
+    assert_eq!(model.evaluate(&testing(), &target(30)).unwrap().figures()[1], ("exact_match", 1.0));
 }
 
 #[test]

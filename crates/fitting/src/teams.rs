@@ -40,6 +40,20 @@ impl Team {
         }
         Self { outputs, supervision: Supervision { goal, weights, validation_weights, blocks: whole.blocks.clone() } }
     }
+
+    /// The same team on other cases, whose goal has the same aims.
+    pub fn on(&self, whole: &Supervision) -> Self {
+        let Goal::Several(aims) = &whole.goal else {
+            return Self { outputs: self.outputs.clone(), supervision: whole.clone() };
+        };
+        Self::new(&Vec::from_iter(aims.iter().filter(|aim| self.outputs.contains(&aim.outputs.start))), whole)
+    }
+
+    /// Its part in one case's squared error, from the `scores` of all aims. A gap has none.
+    pub fn squared_error(&self, case: usize, scores: &[f64]) -> f64 {
+        let own = self.outputs.iter().map(|&output| scores[output]);
+        if self.supervision.weights[case] > GAP { self.supervision.goal.squared_error(case, own) } else { 0.0 }
+    }
 }
 
 /// Divides the goal's outputs into teams, and has `solve` fit each. A goal of one aim is one team.
@@ -47,8 +61,17 @@ pub fn solve(
     supervision: &Supervision,
     solve: impl Fn(&Supervision) -> Result<Solution, Error>,
 ) -> Result<Vec<(Team, Solution)>, Error> {
+    solve_sample(supervision, &supervision.goal, solve)
+}
+
+/// As [`solve`], for a sample of the cases of a `whole` goal. Each team's aims have equal weights on all of those.
+pub fn solve_sample(
+    supervision: &Supervision,
+    whole: &Goal,
+    solve: impl Fn(&Supervision) -> Result<Solution, Error>,
+) -> Result<Vec<(Team, Solution)>, Error> {
     let solved = |team: Team| solve(&team.supervision).map(|solution| (team, solution));
-    let Goal::Several(aims) = &supervision.goal else {
+    let (Goal::Several(aims), Goal::Several(whole)) = (&supervision.goal, whole) else {
         let outputs = (0..supervision.goal.outputs()).collect();
         return Ok(vec![solved(Team { outputs, supervision: supervision.clone() })?]);
     };
@@ -56,7 +79,7 @@ pub fn solve(
         return aims.iter().map(|aim| solved(Team::new(&[aim], supervision))).collect();
     }
     let mut teams = Vec::new();
-    for alike in grouped(aims.iter().map(|aim| (&aim.weights, aim))) {
+    for alike in grouped(whole.iter().map(|aim| &aim.weights).zip(aims)) {
         let (together, first_try) = solved(Team::new(&alike, supervision))?;
         let band = |aim: &Aim| UNEXPLAINED.partition_point(|&edge| edge < unexplained(aim, &together, &first_try));
         let bands = grouped(alike.iter().map(|&aim| (band(aim), aim)));

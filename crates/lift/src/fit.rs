@@ -2,7 +2,7 @@
 
 use fitting::folds::Fold;
 use fitting::ridge::{self, Solution};
-use fitting::{Assessment, HeldOut, Seed, Supervision, teams};
+use fitting::{Assessment, Goal, HeldOut, Seed, Supervision, teams};
 use pathlearn_runtime::CovariateKind;
 use paths::{ChunkSize, Store, Subset};
 
@@ -22,6 +22,8 @@ const CROSSOVER: f64 = 3072.0;
 pub(crate) const PILOT: usize = 1024;
 /// The cases whose held-out errors choose a large fit's penalty and calibrate it.
 pub(crate) const SAMPLED: usize = 2048;
+/// The most teams of aims that one pass sums for. Each has sums of its own, which take most of the memory.
+pub(crate) const TEAMS_A_PASS: usize = 4;
 /// Where cases depend on one another, a large fit holds out this many folds.
 pub(crate) const FOLDS: usize = 5;
 
@@ -144,7 +146,11 @@ impl<'a> Fit<'a> {
         } else {
             let rows = 4 * size * (ChunkSize::FIT.cases + SAMPLED);
             let systems = self.folds.as_ref().map_or(12, |folds| 4 * (folds.len() + 2) + 16) * size * size;
-            let in_features = systems + rows + 8 * outputs * (width + 4 * (size + SAMPLED));
+            // Each further team in a pass has rows and sums of its own.
+            let aims = if let Goal::Several(aims) = &self.supervision.goal { aims.len() } else { 1 };
+            let sums = 4 * self.folds.as_ref().map_or(1, |folds| folds.len() + 1) * size * size;
+            let of_teams = (aims.min(TEAMS_A_PASS) - 1) * (rows + sums);
+            let in_features = systems + rows + of_teams + 8 * outputs * (width + 4 * (size + SAMPLED));
             in_features.max(ridge::fit_bytes(PILOT, &sets, outputs))
         };
         let scratch = 4 * (self.lift.view().room(f64::INFINITY) + pathlearn_runtime::BATCH * width);
@@ -152,12 +158,9 @@ impl<'a> Fit<'a> {
         solving.max(choosing) + 3 * self.store.chunk_bytes() + (rayon::current_num_threads() + 4) * scratch
     }
 
-    /// Fits and calibrates the readout. With many cases, `run` is called once to do the [`Pass`] over them, be it with
+    /// Fits and calibrates the readout. With many cases, `run` is called to do each [`Pass`] over them, be it with
     /// [`Pass::run`] or on other machines.
-    pub fn finish<E: From<Error>>(
-        mut self,
-        run: impl FnOnce(&Pass) -> Result<Totals, E>,
-    ) -> Result<(Lifted, Report), E> {
+    pub fn finish<E: From<Error>>(mut self, run: impl Fn(&Pass) -> Result<Totals, E>) -> Result<(Lifted, Report), E> {
         let solved = match self.budget {
             Some(budget) => self.solve_small(budget, run)?,
             None if self.holds_all_cases() => self.solve_in_cases()?,

@@ -1,9 +1,9 @@
-//! The one pass that a large fit makes over all its cases. Parts of it can run anywhere, with the same result.
+//! The pass that a large fit makes over all its cases. Parts of it can run anywhere, with the same result.
 
-use fitting::Supervision;
 use fitting::ridge::{self, Sums};
+use fitting::teams::Team;
 use pathlearn_runtime::BATCH;
-use paths::{ChunkSize, Paths, Store};
+use paths::{ChunkSize, Store};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -14,10 +14,8 @@ use crate::model::Lifted;
 pub struct Pass {
     /// A model fitted on a sample. Its standardisation is final, and it has every bank that the final model needs.
     pub pilot: Lifted,
-    /// The columns of its features that the final model uses.
-    pub kept: Vec<usize>,
-    /// The goal and weight of each case.
-    pub supervision: Supervision,
+    /// Each team of aims, with the columns of the pilot's features that its readout uses. One target is one team.
+    pub teams: Vec<(Team, Vec<usize>)>,
     /// Cases that are held out together are summed apart from the others. This is the part that each case is added to.
     pub part_of: Vec<usize>,
     /// The number of parts.
@@ -27,8 +25,8 @@ pub struct Pass {
 /// What the pass gathers.
 #[derive(Clone, Debug)]
 pub struct Totals {
-    /// Those of each part. The sums of disjoint cases add up.
-    pub sums: Vec<Sums>,
+    /// For each team, those of each part. The sums of disjoint cases add up.
+    pub sums: Vec<Vec<Sums>>,
     /// The pilot's squared error on each case.
     pub errors: Vec<f64>,
 }
@@ -36,44 +34,49 @@ pub struct Totals {
 impl Pass {
     /// Goes over the cases, a chunk at a time.
     pub fn run(&self, store: &dyn Store) -> Result<Totals, Error> {
-        let mut totals = Totals { sums: Vec::new(), errors: vec![0.0; store.cases()] };
+        let blank = |(team, kept): &(Team, Vec<usize>)| vec![Sums::new(kept.len(), team.outputs.len()); self.parts];
+        let mut totals = Totals { sums: self.teams.iter().map(blank).collect(), errors: vec![0.0; store.cases()] };
         for part in 0..self.parts {
             let cases: Vec<usize> = (0..store.cases()).filter(|&case| self.part_of[case] == part).collect();
-            let mut sums = Sums::new(self.kept.len(), self.supervision.goal.outputs());
             for chunk in store.chunks(&cases, ChunkSize::FIT) {
-                let supervision = self.supervision.select(chunk);
-                let (mut rows, errors) = self.reduce(&store.load(chunk)?, &supervision)?;
-                sums.add(&mut rows, &supervision)?;
+                let (rows, errors) = self.reduce(store, chunk)?;
+                for (((team, _), sums), mut rows) in self.teams.iter().zip(&mut totals.sums).zip(rows) {
+                    sums[part].add(&mut rows, &team.supervision.select(chunk))?;
+                }
                 chunk.iter().zip(errors).for_each(|(&case, error)| totals.errors[case] = error);
             }
-            totals.sums.push(sums);
         }
         Ok(totals)
     }
 
-    /// The kept features of some cases, a row a case.
-    pub(crate) fn rows(&self, store: &dyn Store, cases: &[usize]) -> Result<Vec<f32>, Error> {
-        let mut rows = Vec::with_capacity(cases.len() * self.kept.len());
+    /// For each team, its kept features of some cases, a row a case.
+    pub(crate) fn rows(&self, store: &dyn Store, cases: &[usize]) -> Result<Vec<Vec<f32>>, Error> {
+        let mut all = Vec::from_iter(self.teams.iter().map(|(_, kept)| Vec::with_capacity(cases.len() * kept.len())));
         for chunk in store.chunks(cases, ChunkSize::FIT) {
-            rows.extend(self.reduce(&store.load(chunk)?, &self.supervision.select(chunk))?.0);
+            all.iter_mut().zip(self.reduce(store, chunk)?.0).for_each(|(all, rows)| all.extend(rows));
         }
-        Ok(rows)
+        Ok(all)
     }
 
-    /// The kept features of each case, and the pilot's squared error on it.
-    fn reduce(&self, paths: &Paths<'_>, supervision: &Supervision) -> Result<(Vec<f32>, Vec<f64>), Error> {
-        let (pilot, kept, goal) = (self.pilot.view(), &self.kept, &supervision.goal);
-        let (mut rows, mut errors) = (vec![0.0; paths.len() * kept.len()], vec![0.0; paths.len()]);
-        let batches = rows.par_chunks_mut(BATCH * kept.len()).zip(errors.par_chunks_mut(BATCH)).enumerate();
-        self.pilot.each_batch(paths, batches, |cases, scratch, (batch, (rows, errors))| {
-            let mut scores = vec![0.0; cases.len() * goal.outputs()];
+    /// As [`Self::rows`] for one `chunk`, with the pilot's squared error on each case.
+    fn reduce(&self, store: &dyn Store, chunk: &[usize]) -> Result<(Vec<Vec<f32>>, Vec<f64>), Error> {
+        let (pilot, mut errors) = (self.pilot.view(), vec![0.0; chunk.len()]);
+        let mut rows = Vec::from_iter(self.teams.iter().map(|(_, kept)| vec![0.0; chunk.len() * kept.len()]));
+        // Each batch gets its own piece of every team's rows.
+        let mut pieces = Vec::from_iter(chunk.chunks(BATCH).map(|_| Vec::new()));
+        for (rows, (_, kept)) in rows.iter_mut().zip(&self.teams) {
+            pieces.iter_mut().zip(rows.chunks_mut(BATCH * kept.len())).for_each(|(all, piece)| all.push(piece));
+        }
+        let batches = chunk.par_chunks(BATCH).zip(pieces).zip(errors.par_chunks_mut(BATCH));
+        self.pilot.each_batch(&store.load(chunk)?, batches, |cases, scratch, ((batch, pieces), errors)| {
+            let mut scores = vec![0.0; cases.len() * pilot.outputs()];
             let features = pilot.scores(cases, scratch, &mut scores);
-            let of_cases = features.chunks(features.len() / cases.len()).zip(&supervision.weights[batch * BATCH..]);
-            for ((features, &weight), row) in of_cases.zip(rows.chunks_mut(kept.len())) {
-                ridge::reduce(kept, features, weight, row);
-            }
-            for ((error, scores), case) in errors.iter_mut().zip(scores.chunks(goal.outputs())).zip(batch * BATCH..) {
-                *error = goal.squared_error(case, scores.iter().copied());
+            for ((team, kept), piece) in self.teams.iter().zip(pieces) {
+                let of_cases = features.chunks(features.len() / cases.len()).zip(scores.chunks(pilot.outputs()));
+                for (at, ((features, scores), row)) in of_cases.zip(piece.chunks_mut(kept.len())).enumerate() {
+                    ridge::reduce(kept, features, team.supervision.weights[batch[at]], row);
+                    errors[at] += team.squared_error(batch[at], scores);
+                }
             }
         })?;
         Ok((rows, errors))

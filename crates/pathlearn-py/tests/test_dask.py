@@ -89,3 +89,12 @@ def test_covariates_give_the_model_of_one_machine(client, job):
     parts = [(cases[:900], y[:900]), (cases[900:], y[900:])]
     found = pathlearn.dask.predict_proba(pathlearn.dask.fit(MODEL, parts), parts)
     assert np.array_equal(found, pl.PathClassifier(effort=0.1).fit(cases, y).predict_proba(cases))
+
+
+def test_several_labels_with_gaps_give_the_model_of_one_machine(client, job):
+    X, y, _ = job
+    labels = np.stack([y == 0, np.where(np.arange(CASES) % 4, y, np.nan)], axis=1)
+    parts = [(X[:900], labels[:900]), (X[900:], labels[900:])]
+    found = pathlearn.dask.predict_proba(pathlearn.dask.fit(MODEL, parts), parts)
+    expected = pl.PathClassifier(effort=0.1).fit(X, labels).predict_proba(X)
+    assert np.allclose(np.hstack(found), np.hstack(expected), atol=1e-4)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fitting::ridge::Sums;
+use fitting::teams::Team;
 use fitting::{Blocks, Goal, Supervision};
 use lift::{Pass, Totals};
 use paths::{CovariateRows, Store, WithCovariates};
@@ -95,8 +96,10 @@ impl Workers<'_> {
             errors.extend(Archive::from_bytes(&reply)?.get::<f64>("errors")?);
         }
         Error::check_count("cases in the partitions", self.store.cases(), errors.len())?;
-        let part = |_| Sums::from_values(pass.kept.len(), pass.supervision.goal.outputs(), &mut sums);
-        Ok(Totals { sums: (0..pass.parts).map(part).collect::<Result<_, _>>()?, errors })
+        let of_team = |(team, kept): &(Team, Vec<usize>)| {
+            (0..pass.parts).map(|_| Sums::from_values(kept.len(), team.outputs.len(), &mut sums)).collect()
+        };
+        Ok(Totals { sums: pass.teams.iter().map(of_team).collect::<Result<_, _>>()?, errors })
     }
 }
 
@@ -132,7 +135,7 @@ pub fn run_job(job: &[u8], cases: &dyn Store) -> Result<JobResult, Error> {
             Error::check_count("numbers for the covariates", width * cases.cases(), numbers.len())?;
             let totals = run_pass(&pass, cases, &screen, &CovariateRows::new(width, numbers))?;
             reply.put("errors", &totals.errors);
-            sums = totals.sums.into_iter().flat_map(Sums::into_values).collect();
+            sums = totals.sums.into_iter().flatten().flat_map(Sums::into_values).collect();
         }
     }
     Ok(JobResult { sums, replies: vec![reply.into_bytes()?] })
@@ -145,36 +148,44 @@ fn run_pass(pass: &Pass, given: &dyn Store, screen: &Screen, rows: &CovariateRow
 fn put_pass(job: &mut Archive<'_>, pass: &Pass, screen: &Screen, cases: Range<usize>) {
     job.put_value("screen", screen);
     lifted::put_model(job, &pass.pilot);
-    job.put_indices("kept", pass.kept.iter().copied());
-    job.put("weights", &pass.supervision.weights[cases.clone()]);
     job.put_indices("part_of", pass.part_of[cases.clone()].iter().copied());
     job.put_value("parts", pass.parts);
-    job.put_value("classifies", matches!(pass.supervision.goal, Goal::Classes { .. }));
-    match pass.supervision.goal.select(&Vec::from_iter(cases)) {
-        Goal::Classes { labels, .. } => job.put_indices("labels", labels),
-        Goal::Values(values) => job.put_matrix("values", values.as_ref()),
-        several @ Goal::Several(_) => {
-            let value = |case, at| if several.is_known(case, at) { several.value(case, at) } else { 0.0 };
-            job.put_matrix("values", faer::Mat::from_fn(several.cases(), several.outputs(), value).as_ref());
+    job.put_value("teams", pass.teams.len());
+    for (at, (team, kept)) in pass.teams.iter().enumerate() {
+        let part = |name: &str| format!("team.{at}.{name}");
+        job.put_indices(&part("kept"), kept.iter().copied());
+        job.put_indices(&part("outputs"), team.outputs.iter().copied());
+        job.put(&part("weights"), &team.supervision.weights[cases.clone()]);
+        job.put_value(&part("classifies"), team.supervision.goal.classifies());
+        match team.supervision.goal.select(&Vec::from_iter(cases.clone())) {
+            Goal::Classes { labels, .. } => job.put_indices(&part("labels"), labels),
+            Goal::Values(values) => job.put_matrix(&part("values"), values.as_ref()),
+            Goal::Several(_) => unreachable!("a team's goal is one of the others"),
         }
     }
 }
 
 fn pass(job: &Archive<'_>, cases: usize) -> Result<Pass, Error> {
-    let (pilot, kept) = (lifted::model(job)?, job.indices("kept")?);
-    let (weights, part_of) = (job.get::<f64>("weights")?, job.indices("part_of")?);
-    let goal = match job.value("classifies")? {
-        true => Goal::Classes { labels: job.indices("labels")?, classes: pilot.view().outputs() },
-        false => Goal::Values(job.matrix("values")?),
+    let (pilot, part_of) = (lifted::model(job)?, job.indices("part_of")?);
+    Error::check_count("cases", part_of.len(), cases)?;
+    let team = |at: usize| {
+        let part = |name: &str| format!("team.{at}.{name}");
+        let (kept, outputs) = (job.indices(&part("kept"))?, job.indices(&part("outputs"))?);
+        let weights = job.get::<f64>(&part("weights"))?;
+        let goal = match job.value(&part("classifies"))? {
+            true => Goal::Classes { labels: job.indices(&part("labels"))?, classes: outputs.len() },
+            false => Goal::Values(job.matrix(&part("values"))?),
+        };
+        [goal.cases(), weights.len()].into_iter().try_for_each(|known| Error::check_count("cases", known, cases))?;
+        Error::check_count("outputs", goal.outputs(), outputs.len())?;
+        let are_below = |places: &[usize], end: usize| !places.is_empty() && places.iter().all(|&place| place < end);
+        if !are_below(&kept, pilot.view().lift.width()) || !are_below(&outputs, pilot.view().outputs()) {
+            return Err(Error::damaged("it keeps features or outputs that do not exist"));
+        }
+        let supervision =
+            Supervision { goal, validation_weights: weights.clone(), weights, blocks: Blocks::independent(cases) };
+        Ok((Team { outputs, supervision }, kept))
     };
-    [goal.cases(), weights.len(), part_of.len()]
-        .into_iter()
-        .try_for_each(|known| Error::check_count("cases", known, cases))?;
-    Error::check_count("outputs", goal.outputs(), pilot.view().outputs())?;
-    if kept.is_empty() || kept.iter().any(|&column| column >= pilot.view().lift.width()) {
-        return Err(Error::damaged("it keeps features that do not exist"));
-    }
-    let supervision =
-        Supervision { goal, validation_weights: weights.clone(), weights, blocks: Blocks::independent(cases) };
-    Ok(Pass { pilot, kept, supervision, part_of, parts: job.value("parts")? })
+    let teams = (0..job.value("teams")?).map(team).collect::<Result<_, Error>>()?;
+    Ok(Pass { pilot, teams, part_of, parts: job.value("parts")? })
 }

@@ -87,7 +87,7 @@ impl Fit<'_> {
     pub(crate) fn solve_small<E: From<Error>>(
         &mut self,
         mut budget: Budget,
-        run: impl FnOnce(&Pass) -> Result<Totals, E>,
+        run: impl Fn(&Pass) -> Result<Totals, E>,
     ) -> Result<Solved, E> {
         // The large fit has the same pilot. It holds out other cases, or else the choice is by gains alone.
         let cases = if self.holds_all_cases() { self.order.clone() } else { self.pilot() };

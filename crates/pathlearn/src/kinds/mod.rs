@@ -38,7 +38,7 @@ impl Fitted {
         settings: &Settings,
         prepare: impl FnOnce(lift::Fit<'_>) -> Result<lift::Fit<'_>, Error>,
         allow: impl FnOnce(usize) -> Result<(), Error>,
-        run: impl FnOnce(&Pass) -> Result<Totals, Error>,
+        run: impl Fn(&Pass) -> Result<Totals, Error>,
     ) -> Result<(Self, Findings), Error> {
         if settings.kind == Kind::Lifted {
             let effort = settings.effort.unwrap_or(lift::Settings::default().effort);
