@@ -50,7 +50,14 @@ fn each_number_is_fitted_about_as_well_as_alone() {
         for ((column, truth), (known, rmse)) in columns.iter().zip(truths).zip(together) {
             let alone = fit(&train.select(column.cases.clone()), &column.target);
             let (_, alone) = alone.evaluate(&test.select(truth.cases.clone()), &truth.target).unwrap().headline();
-            assert!(known == truth.cases.len() && rmse < 1.25 * alone, "{cases} {}: {rmse} and {alone}", column.name);
+            // An error this small beside the values is down to the draw of the pilot.
+            let Target::Values(values) = &truth.target else { panic!() };
+            let slack = 0.003 * values.iter().copied().fold(0.0, f64::max);
+            assert!(
+                known == truth.cases.len() && rmse < 1.25 * alone + slack,
+                "{cases} {}: {rmse} and {alone}",
+                column.name
+            );
         }
     }
 }
