@@ -7,6 +7,8 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use pathlearn_runtime::committee::Node;
+use pathlearn_runtime::instructions;
+use pulp::{Simd, WithSimd};
 use rand::RngExt;
 
 use crate::Rng;
@@ -170,26 +172,51 @@ impl Table {
     /// squared error is left. It is 0 where all cases lie on one side.
     #[inline(always)]
     fn merits(&self, bundle: &[Lanes], cases: &[u32], thresholds: &Lanes, centre: f32) -> Lanes {
-        let (mut weights, mut squares) = ([[0.0; LANES]; 2], [[0.0; LANES]; 2]);
-        let output = |&case: &u32| self.cases[case as usize].output;
-        for of_one_output in cases.chunk_by(|a, b| output(a) == output(b)) {
-            let (mut sums, mut total) = ([0.0; LANES], 0.0);
-            for &case in of_one_output {
-                let (values, Example { value, weight, .. }) = (&bundle[case as usize], self.cases[case as usize]);
-                let amount = weight * (value - centre);
-                let is_above: [bool; LANES] = from_fn(|lane| values[lane] > thresholds[lane]);
-                weights[0] = from_fn(|lane| weights[0][lane] + if is_above[lane] { weight } else { 0.0 });
-                weights[1] = from_fn(|lane| weights[1][lane] + if is_above[lane] { 0.0 } else { weight });
-                sums = from_fn(|lane| sums[lane] + if is_above[lane] { amount } else { 0.0 });
+        instructions().dispatch(Merits { examples: &self.cases, bundle, cases, thresholds, centre })
+    }
+}
+
+/// The arguments of [`Table::merits`]. Left to itself, the compiler takes these lanes apart.
+struct Merits<'a> {
+    examples: &'a [Example],
+    bundle: &'a [Lanes],
+    cases: &'a [u32],
+    thresholds: &'a Lanes,
+    centre: f32,
+}
+
+impl WithSimd for Merits<'_> {
+    type Output = Lanes;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Lanes {
+        let Self { examples, bundle, cases, thresholds, centre } = self;
+        let (mut merits, zero) = ([0.0; LANES], simd.splat_f32s(0.0));
+        for (part, merits) in S::as_mut_simd_f32s(&mut merits).0.iter_mut().enumerate() {
+            let thresholds = S::as_simd_f32s(thresholds).0[part];
+            // Above the threshold, and below it.
+            let (mut weights, mut squares) = ([zero; 2], [zero; 2]);
+            let (mut sums, mut total) = (zero, 0.0);
+            for (at, &case) in cases.iter().enumerate() {
+                let Example { value, weight, output } = examples[case as usize];
+                let is_above = simd.greater_than_f32s(S::as_simd_f32s(&bundle[case as usize]).0[part], thresholds);
+                let (amount, weight) = (weight * (value - centre), simd.splat_f32s(weight));
+                weights[0] = simd.add_f32s(weights[0], simd.select_f32s(is_above, weight, zero));
+                weights[1] = simd.add_f32s(weights[1], simd.select_f32s(is_above, zero, weight));
+                sums = simd.add_f32s(sums, simd.select_f32s(is_above, simd.splat_f32s(amount), zero));
                 total += amount;
+                if cases.get(at + 1).is_none_or(|&next| examples[next as usize].output != output) {
+                    let below = simd.sub_f32s(simd.splat_f32s(total), sums);
+                    squares[0] = simd.add_f32s(squares[0], simd.mul_f32s(sums, sums));
+                    squares[1] = simd.add_f32s(squares[1], simd.mul_f32s(below, below));
+                    (sums, total) = (zero, 0.0);
+                }
             }
-            squares[0] = from_fn(|lane| squares[0][lane] + sums[lane] * sums[lane]);
-            squares[1] = from_fn(|lane| squares[1][lane] + (total - sums[lane]) * (total - sums[lane]));
+            let merit = simd.add_f32s(simd.div_f32s(squares[0], weights[0]), simd.div_f32s(squares[1], weights[1]));
+            *merits =
+                simd.select_f32s(simd.greater_than_f32s(simd.min_f32s(weights[0], weights[1]), zero), merit, zero);
         }
-        from_fn(|lane| {
-            let merit = squares[0][lane] / weights[0][lane] + squares[1][lane] / weights[1][lane];
-            if weights[0][lane].min(weights[1][lane]) > 0.0 { merit } else { 0.0 }
-        })
+        merits
     }
 }
 
