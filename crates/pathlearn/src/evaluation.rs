@@ -6,12 +6,8 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 use fitting::metrics;
 use paths::pick;
-use serde::{Serialize, Serializer};
 
-use crate::{
-    Cases, ClassResults, Column, Conformal, Covered, Detections, Error, Model, Outcome, Predictions, Target, Task,
-    Unfamiliar, listing,
-};
+use crate::{ClassResults, Column, Conformal, Covered, Detections, Error, Outcome, Predictions, Target, Task, listing};
 
 /// A model's answers on cases whose truth is known. It serialises as its figures, with `null` for an undefined one.
 #[derive(Clone, Debug)]
@@ -63,58 +59,13 @@ impl ValueResults {
     }
 }
 
-impl Model {
-    /// Compares the predictions for `cases` with their `target`. A label that the model does not know is an error made.
-    /// To a detector, it is a novel case.
-    pub fn evaluate<'a>(&self, cases: impl Into<Cases<'a>>, target: &Target) -> Result<Evaluation, Error> {
-        self.evaluate_counting(cases.into(), target, &mut Unfamiliar::default())
-    }
-
-    /// As [`Self::evaluate`], and counts the unfamiliar cases.
-    pub fn evaluate_counting(
-        &self,
-        cases: Cases<'_>,
-        target: &Target,
-        unfamiliar: &mut Unfamiliar,
-    ) -> Result<Evaluation, Error> {
-        self.evaluate_with(cases, target, |first, predictions| {
-            unfamiliar.add(self, predictions, |case| cases.id(first + case))
-        })
-    }
-
-    /// As [`Self::evaluate`]. `visit` gets the predictions of each chunk, with the position of its first case.
-    pub(crate) fn evaluate_with(
-        &self,
-        cases: Cases<'_>,
-        target: &Target,
-        mut visit: impl FnMut(usize, &Predictions),
-    ) -> Result<Evaluation, Error> {
-        let conformal = self.usual_conformal();
-        let mut evaluation = Evaluation::of(&self.outcomes());
-        target.check(cases.len())?;
-        if let Some(level) = self.novel_below() {
-            evaluation = Evaluation::Novelty(Detections::at_level(level));
-        }
-        let by_label = self.normal_labels().filter(|_| target.classes().is_some());
-        let by_label = by_label.map(|normal| target.normal_if(normal)).transpose()?;
-        let target = by_label.as_ref().unwrap_or(target);
-        for chunk in self.predict_in_chunks(cases)? {
-            let (range, predictions) = chunk?;
-            visit(range.start, &predictions);
-            evaluation.add(predictions.as_ref(), &target.select(&Vec::from_iter(range)))?;
-            conformal.iter().for_each(|conformal| evaluation.cover(&predictions, |_| conformal));
-        }
-        Ok(evaluation)
-    }
-}
-
 impl Evaluation {
-    /// No cases yet, for a model with these [`Model::classes`].
+    /// No cases yet, for a model with these [`Model::classes`](crate::Model::classes).
     pub fn new(classes: Option<&[String]>) -> Self {
         classes.map_or(Self::Values(ValueResults::default()), |names| Self::Classes(ClassResults::new(names)))
     }
 
-    /// No cases yet, for a model with these [`Model::outcomes`].
+    /// No cases yet, for a model with these [`Model::outcomes`](crate::Model::outcomes).
     pub fn of(outcomes: &[Outcome<'_>]) -> Self {
         if let [Outcome { name: None, classes, .. }] = outcomes {
             return Self::new(*classes);
@@ -128,7 +79,7 @@ impl Evaluation {
         Self::Several(SeveralResults { targets: outcomes.iter().map(results).collect(), cases: 0 })
     }
 
-    /// Adds cases, from what [`Model::predict`] gave for them. Labels match by their text, or else as numbers.
+    /// Adds cases, from what [`Model::predict`](crate::Model::predict) gave for them. Labels match by their text, or else as numbers.
     pub fn add(&mut self, predictions: MatRef<'_, f64>, target: &Target) -> Result<(), Error> {
         target.check(predictions.nrows())?;
         match (self, target) {
@@ -179,7 +130,7 @@ impl Evaluation {
         }
     }
 
-    /// How the sets or intervals of [`Model::usual_conformal`] did, if there were any. Several targets each have their own.
+    /// How the sets or intervals of [`Model::usual_conformal`](crate::Model::usual_conformal) did, if there were any. Several targets each have their own.
     pub fn coverage(&self) -> Option<&Covered> {
         match self {
             Self::Classes(results) => results.covered.as_ref(),
@@ -317,41 +268,5 @@ impl SeveralResults {
             ("mean_log_loss", self.mean("log_loss")),
             ("mean_auc", self.mean("auc")),
         ]
-    }
-}
-
-impl Serialize for Evaluation {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde_json::{Value, json};
-        let mut entries: Vec<(&str, Value)> = vec![("cases", self.cases().into())];
-        let figures = self.figures().into_iter().chain(self.coverage_figures());
-        entries.extend(figures.map(|(name, figure)| (name, figure.into())));
-        if let Self::Values(ValueResults { predicted, covered: Some(covered), .. }) = self {
-            entries.push(("coverage_by_third", covered.by_third(predicted).into()));
-        }
-        if let Self::Classes(results) = self {
-            let (confusion, classes) = (results.confusion(), 0..results.labels().len());
-            let of_class = |class: usize| {
-                json!({
-                    "label": results.labels()[class],
-                    "cases": confusion.support(class),
-                    "precision": confusion.precision(class),
-                    "recall": confusion.recall(class),
-                    "f1": confusion.f1(class),
-                })
-            };
-            entries.push(("classes", classes.clone().map(of_class).collect()));
-            entries.push(("confusion", classes.map(|class| confusion.row(class)).collect()));
-            entries.push(("unknown_labels", results.unknown_labels().into()));
-        }
-        if let Self::Several(results) = self {
-            let of_target = |own: &TargetResults| {
-                let mut figures = json!(own.evaluation);
-                figures["name"] = json!(own.name);
-                figures
-            };
-            entries.push(("targets", results.targets.iter().map(of_target).collect()));
-        }
-        serializer.collect_map(entries)
     }
 }
