@@ -21,7 +21,7 @@ static struct {
     pathlearn_stream stream;
     unsigned char memory[MODEL_STREAM_MEMORY];
 #else
-    double values[MODEL_CHANNELS * ROWS];
+    double values[MODEL_CHANNELS * ROWS], times[ROWS];
     unsigned char memory[MODEL_MEMORY];
 #endif
 } ram;
@@ -55,7 +55,8 @@ __attribute__((noinline)) static uint32_t work(void) {
     }
 #else
     for (int at = 0; at < MODEL_CHANNELS * ROWS; at++) ram.values[at] = sample();
-    pathlearn_case given = {.rows = ROWS, .values = ram.values};
+    for (int at = 0; at < ROWS; at++) ram.times[at] = 100 + 0.02 * at;
+    pathlearn_case given = {.rows = ROWS, .values = ram.values, .times = ram.times};
     pathlearn_answer answer;
     start();
     if (pathlearn_predict(&ram.model, &given, ram.memory, sizeof ram.memory, &answer)) return 0;

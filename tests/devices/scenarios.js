@@ -160,7 +160,7 @@ export const SCENARIOS = {
   },
   "a small model of windows of rows": {
     options: "--max-size 32KB --window 128 --stride 64",
-    training: () => [recording(18, 512)],
+    training: () => [recording(18, 512, 0.02)],
     cases: () => [
       gesture(1.5, 128),
       ...streams(recording(3, 300), withGaps(recording(2, 200)), withOutage(recording(2, 300, 0.02), 200)),

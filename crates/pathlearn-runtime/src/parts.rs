@@ -3,9 +3,9 @@
 /// How much of the runtime a model needs, or a build has. Each has all of the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Parts {
-    /// A classifier or regressor of windows, or of cases of various lengths.
+    /// A small classifier or regressor, whose readout is rounded, of windows or of cases of various lengths.
     Lean,
-    /// Also covariates, links, and the axis of cases that all have one length. This is the feature `medium`.
+    /// Also a readout in full, covariates, links, and the axis of cases that all have one length. This is the feature `medium`.
     Medium,
     /// Also detectors, sound, trees, a network, and an anchored axis as of spectra. This is the feature `full`.
     Full,

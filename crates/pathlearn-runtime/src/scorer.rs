@@ -4,6 +4,7 @@ use crate::case::Case;
 use crate::familiarity::{Landmarks, as_byte};
 use crate::flaw::Flaw;
 use crate::lift::Lift;
+use crate::parts::MEDIUM;
 use crate::readout::Readout;
 use crate::rounded::RoundedReadout;
 
@@ -59,6 +60,7 @@ impl<'a> Scorer<'a> {
     ) {
         let with_rows = cases.iter().zip(rows.chunks_mut(self.row_width(compared)));
         match self {
+            Self::Full(_) if !MEDIUM => {}
             Self::Full(readout) => {
                 with_rows.for_each(|(&case, row)| lift.features(case, scratch, row));
                 readout.apply(rows, out);
@@ -74,8 +76,8 @@ impl<'a> Scorer<'a> {
     /// The bytes of a case's `row` that are compared with `landmarks`. They lie in [`Landmarks::room`] numbers.
     pub(crate) fn compared<'s>(&self, landmarks: &Landmarks<'_>, row: &[f32], room: &'s mut [f32]) -> &'s [i8] {
         match self {
-            Self::Full(_) => landmarks.compared(row, room),
-            Self::Rounded(_) => {
+            Self::Full(_) if MEDIUM => landmarks.compared(row, room),
+            _ => {
                 let bytes = &mut bytemuck::cast_slice_mut(room)[..row.len()];
                 bytes.iter_mut().zip(row).for_each(|(byte, &feature)| *byte = as_byte(feature));
                 bytes

@@ -3,6 +3,7 @@
 mod command;
 mod coverage;
 mod curves;
+mod devices;
 mod erm;
 mod explain;
 mod functional;
@@ -53,6 +54,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("kernels", kernels::run),
     ("shapes", shapes::run),
     ("timeline", timeline::run),
+    ("devices", devices::run),
     ("large", large::run),
 ];
 

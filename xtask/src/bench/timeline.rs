@@ -14,7 +14,7 @@ use super::process::pathlearn;
 
 const RATE: usize = 50;
 const HOUR: usize = 3600 * RATE;
-const WINDOW: usize = 128;
+pub const WINDOW: usize = 128;
 /// Each activity lasts for so many rows, which is a whole number of windows.
 const STRETCH: usize = 8 * WINDOW;
 
@@ -28,7 +28,7 @@ fn rows(seed: u64) -> impl Iterator<Item = (usize, [f64; 3])> {
     })
 }
 
-fn write(bench: &Bench, seed: u64, hours: usize) -> Result<PathBuf> {
+pub fn write(bench: &Bench, seed: u64, hours: usize) -> Result<PathBuf> {
     let file = bench.folder.join(format!("{seed}-{hours}.csv"));
     let write = |out: &mut dyn Write| {
         writeln!(out, "time_s,x,y,z,label")?;

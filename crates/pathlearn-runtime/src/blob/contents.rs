@@ -12,6 +12,7 @@ use crate::matching::Expectations;
 use crate::model::Model;
 use crate::output::Output;
 use crate::parts::{FULL, Parts};
+use crate::scorer::Scorer;
 
 /// A model with all that a program needs to apply it. Its arrays lie in the bytes that [`Self::open`] was given.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,10 +90,14 @@ impl<'a> Blob<'a> {
     pub fn parts(&self) -> Parts {
         let axis = self.expectations.as_ref().and_then(|expects| expects.axis.as_ref());
         let is_anchored = axis.is_some_and(|axis| axis.is_anchored || !axis.curves.is_empty());
-        let Predictor::Model(Model { lift, committee, .. }) = &self.predictor else { return Parts::Full };
+        let Predictor::Model(Model { lift, readout, committee, .. }) = &self.predictor else { return Parts::Full };
         if lift.sound.is_some() || committee.network.is_some() || committee.forests.is_some() || is_anchored {
             Parts::Full
-        } else if axis.is_some() || !lift.covariates.is_empty() || !committee.links.is_empty() {
+        } else if matches!(readout, Scorer::Full(_))
+            || axis.is_some()
+            || !lift.covariates.is_empty()
+            || !committee.links.is_empty()
+        {
             Parts::Medium
         } else {
             Parts::Lean

@@ -9,6 +9,9 @@ use crate::memory::{Memory, total};
 use crate::refusal::Refusal;
 use crate::series::{self, collect};
 
+/// Times within this share of a step from even ones are taken as even. That is finer than single precision can tell.
+const ROUNDING: f64 = 1e-8;
+
 /// One case, as a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rows<'a> {
@@ -111,7 +114,7 @@ impl<'a> Rows<'a> {
         Timing { has_stamps, descending, time_unit: self.time_unit, time_scale: self.time_scale }.checked()
     }
 
-    /// The rows as a case with so many `channels`. One with neither times nor gaps is not copied.
+    /// The rows as a case with so many `channels`. One that is evenly spaced and has no gaps is not copied.
     fn given(&self, channels: usize, descending: bool, memory: &mut Memory<'a>) -> Result<Given<'a>, Refusal> {
         let last = self.count.saturating_sub(1);
         let row = |at: usize| if descending { last - at } else { at };
@@ -120,6 +123,9 @@ impl<'a> Rows<'a> {
         if !duration.is_finite() {
             return Err(Refusal::Time);
         }
+        let step = if duration > 0.0 { duration / last as f64 } else { 1.0 };
+        let is_on_step = |at: usize| (stamp(at) - start - at as f64 * step).abs() <= ROUNDING * step;
+        let is_even = self.times.is_none() || !descending && (0..self.count).all(is_on_step);
         let channels = memory.take(channels, Channel::EMPTY)?;
         for (number, channel) in channels.iter_mut().enumerate() {
             let values = self.values.get(number.saturating_mul(self.pitch)..).and_then(|rest| rest.get(..self.count));
@@ -128,11 +134,16 @@ impl<'a> Rows<'a> {
             if !is_whole && values.iter().any(|value| value.is_infinite()) {
                 return Err(Refusal::Value);
             }
-            *channel = match self.times {
-                None if is_whole => Channel { times: Times::Even { step: 1.0 }, values },
-                _ => collect(self.count, &|at| (stamp(at) - start, values[row(at)]), memory)?,
+            *channel = if is_whole && is_even {
+                Channel { times: Times::Even { step }, values }
+            } else {
+                collect(
+                    self.count,
+                    &|at| (if is_even { at as f64 * step } else { stamp(at) - start }, values[row(at)]),
+                    memory,
+                )?
             };
         }
-        Ok(Given { start, duration, channels })
+        Ok(Given { start, duration: if is_even { last as f64 * step } else { duration }, channels })
     }
 }
