@@ -31,7 +31,7 @@ function columns({ targets, familiarity }) {
   const row = { familiarity };
   for (const { name, prediction, probabilities = {}, novelty, interval = [], set } of targets) {
     const of = targets.length > 1 ? `_${name}` : "";
-    Object.assign(row, { [`prediction${of}`]: prediction, novelty, [`set${of}`]: set?.toSorted().join("|") });
+    Object.assign(row, { [`prediction${of}`]: prediction, novelty, [`set${of}`]: set?.slice().sort().join("|") });
     [row[`lower${of}`], row[`upper${of}`]] = interval;
     for (const [label, probability] of Object.entries(probabilities)) row[`p${of}_${label}`] = probability;
   }

@@ -18,7 +18,7 @@ pathlearn(`export ${walk} --to js`);
 const model = await load(join(scratch, "walk-js/model.blob"));
 const wave = times(50, Math.sin);
 
-test("the package is under 150 KB, and uses SIMD", (context) => {
+test("the module and its scripts are under 150 KB, and uses SIMD", (context) => {
   const files = readdirSync(inPackage("")).filter((file) => /\.(js|wasm)$/.test(file));
   const size = files.reduce((sum, file) => sum + statSync(inPackage(file)).size, 0);
   context.diagnostic(`${size} bytes`);

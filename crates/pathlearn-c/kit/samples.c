@@ -10,9 +10,11 @@ static pathlearn_stream stream;
 // Without times or gaps, MODEL_STREAM_MEMORY is enough.
 static unsigned char memory[MODEL_STREAM_MEMORY_FOR_ANY];
 
+static unsigned long events;
+
 static void print_events(void) {
     pathlearn_event event;
-    while (pathlearn_stream_next(&stream, &event)) {
+    for (; pathlearn_stream_next(&stream, &event); events++) {
         if (event.kind == PATHLEARN_CHANGE) {
             const char *label = pathlearn_name(&model, PATHLEARN_LABEL, event.label);
             printf("from %.10g on: %s\n", event.start, label ? label : "(unfamiliar)");
@@ -42,5 +44,6 @@ int main(int count, char **arguments) {
         check(pathlearn_stream_finish(&stream));
         print_events();
     }
-    return 0;
+    if (events == 0) fputs("No window was complete: the rows are too few, or their times are in another unit.\n", stderr);
+    return events == 0;
 }

@@ -1,4 +1,5 @@
-// It reads only plain files: commas between cells, no quotes, and numbers for times. `pathlearn convert` writes those.
+// It reads only plain files: commas between cells and in none, and times in the unit of training.
+// `pathlearn convert` writes such files.
 
 #include "table.h"
 
@@ -20,17 +21,29 @@ static void fail(const char *what, const char *text) {
     exit(1);
 }
 
+// Drops the spaces and quotes around a cell.
+static char *trimmed(char *cell) {
+    for (size_t end = strlen(cell); end > 0 && strchr(" \"", cell[end - 1]);) cell[--end] = '\0';
+    return cell + strspn(cell, " \"");
+}
+
 static bool read_line(void) {
     do {
-        if (!fgets(line, sizeof line, file)) return false;
+        size_t length = 0;
+        int letter;
+        while ((letter = getc(file)) != EOF && letter != '\n' && letter != '\r') {
+            if (length + 1 == sizeof line) fail("the line is too long for", __FILE__);
+            line[length++] = (char)letter;
+        }
+        if (letter == EOF && length == 0) return false;
+        if (letter == '\r' && (letter = getc(file)) != '\n') ungetc(letter, file);
+        line[length] = '\0';
         line_number++;
-        if (!strchr(line, '\n') && !feof(file)) fail("the line is too long for", __FILE__);
-        line[strcspn(line, "\r\n")] = '\0';
     } while (line[strspn(line, ", ")] == '\0');
     count = 0;
-    for (char *cell = line; cell && count < MOST_COLUMNS;) {
-        cells[count++] = cell + strspn(cell, " ");
-        if ((cell = strchr(cell, ','))) *cell++ = '\0';
+    for (char *cell = line, *next; cell && count < MOST_COLUMNS; cell = next) {
+        if ((next = strchr(cell, ','))) *next++ = '\0';
+        cells[count++] = trimmed(cell);
     }
     return true;
 }
@@ -62,7 +75,7 @@ bool table_open(const pathlearn_model *opened, const char *path) {
         return false;
     }
     if (!(file = fopen(path, "r")) || !read_line()) fail("cannot read", path);
-    if (strncmp(cells[0], "\xEF\xBB\xBF", 3) == 0) cells[0] += 3;
+    if (strncmp(cells[0], "\xEF\xBB\xBF", 3) == 0) cells[0] = trimmed(cells[0] + 3);
     id = column("id", "");
     time = column("time", "_ s");
     for (int at = 0; at < MODEL_CHANNELS; at++) {
@@ -84,7 +97,7 @@ static const char *cell(int at) {
 static double number(const char *text) {
     char *end;
     double value = strtod(text, &end);
-    if (end[strspn(end, " ")] != '\0') fail("this is no number:", text);
+    if (*end) fail("this is no number:", text);
     return end == text ? NAN : value;
 }
 
