@@ -16,6 +16,12 @@ pub fn instructions() -> Arch {
         });
         *CHOSEN
     }
-    #[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+    // Asking at run time would keep a second copy of every kernel, which could never run.
+    #[cfg(target_feature = "simd128")]
+    {
+        // SAFETY: the whole module is compiled for these instructions.
+        Arch::Simd128(unsafe { pulp::wasm::Simd128::new_unchecked() })
+    }
+    #[cfg(not(any(all(feature = "std", target_arch = "x86_64"), target_feature = "simd128")))]
     Arch::new()
 }

@@ -1,7 +1,7 @@
 //! The sums along one channel from which its level, spread, range and roughness follow.
 
-/// Values are summed in so many interleaved parts, which vectorises. A bare device has no vectors, and takes one.
-const PARTS: usize = if cfg!(target_os = "none") { 1 } else { 8 };
+/// Values are summed in so many interleaved parts, which vectorises. Firmware and WebAssembly take one, for its small code.
+const PARTS: usize = if cfg!(feature = "std") { 8 } else { 1 };
 
 /// Sums over some scaled values.
 pub(crate) struct Sweep {

@@ -18,7 +18,7 @@ Suites, which all run by default:
   firmware  The same on an emulated Cortex-M4, within its limits on code, RAM and instructions
   js        The JavaScript package in Node, with its types and its format
   browser   The pages in Chromium
-  cpus      The contract on AVX2 alone and on 64-bit Arm, both emulated, from a Linux machine with x86-64
+  cpus      The contract tests on AVX2 alone and on 64-bit Arm, from a Linux machine with x86-64
   dist      Each file of `cargo xtask dist`, installed and run outside the checkout
 
 They say what is missing before they start. .ci/install installs it all on Debian.";
@@ -126,10 +126,9 @@ fn prepare(name: &str, node: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// The Rust tests whose results depend on the vector instructions.
+/// The models' contract suite on AVX2, and the runtime's own tests on Arm.
 fn test_other_processors() -> Result<()> {
-    let mut avx2 = cargo("test --workspace --locked --test contract -- fixtures invariance");
-    run(avx2.env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-x86_64 -cpu max,-avx512f"))?;
+    run(cargo("test --workspace --locked --test contract").env("PATHLEARN_NO_AVX512", "1"))?;
     let rust = Rust::find(ARM_64).context("the Rust target is missing")?;
     let mut arm = rust.cargo("test --locked --package pathlearn-runtime --lib --features std --target");
     arm.arg(ARM_64).env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
