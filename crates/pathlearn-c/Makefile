@@ -16,8 +16,8 @@ COMPILE = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $
 ARCHIVE = $(BUILD)/$(TARGET)/$(PROFILE)/libpathlearn_c.a
 
 # It is optimised for size, but short loops are still unrolled. Rust's own opt-level=s does not do that, and is half as fast.
-WASM_FLAGS = -C target-feature=+simd128 -C opt-level=2 -C llvm-args=-force-attribute=optsize \
-	-C llvm-args=-unroll-threshold=150 -C llvm-args=-unroll-partial-threshold=0
+WASM_FLAGS = -C target-feature=+simd128 -C opt-level=2 -C llvm-args=-force-attribute=minsize \
+	-C llvm-args=-inline-threshold=50 -C llvm-args=-unroll-threshold=150 -C llvm-args=-unroll-partial-threshold=0
 
 .PHONY: all static shared wasm
 all: static $(if $(TARGET),,shared)

@@ -9,57 +9,65 @@ export class PathlearnError extends Error {
   }
 }
 
+const U8 = { get: (view, at) => view.getUint8(at), set: (view, at, value) => view.setUint8(at, value) };
+const I32 = { get: (view, at) => view.getInt32(at, true) };
+const U32 = { get: (view, at) => view.getUint32(at, true), set: (view, at, value) => view.setUint32(at, value, true) };
+const F64 = {
+  get: (view, at) => view.getFloat64(at, true),
+  set: (view, at, value) => view.setFloat64(at, value, true),
+};
+
 /** Each field's type and offset in WebAssembly, where a pointer and a size have 32 bits. */
 export const INFO = {
-  windowRows: ["Uint32", 0],
-  windowSeconds: ["Float64", 8],
-  timeUnit: ["Float64", 16],
-  spacing: ["Float64", 24],
-  coverage: ["Float64", 32],
-  channels: ["Uint32", 40],
-  covariates: ["Uint32", 44],
-  outputs: ["Uint32", 48],
-  targets: ["Uint32", 52],
-  task: ["Int32", 56],
-  hasTimes: ["Uint8", 60],
+  windowRows: [U32, 0],
+  windowSeconds: [F64, 8],
+  timeUnit: [F64, 16],
+  spacing: [F64, 24],
+  coverage: [F64, 32],
+  channels: [U32, 40],
+  covariates: [U32, 44],
+  outputs: [U32, 48],
+  targets: [U32, 52],
+  task: [I32, 56],
+  hasTimes: [U8, 60],
 };
 export const CASE = {
-  rows: ["Uint32", 0],
-  values: ["Uint32", 4],
-  times: ["Uint32", 8],
-  covariates: ["Uint32", 12],
-  timeUnit: ["Float64", 16],
-  timeScale: ["Float64", 24],
+  rows: [U32, 0],
+  values: [U32, 4],
+  times: [U32, 8],
+  covariates: [U32, 12],
+  timeUnit: [F64, 16],
+  timeScale: [F64, 24],
 };
 export const ANSWER = {
-  outputs: ["Uint32", 0],
-  familiarity: ["Float64", 8],
-  label: ["Int32", 16],
-  isFamiliar: ["Uint8", 20],
+  outputs: [U32, 0],
+  familiarity: [F64, 8],
+  label: [I32, 16],
+  isFamiliar: [U8, 20],
 };
 export const OPTIONS = {
-  windowRows: ["Uint32", 0],
-  windowSeconds: ["Float64", 8],
-  strideRows: ["Uint32", 16],
-  strideSeconds: ["Float64", 24],
-  timeUnit: ["Float64", 32],
-  timeScale: ["Float64", 40],
-  changeCost: ["Float64", 48],
-  covariates: ["Uint32", 56],
-  mostRows: ["Uint32", 60],
-  hasTimes: ["Uint8", 64],
-  hasGaps: ["Uint8", 65],
-  changes: ["Uint8", 66],
+  windowRows: [U32, 0],
+  windowSeconds: [F64, 8],
+  strideRows: [U32, 16],
+  strideSeconds: [F64, 24],
+  timeUnit: [F64, 32],
+  timeScale: [F64, 40],
+  changeCost: [F64, 48],
+  covariates: [U32, 56],
+  mostRows: [U32, 60],
+  hasTimes: [U8, 64],
+  hasGaps: [U8, 65],
+  changes: [U8, 66],
 };
 export const EVENT = {
-  kind: ["Int32", 0],
-  status: ["Int32", 4],
-  start: ["Float64", 8],
-  time: ["Float64", 16],
-  label: ["Int32", 24],
+  kind: [I32, 0],
+  status: [I32, 4],
+  start: [F64, 8],
+  time: [F64, 16],
+  label: [I32, 24],
 };
 export const ANSWER_IN_EVENT = 32;
-export const PAIR = { first: ["Uint32", 0], second: ["Uint32", 4] };
+export const PAIR = { first: [U32, 0], second: [U32, 4] };
 /** No struct of pathlearn.h is larger. */
 export const STRUCT_SIZE = 2048;
 
@@ -67,33 +75,39 @@ const PAGE = 65536;
 
 export class Library {
   #memory;
+  /** The whole memory. It is made again when that grows. */
+  #view;
   /** Memory is handed out from here on. Set it back to free what was taken since. */
   top;
 
   constructor(module) {
     this.calls = new WebAssembly.Instance(module).exports;
     this.#memory = this.calls.memory;
-    this.top = this.#memory.buffer.byteLength;
+    this.#view = new DataView(this.#memory.buffer);
+    this.top = this.#view.byteLength;
   }
 
   /** The address of so many further bytes. */
   take(size) {
     const address = this.top;
     const end = address + 8 * Math.ceil(size / 8);
-    const lacking = end - this.#memory.buffer.byteLength;
+    const lacking = end - this.#view.byteLength;
     if (end > 2 ** 31) throw new RangeError("pathlearn: this needs more than 2 GB; give fewer rows");
-    if (lacking > 0) this.#memory.grow(Math.ceil(lacking / PAGE));
+    if (lacking > 0) {
+      this.#memory.grow(Math.ceil(lacking / PAGE));
+      this.#view = new DataView(this.#memory.buffer);
+    }
     this.top = end;
     return address;
   }
 
   /** These two are views, which last until the next `take`. */
   bytes(address, count) {
-    return new Uint8Array(this.#memory.buffer, address, count);
+    return new Uint8Array(this.#view.buffer, address, count);
   }
 
   numbers(address, count) {
-    return new Float64Array(this.#memory.buffer, address, count);
+    return new Float64Array(this.#view.buffer, address, count);
   }
 
   /** Copies numbers to `address`, where null and undefined are gaps. */
@@ -117,19 +131,19 @@ export class Library {
   /** The address of a new struct, with 0 for each field that is not given. */
   write(layout, fields) {
     const address = this.take(STRUCT_SIZE);
-    const view = new DataView(this.#memory.buffer, address);
-    for (const [name, [type, offset]] of Object.entries(layout)) {
+    for (const name in layout) {
+      const [type, offset] = layout[name];
       const value = Number(fields[name] ?? 0);
-      if (type === "Uint32" && value !== value >>> 0) throw new RangeError(`pathlearn: ${value} is not a count`);
-      view[`set${type}`](offset, value, true);
+      if (type === U32 && value !== value >>> 0) throw new RangeError(`pathlearn: ${value} is not a count`);
+      type.set(this.#view, address + offset, value);
     }
     return address;
   }
 
   read(layout, address) {
-    const view = new DataView(this.#memory.buffer, address);
-    const field = ([name, [type, offset]]) => [name, view[`get${type}`](offset, true)];
-    return Object.fromEntries(Object.entries(layout).map(field));
+    const fields = {};
+    for (const name in layout) fields[name] = layout[name][0].get(this.#view, address + layout[name][1]);
+    return fields;
   }
 
   /** The C string at `address`, or null. */

@@ -55,7 +55,11 @@ after(async () => {
 
 // With many classes, the labels go into a drawing too.
 const JOBS = { few: LABELS, many: [...LABELS, ..."abcdefghij"] };
-for (const [classes, width] of [["few", 1280], ["few", 360], ["many", 360]]) {
+for (const [classes, width] of [
+  ["few", 1280],
+  ["few", 360],
+  ["many", 360],
+]) {
   test(`with ${classes} classes at ${width} pixels, text stays text and the page fits`, async () => {
     const { page, incidents } = await open(JOBS[classes], width);
     assert.equal(await page.title(), "Cross-validation of walks &amp; runs.csv");

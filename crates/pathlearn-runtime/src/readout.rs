@@ -7,6 +7,9 @@ use crate::flaw::Flaw;
 /// The cases that share one pass over the coefficients. A case's scores are the same bits in any batch.
 pub const BATCH: usize = 8;
 
+/// Firmware and WebAssembly take one case at a time, and are spared the code for more.
+const IN_BATCHES: bool = cfg!(feature = "std");
+
 /// Standardised features are held within this, so that no one of them can decide a case.
 const REACH: f32 = 255.0 / 32.0;
 
@@ -95,9 +98,8 @@ impl WithSimd for Score<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         let outputs = self.readout.intercepts.len();
-        // Four cases and three outputs at a time fill 16 registers, and share their loads. Without vectors, small code
-        // matters more.
-        let in_threes = if S::IS_SCALAR { 0 } else { outputs - outputs % 3 };
+        // Four cases and three outputs at a time fill 16 registers, and share their loads.
+        let in_threes = if IN_BATCHES { outputs - outputs % 3 } else { 0 };
         for first in (0..in_threes).step_by(3) {
             self.outputs::<S, 3>(simd, first);
         }
@@ -118,7 +120,7 @@ impl Score<'_> {
             (first..).zip(sums).for_each(|(output, sum)| out[output] = intercepts[output] + f64::from(sum));
         };
         for (rows, out) in self.rows.chunks(4 * width).zip(self.out.chunks_mut(4 * outputs)) {
-            if rows.len() == 4 * width && !S::IS_SCALAR {
+            if rows.len() == 4 * width && IN_BATCHES {
                 let sums = dots::<S, 4, OUTPUTS>(simd, rows, coefficients);
                 out.chunks_mut(outputs).zip(sums).for_each(|(out, sums)| write(out, sums));
             } else {

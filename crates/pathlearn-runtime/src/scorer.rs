@@ -23,6 +23,7 @@ impl<'a> Scorer<'a> {
         Flaw::unless(width > 0 && !self.intercepts().is_empty(), "the readout has no features or no outputs")?;
         Flaw::unless(self.intercepts().iter().all(|intercept| intercept.abs() <= 1e20), "an intercept is too large")?;
         match self {
+            Self::Full(_) if !MEDIUM => Ok(()),
             Self::Full(readout) => readout.check(width),
             Self::Rounded(readout) => readout.check(width),
         }

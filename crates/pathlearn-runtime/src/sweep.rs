@@ -42,8 +42,8 @@ impl Sweep {
             sum: sum.iter().sum(),
             squares: squares.iter().sum(),
             travel: travel.iter().sum(),
-            least: least.into_iter().fold(origin, f64::min),
-            greatest: greatest.into_iter().fold(origin, f64::max),
+            least: least[1..].iter().copied().fold(least[0], f64::min),
+            greatest: greatest[1..].iter().copied().fold(greatest[0], f64::max),
         }
     }
 }
