@@ -12,7 +12,7 @@ BUILD ?= $(abspath ../../target)
 OUT ?= $(BUILD)/c
 PROFILE = $(if $(findstring -none,$(TARGET)),firmware,library)
 FEATURES = --no-default-features --features "$(filter-out lean,$(PARTS))"
-COMPILE = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $(FEATURES) $(CARGO_FLAGS)
+COMPILE = $(CARGO) rustc --quiet --package pathlearn-c --target-dir "$(BUILD)" $(FEATURES)
 ARCHIVE = $(BUILD)/$(TARGET)/$(PROFILE)/libpathlearn_c.a
 
 # It is optimised for size, but short loops are still unrolled. Rust's own opt-level=s does not do that, and is half as fast.

@@ -130,7 +130,8 @@ fn prepare(name: &str, node: &mut Command) -> Result<()> {
 fn test_other_processors() -> Result<()> {
     run(cargo("test --workspace --locked --test contract").env("PATHLEARN_NO_AVX512", "1"))?;
     let rust = Rust::find(ARM_64).context("the Rust target is missing")?;
-    let mut arm = rust.cargo("test --locked --package pathlearn-runtime --lib --features std --target");
+    let mut arm =
+        rust.cargo("test --locked --package pathlearn-runtime --lib --features std --profile library --target");
     arm.arg(ARM_64).env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
     run(arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu"))
 }

@@ -49,8 +49,8 @@ pub enum Rust {
     Own,
     /// The one in `target/tools/rust`, for machines on which rustup cannot add targets.
     Spare {
-        /// Whether it lacks the target, and builds `core` from its source.
-        builds_core: bool,
+        /// The standard library that it builds from source, if it lacks the target.
+        builds: Option<&'static str>,
     },
 }
 
@@ -61,19 +61,19 @@ impl Rust {
         if Path::new(String::from_utf8_lossy(&folder).trim()).exists() {
             Some(Self::Own)
         } else if has(triple) {
-            Some(Self::Spare { builds_core: false })
+            Some(Self::Spare { builds: None })
         } else {
-            (triple.contains("-none") && has("src")).then_some(Self::Spare { builds_core: true })
+            has("src").then_some(Self::Spare { builds: Some(if triple.contains("-none") { "core" } else { "std" }) })
         }
     }
 
     /// The variables under which cargo, and the C library's Makefile, use it.
     pub fn variables(&self) -> Vec<(&'static str, String)> {
-        let Self::Spare { builds_core } = self else { return Vec::new() };
+        let Self::Spare { builds } = self else { return Vec::new() };
         let tool = |name: &str| spare().join("bin").join(name).display().to_string();
         let mut variables = vec![("CARGO", tool("cargo")), ("RUSTC", tool("rustc"))];
-        if *builds_core {
-            variables.extend([("RUSTC_BOOTSTRAP", "1".into()), ("CARGO_FLAGS", "-Zbuild-std=core".into())]);
+        if let Some(library) = builds {
+            variables.extend([("RUSTC_BOOTSTRAP", "1".into()), ("CARGO_UNSTABLE_BUILD_STD", library.to_string())]);
         }
         variables
     }
