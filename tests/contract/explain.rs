@@ -73,6 +73,17 @@ fn importance_finds_a_planted_channel_and_stretch() {
     }
 }
 
+#[test]
+fn a_junk_case_does_not_move_importance() {
+    let model = Model::fit(&planted(1, 60, 0.0, |_| 60, bump), &marks(Task::Regression), None, &settings(Kind::Fmlp));
+    let mut values = Vec::from_iter(
+        planted(2, 30, 0.0, |_| 60, bump).iter().flat_map(|path| path.channels()).flat_map(|it| it.values.to_vec()),
+    );
+    values[..POINTS].fill(1e4);
+    let shares = model.unwrap().importance(&Paths::regular(values, 3, POINTS).unwrap()).unwrap().shares;
+    assert!(shares.by_channel[1] > 0.97, "{:?}", shares.by_channel);
+}
+
 /// Independent inputs share the variance of their sum as their own variances do: here as 9 to 1 to 0.
 #[test]
 fn shares_are_those_of_the_variance_for_a_sum() {

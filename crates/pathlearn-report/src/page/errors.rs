@@ -71,7 +71,7 @@ fn classes(results: &ClassResults) -> Markup {
         }
         @if (MOST_COUNTED + 1..=MOST_DRAWN).contains(&labels.len()) {
             @let side = (CELL * labels.len() as f64).max(2.0 * SIDE);
-            .scroll.whole { (drawing(confusion(results), side, side)) }
+            (drawing(confusion(results), side, side))
             (note("Blue is right and orange is wrong. The stronger the colour, the larger the share of the true class."))
         }
         h4 { "Each class, worst first" }

@@ -12,12 +12,14 @@ use super::parts::Parts;
 use super::sample::{Answered, SAMPLE, draw};
 use super::shares::Importance;
 use super::walk::{Budget, Pair, credits};
-use crate::{Cases, Error, Model};
+use crate::{Cases, Error, Model, Task};
 
 /// How many pairs of cases the walks are chosen among.
 const CANDIDATE_PAIRS: usize = 4096;
 /// The most cases on either side of the pairs of one fold.
 const FOLD_SAMPLE: usize = 256;
+/// The largest share of a sample that is left out for being unfamiliar.
+const FEW_UNFAMILIAR: f64 = 0.25;
 
 impl Model {
     /// Finds what the predictions for these cases depend on. They need no truth, and should be like those that the
@@ -51,8 +53,16 @@ impl Model {
         Ok(Findings::new(self, parts, credits * held_out.len() as f64))
     }
 
+    /// A few junk cases would outweigh all others, so unfamiliar ones are left out unless there are many.
+    /// To a detector, they are what it is for.
     fn sample_of(&self, cases: Cases<'_>, positions: Vec<usize>, most: usize) -> Result<Vec<Answered>, Error> {
-        self.answered(cases, &draw(cases.paths, positions, most, Seed(self.settings.seed)))?.into_iter().collect()
+        let drawn = draw(cases.paths, positions, most, Seed(self.settings.seed));
+        let mut sample: Vec<Answered> = self.answered(cases, &drawn)?.into_iter().collect::<Result<_, _>>()?;
+        let unfamiliar = sample.iter().filter(|case| !case.is_familiar()).count();
+        if self.task() != Task::Novelty && unfamiliar as f64 <= FEW_UNFAMILIAR * sample.len() as f64 {
+            sample.retain(Answered::is_familiar);
+        }
+        Ok(sample)
     }
 
     /// A row a part and a column an outcome, from walks between one of `own` and one of `others`.

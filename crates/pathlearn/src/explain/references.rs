@@ -5,7 +5,6 @@ use std::ops::Range;
 use paths::Path;
 
 use super::sample::Answered;
-use crate::UNFAMILIAR;
 
 /// How many references a case gets.
 const NEIGHBOURS: usize = 8;
@@ -63,8 +62,7 @@ impl Question {
 
 /// The familiar ones, unless none is.
 fn familiar(candidates: Vec<&Answered>) -> Vec<&Answered> {
-    let (familiar, others): (Vec<_>, Vec<_>) =
-        candidates.into_iter().partition(|other| other.prediction.familiarity(0).is_none_or(|it| it >= UNFAMILIAR));
+    let (familiar, others): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|other| other.is_familiar());
     if familiar.is_empty() { others } else { familiar }
 }
 

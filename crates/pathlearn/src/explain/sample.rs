@@ -6,7 +6,7 @@ use paths::{ChunkSize, Path, Paths, Store};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::{Cases, Error, Model, Predictions, Task};
+use crate::{Cases, Error, Model, Predictions, Task, UNFAMILIAR};
 
 /// The most cases that an explanation looks at.
 pub(super) const SAMPLE: usize = 1024;
@@ -27,6 +27,10 @@ pub(super) struct Answered {
 impl Answered {
     pub fn path(&self) -> Path<'_> {
         self.alone.get(0)
+    }
+
+    pub fn is_familiar(&self) -> bool {
+        self.prediction.familiarity(0).is_none_or(|familiarity| familiarity >= UNFAMILIAR)
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) fn baseline(evaluation: &Evaluation, figure: &str) -> Option<f64> {
                 _ => None,
             }
         }
+        // With one kind of case, as many alarms are the very same figure.
+        (Evaluation::Novelty(results), _) if results.is_normal.iter().all(|&it| it == results.is_normal[0]) => None,
         (Evaluation::Novelty(results), _) => {
             Some(mean(results.novelty.iter().map(|&it| f64::from(it > results.limit))))
         }

@@ -149,7 +149,7 @@ fn independent_draws(model: &Model, cases: Cases<'_>) -> Result<(Division, Vec<S
     match model.seen.check(cases, &model.channels.align(cases)?, &dependence) {
         Ok(()) => {}
         Err(Error::Seen { count, .. }) => {
-            cautions.push(format!("The model was trained on {count} of these cases, {flattering}."));
+            cautions.push(format!("The model was trained on {count} of these cases or their copies, {flattering}."));
         }
         Err(Error::SeenRows { .. }) => {
             cautions.push(format!("The model was trained on rows of these recordings, {flattering}."));
