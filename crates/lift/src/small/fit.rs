@@ -13,12 +13,12 @@ use super::rounding::round;
 use crate::Error;
 use crate::committee::{Candidates, Purse};
 use crate::familiar::{Memory, Solved};
-use crate::fit::{FOLDS, Fit, PILOT};
+use crate::fit::{FOLDS, Fit};
 use crate::model::{Lifted, Output};
 use crate::pass::{Pass, Totals};
 
 /// With up to this many cases, the whole choice is made again without each fold. With more, a pilot makes it once.
-const MOST_REPEATED: usize = PILOT;
+const MOST_REPEATED: usize = 2048;
 
 impl Fit<'_> {
     /// A model with no neuron, summary or weight. Its blob has the bytes that no small model can do without.
@@ -55,7 +55,7 @@ impl Fit<'_> {
         }
         self.lift = catalogue::with_rounded_neurons(&self.lift)?;
         let mut budget = Budget::for_readout(spare, outputs, cases);
-        if cases > MOST_REPEATED {
+        if cases > self.size.min(MOST_REPEATED) {
             budget.most_features = self.size;
             let folds = || self.supervision.blocks.folds(&self.supervision.goal.strata(), FOLDS, Seed(0));
             self.folds = self.is_dependent().then(folds);
@@ -76,7 +76,7 @@ impl Fit<'_> {
 
     /// Whether the readout is solved on all cases at once.
     pub(crate) fn holds_all_cases(&self) -> bool {
-        self.order.len() <= if self.budget.is_some() { MOST_REPEATED } else { self.size }
+        self.order.len() <= if self.budget.is_some() { self.size.min(MOST_REPEATED) } else { self.size }
     }
 
     fn is_dependent(&self) -> bool {
@@ -97,7 +97,7 @@ impl Fit<'_> {
         self.purse = self.reserve(budget.bytes, HeldOut::new(cases, whole.held_out()))?;
         budget.bytes -= self.purse.left;
 
-        let worth = if self.is_dependent() { Worth::Gain } else { Worth::Use };
+        let worth = if self.folds.is_some() { Worth::Gain } else { Worth::Use };
         let pruning = Pruning { catalogue: &catalogue, sets: &sets, budget, worth };
         let pruned = pruning.run(whole)?;
         if self.holds_all_cases() {

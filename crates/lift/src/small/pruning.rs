@@ -20,7 +20,7 @@ const MOST_ROUNDS: f64 = 4.0;
 pub(super) enum Worth {
     /// Its part in the ridge's penalty.
     Use,
-    /// Its gain alone. Among dependent cases, the features in use are largely those that tell the blocks apart.
+    /// Its gain alone. A pilot on dependent cases has seen every block, and what it uses would flatter them all.
     Gain,
 }
 
