@@ -192,8 +192,11 @@ fn most_used(pilot: &Readout, gains: &[f64], size: usize) -> Vec<usize> {
 /// Columns at equal steps of their running gain. Each has the gain of those that it stands for.
 fn even_spread(pilot: &Readout, gains: &[f64], size: usize) -> Vec<(usize, f64)> {
     let varying = || (0..gains.len()).filter(|&column| pilot.standardiser.scales[column] > 0.0 && gains[column] > 0.0);
-    let step =
-        if varying().count() > size { varying().map(|column| gains[column]).sum::<f64>() / size as f64 } else { 0.0 };
+    let mut step = if varying().count() > size { f64::INFINITY } else { 0.0 };
+    // No column is taken twice, so what one has beyond a step goes to the others. A few rounds settle that.
+    for _ in 0..8 {
+        step = varying().map(|column| gains[column].min(step)).sum::<f64>() / size as f64;
+    }
     let columns = at_equal_steps(varying().map(|column| (column, gains[column])), step, 0.0);
     let kept: Vec<_> = columns.map(|column| (column, gains[column].max(step))).collect();
     if kept.is_empty() { vec![(0, 1.0)] } else { kept }

@@ -132,7 +132,7 @@ impl Shop<'_> {
 /// A worth that needs no labels. It spreads the choice evenly over banks and features, with more where `gains` are high.
 pub(crate) fn evenly(catalogue: &Catalogue, gains: &[f64]) -> Vec<f64> {
     // Multiples of the golden ratio cover the unit interval evenly, as no random draw would.
-    let luck = |turn: usize| ((turn + 1) as f64 * 0.618_033_988_749_895).fract().sqrt().recip();
+    let luck = |turn: usize| ((turn + 1) as f64 * std::f64::consts::GOLDEN_RATIO).fract().sqrt().recip();
     let mut worth = Vec::from_iter(gains.iter().enumerate().map(|(column, gain)| gain * luck(column)));
     for (turn, bank) in catalogue.banks.iter().enumerate() {
         bank.pairs.as_flattened().iter().for_each(|&column| worth[column] *= luck(turn));

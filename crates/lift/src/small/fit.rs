@@ -1,14 +1,15 @@
 //! The readout of a small model, with held-out outputs that its choice of features does not flatter.
 
 use faer::{Mat, MatRef};
-use fitting::ridge::{Readout, Solution, Standardiser};
+use fitting::ridge::{FeatureSet, Readout, Solution, Standardiser};
 use fitting::{Blocks, Goal, HeldOut, Seed, Supervision};
 use pathlearn_runtime::{Bundle, RoundedBundle};
 use paths::pick;
 
 use super::budget::{self, Budget, bare_familiarity};
 use super::catalogue::{self, Catalogue};
-use super::pruning::{Pruned, Pruning, Whole, Worth};
+use super::choice::{Choice, evenly};
+use super::pruning::{Pruned, Pruning, Whole};
 use super::rounding::round;
 use crate::Error;
 use crate::committee::{Candidates, Purse};
@@ -89,23 +90,29 @@ impl Fit<'_> {
         mut budget: Budget,
         run: impl Fn(&Pass) -> Result<Totals, E>,
     ) -> Result<Solved, E> {
-        // The large fit has the same pilot. It holds out other cases, or else the choice is by gains alone.
         let cases = if self.holds_all_cases() { self.order.clone() } else { self.pilot() };
         let (features, supervision) = (self.features(&cases)?, self.supervision.select(&cases));
         let (catalogue, sets) = (Catalogue::of(&self.lift), self.lift.feature_sets());
         let whole = Whole::fit(features.clone(), &sets, &supervision)?;
-        self.purse = self.reserve(budget.bytes, HeldOut::new(cases, whole.held_out()))?;
+        let Solution { held_out, gains, .. } = whole.solution();
+        self.purse = self.reserve(budget.bytes, HeldOut::new(cases, held_out))?;
         budget.bytes -= self.purse.left;
 
-        let worth = if self.folds.is_some() { Worth::Gain } else { Worth::Use };
-        let pruning = Pruning { catalogue: &catalogue, sets: &sets, budget, worth };
-        let pruned = pruning.run(whole)?;
+        let pruning = Pruning { catalogue: &catalogue, budget };
         if self.holds_all_cases() {
-            let held_out = supervision.can_hold_out().then(|| hold_out(&pruning, &features, &supervision));
+            let pruned = pruning.run(whole)?;
+            let held_out = supervision.can_hold_out().then(|| hold_out(&pruning, &features, &sets, &supervision));
             return Ok(self.keep(&catalogue, pruned, held_out.transpose()?)?);
         }
         drop(features);
-        let choice = pruned.choice;
+        // The large fit has the same pilot, and holds out other cases. But where they depend on one another, the pilot has
+        // seen every block, and a choice by its labels would flatter them all.
+        let choice = if self.folds.is_some() {
+            drop(whole);
+            Choice::new(&catalogue, &evenly(&catalogue, &gains), budget)
+        } else {
+            pruning.run(whole)?.choice
+        };
         (self.lift, self.size) = (choice.staying.of(&self.lift)?, choice.columns.len());
         let mut solved = self.solve_large(run)?;
         solved.held_out.outputs += round(&mut solved.solution.readout, &solved.columns, &mut solved.rows);
@@ -140,7 +147,12 @@ impl Fit<'_> {
 }
 
 /// Each case's outputs from a readout that was chosen, fitted and rounded without the case's fold.
-fn hold_out(pruning: &Pruning<'_>, features: &[f32], supervision: &Supervision) -> Result<Mat<f64>, Error> {
+fn hold_out(
+    pruning: &Pruning<'_>,
+    features: &[f32],
+    sets: &[FeatureSet],
+    supervision: &Supervision,
+) -> Result<Mat<f64>, Error> {
     let (cases, outputs) = (supervision.goal.cases(), supervision.goal.outputs());
     let width = features.len() / cases;
     let rows_of =
@@ -153,7 +165,7 @@ fn hold_out(pruning: &Pruning<'_>, features: &[f32], supervision: &Supervision) 
             continue;
         }
         let Pruned { choice, mut solution, mut rows } =
-            pruning.run(Whole::fit(rows_of(&fold.train), pruning.sets, &supervision.select(&fold.train))?)?;
+            pruning.run(Whole::fit(rows_of(&fold.train), sets, &supervision.select(&fold.train))?)?;
         round(&mut solution.readout, &choice.columns, &mut rows);
         let mut scores = vec![0.0; fold.test.len() * outputs];
         solution.readout.view().apply(&mut rows_of(&fold.test), &mut scores);

@@ -2,12 +2,13 @@
 
 use faer::Mat;
 use fitting::Supervision;
-use fitting::ridge::{self, FeatureSet, Solution};
+use fitting::ridge::{FeatureSet, Problem, Solution};
 use fitting::teams::{self, Team};
+use paths::pick;
 
 use super::budget::Budget;
 use super::catalogue::Catalogue;
-use super::choice::{Choice, evenly};
+use super::choice::Choice;
 use super::refit::Refit;
 use crate::Error;
 
@@ -15,20 +16,9 @@ use crate::Error;
 const KEPT_IN_A_ROUND: f64 = 0.5;
 const MOST_ROUNDS: f64 = 4.0;
 
-/// What decides a feature's worth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Worth {
-    /// Its part in the ridge's penalty.
-    Use,
-    /// Its gain alone. A pilot on dependent cases has seen every block, and what it uses would flatter them all.
-    Gain,
-}
-
 pub(super) struct Pruning<'a> {
     pub catalogue: &'a Catalogue,
-    pub sets: &'a [FeatureSet],
     pub budget: Budget,
-    pub worth: Worth,
 }
 
 /// A readout on the chosen features, which is not yet rounded.
@@ -50,8 +40,10 @@ pub(super) struct Whole {
 impl Whole {
     /// `rows` have all features of each case.
     pub fn fit(mut rows: Vec<f32>, sets: &[FeatureSet], supervision: &Supervision) -> Result<Self, Error> {
-        let mut teams = teams::solve(supervision, |own| ridge::fit(&mut rows.clone(), sets, own))?;
-        teams[0].1.readout.standardiser.view().apply(&mut rows);
+        let all = vec![true; sets.last().map_or(0, |set| set.columns.end)];
+        let problem = Problem::new(&mut rows, sets)?;
+        let mut teams = teams::solve(supervision, |own| problem.weigh(own)?.solve(&all))?;
+        drop(problem);
         for (_, Solution { readout, gains, .. }) in &mut teams {
             let constant = gains.iter_mut().zip(&readout.standardiser.scales).filter(|(_, scale)| **scale == 0.0);
             constant.for_each(|(gain, _)| *gain = 0.0);
@@ -59,8 +51,9 @@ impl Whole {
         Ok(Self { teams, rows })
     }
 
-    pub fn held_out(&self) -> Mat<f64> {
-        teams::join(&self.teams).held_out
+    /// That of all teams together.
+    pub fn solution(&self) -> Solution {
+        teams::join(&self.teams)
     }
 }
 
@@ -69,22 +62,18 @@ impl Pruning<'_> {
         let width = teams[0].1.gains.len();
         let all_bytes = self.catalogue.bytes(&self.catalogue.all()) + width * self.budget.feature_bytes;
         let share = (self.budget.bytes.max(1) as f64 / all_bytes as f64).min(1.0);
-        let mut rounds_left = match self.worth {
-            Worth::Use => share.log(KEPT_IN_A_ROUND).round().clamp(1.0, MOST_ROUNDS) as usize,
-            Worth::Gain => 1,
-        };
+        let mut rounds_left = share.log(KEPT_IN_A_ROUND).round().clamp(1.0, MOST_ROUNDS) as usize;
         let step = share.powf(-1.0 / rounds_left as f64);
         loop {
             rounds_left -= 1;
             let bytes = (self.budget.bytes as f64 * step.powi(rounds_left as i32)) as usize;
             let most_features = if rounds_left == 0 { self.budget.most_features } else { usize::MAX };
-            let choice =
-                Choice::new(self.catalogue, &self.worth(&teams), Budget { bytes, most_features, ..self.budget });
+            let choice = Choice::new(self.catalogue, &worth(&teams), Budget { bytes, most_features, ..self.budget });
             let features = Mat::from_fn(choice.columns.len(), rows.len() / width, |at, case| {
                 rows[case * width + choice.columns[at]]
             });
             for (team, solution) in &mut teams {
-                let gains = self.gains_of(&choice.columns, &solution.gains);
+                let gains = pick(&solution.gains, &choice.columns);
                 let refit = Refit::new(features.as_ref(), &gains, solution.penalty, &team.supervision)?;
                 replace(solution, &choice.columns, refit);
             }
@@ -94,32 +83,16 @@ impl Pruning<'_> {
             }
         }
     }
+}
 
-    /// Each team has the same say.
-    fn worth(&self, teams: &[(Team, Solution)]) -> Vec<f64> {
-        let mut worth = vec![0.0; teams[0].1.gains.len()];
-        for (_, Solution { readout, gains, .. }) in teams {
-            let own = match self.worth {
-                Worth::Use => uses(&readout.coefficients, gains),
-                Worth::Gain => evenly(self.catalogue, gains),
-            };
-            fitting::linalg::add_scaled(&mut worth, own.iter().sum::<f64>().max(1e-300).recip(), &own);
-        }
-        worth
+/// What each feature is worth. Each team has the same say.
+fn worth(teams: &[(Team, Solution)]) -> Vec<f64> {
+    let mut worth = vec![0.0; teams[0].1.gains.len()];
+    for (_, Solution { readout, gains, .. }) in teams {
+        let uses = uses(&readout.coefficients, gains);
+        fitting::linalg::add_scaled(&mut worth, uses.iter().sum::<f64>().max(1e-300).recip(), &uses);
     }
-
-    /// The gains of the chosen `columns`. In an even spread, each stands for those of its set that were left out.
-    fn gains_of(&self, columns: &[usize], gains: &[f64]) -> Vec<f64> {
-        let mut kept = Vec::from_iter(columns.iter().map(|&column| gains[column]));
-        for set in self.sets.iter().filter(|_| self.worth == Worth::Gain) {
-            let [start, end] =
-                [set.columns.start, set.columns.end].map(|end| columns.partition_point(|&column| column < end));
-            let factor =
-                gains[set.columns.clone()].iter().sum::<f64>() / kept[start..end].iter().sum::<f64>().max(1e-300);
-            kept[start..end].iter_mut().for_each(|gain| *gain *= factor);
-        }
-        kept
-    }
+    worth
 }
 
 /// Each feature's part in the penalty: its squared coefficients over its gain.
