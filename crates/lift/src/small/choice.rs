@@ -9,9 +9,10 @@ use pathlearn_runtime::BUNDLE;
 use super::budget::Budget;
 use super::catalogue::{BUNDLE_BYTES, BankEntry, Catalogue, Staying};
 
-/// A device with little memory is slow too. So a byte allows this many operations on a case of up to so many cells, and
-/// more in proportion on a longer one.
+/// A device with little memory is slow too. So a byte allows this many operations, but any size those that a Cortex-M4
+/// does in a few hundredths of a second. Both are for a case of up to so many cells, and grow with a longer one.
 const OPERATIONS_A_BYTE: f64 = 22.0;
+const ALWAYS_ALLOWED: f64 = 600_000.0;
 const USUAL_CELLS: f64 = 128.0;
 /// The bytes that an operation may count as, if the choice takes this share of the operations without.
 const BYTES_AN_OPERATION: [f64; 3] = [0.01, 0.025, 0.06];
@@ -31,7 +32,8 @@ pub(crate) struct Choice {
 impl Choice {
     /// `worth` has a number for each feature of the lift. One of no worth is not kept.
     pub fn new(catalogue: &Catalogue, worth: &[f64], budget: Budget) -> Self {
-        let most_operations = OPERATIONS_A_BYTE * budget.bytes as f64 * (catalogue.cells as f64 / USUAL_CELLS).max(1.0);
+        let on_usual_case = (OPERATIONS_A_BYTE * budget.bytes as f64).max(ALWAYS_ALLOWED);
+        let most_operations = on_usual_case * (catalogue.cells as f64 / USUAL_CELLS).max(1.0);
         let shop = Shop { catalogue, worth, budget, most_operations, bytes_an_operation: 0.0 };
         let mut best = shop.buy();
         if catalogue.operations(&best.staying) as f64 > NEARLY_ALL * most_operations {
