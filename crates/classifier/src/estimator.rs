@@ -10,7 +10,7 @@ use linsde::Network;
 use paths::{Clock, Paths};
 use rayon::prelude::*;
 
-use crate::erm::{Design, Response};
+use crate::erm::Response;
 use crate::job::Job;
 use crate::model::positive_classes;
 use crate::sample::Moments;
@@ -137,10 +137,8 @@ impl Estimator {
         let response = Response::new(&law, Whitening::new(law.covariance())?.noisy, &moments, &all, 1e-7)?;
         let mut sets: Vec<&[usize]> = validation.folds.iter().map(|fold| &fold.train[..]).collect();
         sets.push(&all);
-        let designs = sets.par_iter().map(|cases| Design::new(&moments, cases, response.terms)).collect();
         let positives = positive_classes(classes).collect();
-        let job =
-            Job { erm, law, response, moments: &moments, labels: &labels, weights: &weights, positives, sets, designs };
+        let job = Job { erm, law, response, moments: &moments, labels: &labels, weights: &weights, positives, sets };
         let (tasks, whole) = (job.positives.len(), validation.folds.len());
 
         let pilot = |settings: Self| settings.pilot(&paths, &supervision);
@@ -150,7 +148,8 @@ impl Estimator {
             }
             given => given,
         };
-        let noise = job.choose_noise(&validation, given)?;
+        let scales = job.scales()?;
+        let noise = job.choose_noise(&validation, &scales, given)?;
         let noise_scale = self.noise_scale.unwrap_or(noise.value);
         // The soft margin whitens by the network's noise. With none, it takes the limit of a small one.
         let whitened = if noise_scale > 0.0 { noise_scale } else { 1.0 };
@@ -161,10 +160,12 @@ impl Estimator {
             }
             given => given,
         };
-        let lambda = soft.then(|| job.choose_lambda(&validation, &noise, whitened, given)).transpose()?;
+        let lambda =
+            soft.then(|| job.choose_lambda(&validation, &noise, whitened * scales.in_folds, given)).transpose()?;
 
+        let rung = job.last_rung(noise.value, &scales);
         let fit_task = |task: usize| {
-            let (point, mut readout) = job.minimise(noise.value, whole, task, Some(&noise.fits[task].0))?;
+            let (point, mut readout) = job.finish(&rung, task, &noise.fits[task])?;
             let mut ending = point.ending;
             if let Some(lambda) = &lambda {
                 let fit = job.means(whole, readout, whitened)?.fit_odds(&job.task(whole, task), lambda.value, 1e-6);

@@ -14,6 +14,18 @@ const FOLDS: usize = 5;
 const ENOUGH_CASES: usize = 1000;
 /// A fold trains on about this many cases at most, taken evenly from each class.
 const MOST_TRAINING: usize = 20_000;
+/// A log loss this far over the least so far is no accident of the folds.
+const CLEAR_RISE: f64 = 0.05;
+
+/// How closely a fit follows its training cases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fitness {
+    Loose,
+    /// It gets nearly all of them right.
+    Close,
+    /// Later values of the setting would change nothing.
+    Settled,
+}
 
 /// Labelled moments, split into folds.
 pub(crate) struct Validation<'a> {
@@ -48,19 +60,22 @@ impl<'a> Validation<'a> {
     }
 
     /// Tries `values` in order, and returns the one of least calibrated log loss. That can be flat and then fall, so
-    /// the search ends early only when every fit says that it has settled.
+    /// the search ends early only when every fit has settled, or is close while the loss has clearly risen.
     ///
-    /// `fit` takes the value, the fold, the task, and what it fitted for them at the value before.
-    pub(crate) fn choose<T: Clone + Send + Sync>(
+    /// `prepare` makes what all fits at one value share. `fit` takes that, the fold, the task, and what it fitted for
+    /// them at the value before.
+    pub(crate) fn choose<Shared: Sync, T: Clone + Send + Sync>(
         &self,
         values: &[f64],
         tasks: usize,
-        fit: impl Fn(f64, usize, usize, Option<&T>) -> Result<(T, Filter, bool), Error> + Sync,
+        prepare: impl Fn(f64) -> Shared,
+        fit: impl Fn(&Shared, usize, usize, Option<&T>) -> Result<(T, Filter, Fitness), Error> + Sync,
     ) -> Result<Trial<T>, Error> {
         let (mut best, mut before) = (None::<Trial<T>>, Vec::new());
         for &value in values {
-            let fit = |at: usize| fit(value, at / tasks, at % tasks, before.get(at));
-            let (fits, filters, settled): (Vec<T>, Vec<Filter>, Vec<bool>) = (0..self.folds.len() * tasks)
+            let shared = prepare(value);
+            let fit = |at: usize| fit(&shared, at / tasks, at % tasks, before.get(at));
+            let (fits, filters, fitness): (Vec<T>, Vec<Filter>, Vec<Fitness>) = (0..self.folds.len() * tasks)
                 .into_par_iter()
                 .map(fit)
                 .collect::<Vec<_>>()
@@ -68,10 +83,12 @@ impl<'a> Validation<'a> {
                 .collect::<Result<_, _>>()?;
             before.clone_from(&fits);
             let trial = Trial { value, fits, held_out: self.assess(&filters, tasks)? };
+            let has_risen = best.as_ref().is_some_and(|best| trial.held_out.loss > best.held_out.loss + CLEAR_RISE);
             if best.as_ref().is_none_or(|best| trial.held_out.loss < best.held_out.loss) {
                 best = Some(trial);
             }
-            if !settled.contains(&false) {
+            let enough = if has_risen { Fitness::Close } else { Fitness::Settled };
+            if fitness.iter().all(|&fitness| fitness >= enough) {
                 break;
             }
         }

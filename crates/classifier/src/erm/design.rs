@@ -1,54 +1,15 @@
-//! What every evaluation of the risk reads: the whitened response, and the centred moments.
+//! What every evaluation of the risk reads: the centred moments.
 
 use faer::{Accum, Mat, MatRef};
 use fitting::linalg::{add_scaled, dot, product, product_into};
-use linsde::Law;
 use rayon::prelude::*;
 
+use crate::normal;
 use crate::readout::{apply, columns, multiply};
 use crate::sample::{Labels, Moments};
-use crate::{Error, normal};
 
-/// No degree that can move a margin by this much is left out of the search.
-const NOTICEABLE: f64 = 0.03;
 /// The cases in one block of a sum. It is fixed, so that the thread count changes no bit.
 const BLOCK: usize = 1024;
-
-/// With ω = `directions`ᵀ a and ‖a‖ = 1, the margin's weights are θₖ = uᵀDₖᵀa, where Dₖ = `directions` · Cₖ.
-pub(crate) struct Response {
-    pub(crate) directions: Mat<f64>,
-    /// D₀, D₁, … side by side.
-    pub(super) whitened: Mat<f64>,
-    pub(crate) terms: usize,
-}
-
-impl Response {
-    /// The last degrees, whose effect is under `negligible` times the strongest, are left out of the search, though not
-    /// of its result.
-    pub(crate) fn new(
-        law: &Law,
-        directions: Mat<f64>,
-        moments: &Moments,
-        cases: &[usize],
-        negligible: f64,
-    ) -> Result<Self, Error> {
-        let (n, mean) = (law.units(), moments.mean(cases));
-        let mut squares = vec![0.0; moments.width()];
-        for &case in cases {
-            let deviations = moments.row(case).iter().zip(&mean).map(|(moment, mean)| moment - mean);
-            squares.iter_mut().zip(deviations).for_each(|(sum, deviation)| *sum += deviation * deviation);
-        }
-        Error::check_finite("the spread of the paths", &squares)?;
-        let spread = |k: usize| squares[k..].iter().step_by(moments.terms).sum::<f64>().sqrt();
-        let effects: Vec<f64> =
-            (0..moments.terms).map(|k| spread(k) * law.response().subcols(k * n, n).norm_l2()).collect();
-        let to_margin = directions.norm_l2() / (n as f64 * (cases.len() as f64).sqrt());
-        let floor = (negligible * effects.iter().copied().fold(0.0, f64::max)).min(NOTICEABLE / to_margin);
-        let terms = 1 + effects.iter().rposition(|&effect| effect > floor).unwrap_or(0);
-        let whitened = product(directions.as_ref(), law.response().subcols(0, terms * n));
-        Ok(Self { directions, whitened, terms })
-    }
-}
 
 /// The leading moments of the training cases, less their mean. The tasks of all classes share one.
 pub(crate) struct Design {

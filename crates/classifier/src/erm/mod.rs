@@ -2,6 +2,7 @@
 
 mod design;
 mod objective;
+mod response;
 mod search;
 mod settings;
 mod state;
@@ -9,7 +10,8 @@ mod state;
 use fitting::lbfgs::Ending;
 use linsde::Law;
 
-pub(crate) use self::design::{Design, Response};
+pub(crate) use self::design::Design;
+pub(crate) use self::response::Response;
 pub(crate) use self::search::Point;
 pub use self::settings::{Erm, Penalty};
 pub(crate) use self::state::Search;

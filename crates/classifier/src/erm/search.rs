@@ -1,11 +1,14 @@
 //! The search of one binary task: where it starts, and how it reaches a low noise scale.
 
-use faer::{Mat, MatMut, MatRef};
+use faer::{Accum, Mat, MatMut, MatRef};
 use fitting::lbfgs::{Ending, Lbfgs, Minimum, Problem};
-use fitting::linalg::{add_scaled, dot, into_cholesky, norm, product, solve_cholesky, symmetric_eigen};
+use fitting::linalg::{
+    add_scaled, dot, into_cholesky, norm, orthonormal_columns, product, product_into, solve_cholesky, symmetric_eigen,
+};
 
-use super::design::{Design, Response};
+use super::design::Design;
 use super::objective::Objective;
+use super::response::Response;
 use super::settings::Erm;
 use super::state::Search;
 use crate::readout::{apply, columns, multiply};
@@ -38,7 +41,7 @@ impl<'a> Search<'a> {
         design: &'a Design,
         labels: &'a Labels,
     ) -> Result<Self, Error> {
-        let (units, channels) = (response.directions.ncols(), design.mean.len() / response.terms);
+        let (units, channels) = (response.units(), design.mean.len() / response.terms);
         let totals = labels.totals();
         let shares =
             labels.signs.iter().zip(&labels.weights).map(|(&sign, w)| w / totals[usize::from(sign > 0.0)] / 2.0);
@@ -111,11 +114,20 @@ impl<'a> Search<'a> {
             let part = product(whitened.subcols(k * self.units, self.units), input_map);
             (0..self.channels).for_each(|c| map.col_as_slice_mut(c * terms + k).copy_from_slice(part.col_as_slice(c)));
         }
+        // The discriminant lies in the range of the map, which is small if the channels are few.
+        let range = (2 * map.ncols() < rank).then(|| orthonormal_columns(map.as_ref()));
+        if let Some(range) = &range {
+            map = product(range.transpose(), map.as_ref());
+        }
+        let rank = map.nrows();
         let centre: Vec<f64> = self.centre.iter().zip(&self.design.mean).map(|(centre, mean)| centre - mean).collect();
         let mut scatter = self.design.scatter(map.as_ref(), &centre, &self.labels.weights);
         (0..rank).for_each(|i| scatter[(i, i)] += self.total * (noise / self.input_scale()).powi(2));
         let mut a = apply(map.as_ref(), &self.difference);
         solve_cholesky(into_cholesky(scatter).ok()?.as_ref(), MatMut::from_column_major_slice_mut(&mut a, rank, 1));
+        if let Some(range) = &range {
+            a = apply(range.as_ref(), &a);
+        }
         let length = Some(norm(&a)).filter(|length| length.is_normal())?;
         Some(self.split(point).0.iter().copied().chain(a.iter().map(|entry| entry / length)).chain([0.0]).collect())
     }
@@ -156,10 +168,33 @@ impl<'a> Search<'a> {
         Point { free: free.point, bounded: bounded.map(|found| found.point), noise, log_risk, evaluations, ending }
     }
 
+    /// Where a search ended that may have confined u, as a point of this one. `readout` is what that search found.
+    pub(crate) fn resumed(&self, point: &Point, readout: &Readout) -> Result<Point, Error> {
+        let (height, width) = self.frame;
+        let rank = self.response.directions.nrows();
+        if point.free.len() == height * width + rank + 1 {
+            return Ok(point.clone());
+        }
+        let input = if self.is_wide() { readout.input_map.transpose() } else { readout.input_map.as_ref() };
+        // Just inside the bound, the rows that complete the frame are a Cholesky factor.
+        let top = Mat::from_fn(height - width, width, |i, j| 0.9999 * input[(i, j)] / self.input_scale());
+        let mut rest = Mat::identity(width, width);
+        product_into(rest.as_mut(), Accum::Add, top.transpose(), top.as_ref(), -1.0);
+        let lower = into_cholesky(rest)?;
+        let column = |j: usize| top.col(j).iter().chain(lower.row(j).iter()).copied();
+        let a_and_t = &point.free[point.free.len() - (rank + 1)..];
+        let free = (0..width).flat_map(column).chain(a_and_t.iter().copied()).collect();
+        Ok(Point { free, bounded: None, ..*point })
+    }
+
     pub(crate) fn readout(&self, point: &Point) -> Readout {
         let (objective, at) = self.end(point);
         let input = self.input_map(self.split(at).0);
         let input_map = Mat::from_fn(self.units, self.channels, |i, j| self.input_scale() * input[(i, j)]);
+        let input_map = match &self.response.basis {
+            Some(basis) => product(basis.as_ref(), input_map.as_ref()),
+            None => input_map,
+        };
         Readout { input_map, direction: objective.direction(at), bias: objective.margin(at).intercept }
     }
 

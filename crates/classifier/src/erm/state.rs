@@ -2,7 +2,8 @@
 
 use faer::MatRef;
 
-use super::design::{Design, Response};
+use super::design::Design;
+use super::response::Response;
 use super::settings::Erm;
 use crate::readout::{apply, columns, multiply};
 use crate::sample::Labels;

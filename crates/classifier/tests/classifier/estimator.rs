@@ -1,4 +1,4 @@
-use classifier::{Classifier, Error, Estimator, Method, normal};
+use classifier::{Classifier, Erm, Error, Estimator, Method, Sample, normal};
 use fitting::Seed;
 use fitting::metrics::{accuracy, best_classes, mean};
 use paths::Paths;
@@ -146,4 +146,18 @@ fn bad_input_is_refused() {
     let mut damaged = model.parts().clone();
     damaged.tasks[0].filter.weights.pop();
     assert!(Classifier::from_parts(damaged).is_err());
+}
+
+#[test]
+fn confining_the_folds_leaves_the_final_risk_as_low_as_a_free_search() {
+    let labels = cycle(60, 2);
+    let positive = Vec::from_iter(labels.iter().map(|&label| label == 1));
+    for (units, channels, noise) in [(100, 1, 10.0), (100, 20, 30.0), (32, 100, 60.0)] {
+        let paths = cases(&labels, channels, 4.0, 1);
+        let estimator = Estimator { units, noise_scale: Some(noise), ..Estimator::default() };
+        let (_, report) = estimator.fit(&paths, &labels, 2, None).unwrap();
+        let law = estimator.network(noise).unwrap().law().unwrap();
+        let free = Erm::default().fit(&law, &Sample::new(&law, &paths, &positive, None).unwrap()).unwrap();
+        assert!(free.risk > 1e-3 && (report.risk / free.risk - 1.0).abs() < 0.01, "{} for {}", report.risk, free.risk);
+    }
 }
