@@ -1,5 +1,7 @@
 //! Chooses a network's inputs, size and penalty by cross-validation, and trains the committee of the best.
 
+use std::collections::BTreeSet;
+
 use faer::Mat;
 use fitting::folds::{self, Fold};
 use fitting::metrics::quantile;
@@ -13,6 +15,10 @@ use crate::{Error, Estimator};
 pub(crate) const MAX_COMPONENTS: usize = 64;
 /// The search sees at most this many cases, or eight a class if that is more.
 const SEARCH_CASES: usize = 3000;
+/// Training costs classes × cases, so with over twice this many classes the inputs are chosen on this many.
+const PILOT_CLASSES: usize = 64;
+/// The most hidden units that the search tries.
+const MOST_UNITS: usize = 64;
 
 /// One way to build and train a network.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,10 +86,41 @@ struct Progress {
 }
 
 impl Search<'_> {
-    /// Tries a spread of candidates, then varies one setting at a time from the best so far.
     pub(crate) fn run(&self) -> Result<Committee, Error> {
+        let Some(pilot) = self.pilot() else { return self.committee(self.explore()?) };
+        // The pilot shows which inputs to read. It cannot show the penalty, or how many units so many classes need.
+        let (mut progress, inputs) = (self.split(), pilot.explore()?.trials[0].0.candidate);
+        let with_penalty = |penalty: f64| Candidate { penalty: Some(penalty), units: MOST_UNITS / 2, ..inputs };
+        let mut best = self.try_all(&mut progress, [3.0, 0.6].map(with_penalty))?;
+        for (higher, lower) in [(0.6, 0.1), (0.1, 0.02), (0.02, 0.003)] {
+            if best.penalty == Some(higher) {
+                best = self.try_all(&mut progress, [with_penalty(lower)])?;
+            }
+        }
+        self.try_all(&mut progress, [Candidate { units: MOST_UNITS, ..best }])?;
+        self.committee(progress)
+    }
+
+    /// If the classes are many, the search on a few of them, evenly spaced.
+    fn pilot(&self) -> Option<Self> {
+        let Goal::Classes { labels, .. } = &self.supervision.goal else { return None };
+        let present = BTreeSet::from_iter(labels.iter().copied());
+        if present.len() <= 2 * PILOT_CLASSES {
+            return None;
+        }
+        let chosen = Vec::from_iter(present.iter().copied().step_by(present.len().div_ceil(PILOT_CLASSES)));
+        let renumbered = |(case, label)| Some((case, chosen.binary_search(label).ok()?));
+        let (cases, labels): (Vec<usize>, Vec<usize>) = labels.iter().enumerate().filter_map(renumbered).unzip();
+        let goal = Goal::Classes { labels, classes: chosen.len() };
+        let supervision = Supervision { goal, ..self.supervision.select(&cases) };
+        let scores = Mat::from_fn(cases.len(), self.scores.ncols(), |row, k| self.scores[(cases[row], k)]);
+        supervision.can_hold_out().then_some(Self { scores, supervision, ..*self })
+    }
+
+    /// Tries a spread of candidates, then varies one setting at a time from the best so far.
+    fn explore(&self) -> Result<Progress, Error> {
         let (mut progress, outputs) = (self.split(), self.supervision.goal.outputs());
-        let (components, units) = ((2 * outputs).max(16), (2 * outputs).clamp(8, 32));
+        let (components, units) = ((2 * outputs).max(16), (2 * outputs).clamp(8, MOST_UNITS / 2));
         let decayed =
             |whitened| [0.003, 0.1, 3.0].map(|at| Candidate { components, whitened, units, penalty: Some(at) });
         let mut opening = [decayed(false), decayed(true)].concat();
@@ -102,7 +139,7 @@ impl Search<'_> {
             let best = self.try_all(&mut progress, penalties)?;
             self.try_all(&mut progress, [units / 2, units * 2].map(|units| Candidate { units, ..best }))?;
         }
-        self.committee(progress)
+        Ok(progress)
     }
 
     /// Five folds of a sample, of which fewer are used as it grows, unless the cases depend on one another.
@@ -160,7 +197,9 @@ impl Search<'_> {
     /// Trains on all cases, following as many of the best candidates as lowers the held-out loss of their mean.
     fn committee(&self, progress: Progress) -> Result<Committee, Error> {
         let cases: Vec<usize> = (0..self.supervision.weights.len()).collect();
-        let networks = self.settings.networks.unwrap_or((40_000 / cases.len()).clamp(1, 8) * 2);
+        // Past 64 outputs, the last layer is most of a network's cost.
+        let cost = cases.len() * (self.supervision.goal.outputs() / 64).max(1);
+        let networks = self.settings.networks.unwrap_or((40_000 / cost).clamp(1, 8) * 2);
         let judge_mean = |count: usize| {
             let mean =
                 |case, j| progress.trials[..count].iter().map(|trial| trial.1[(case, j)]).sum::<f64>() / count as f64;

@@ -2,6 +2,7 @@
 
 use faer::Mat;
 use fitting::metrics::{accuracy, best_classes, log_loss};
+use fitting::{Seed, normal_matrix};
 use fmlp::{Basis, Error, Estimator, Sieve, Space};
 use paths::{Clock, Paths};
 
@@ -125,4 +126,18 @@ fn bad_input_is_an_error() {
     );
     let (model, _) = estimator.regress(&paths, Mat::zeros(4, 1).as_ref(), None).unwrap();
     assert!(model.predict(&paths.select_channels(&[Some(0), None])).is_err());
+}
+
+#[test]
+fn many_classes_are_told_apart_after_a_pilot_on_a_few() {
+    let labels = Vec::from_iter((0..390).map(|case| case % 130));
+    let centres = normal_matrix(130, 6, &mut Seed(1).rng());
+    let draw = |seed: u64| {
+        let noise = normal_matrix(labels.len(), 6, &mut Seed(seed).rng());
+        Mat::from_fn(labels.len(), 6, |case, k| centres[(labels[case], k)] + 0.1 * noise[(case, k)])
+    };
+    let estimator = Estimator { networks: Some(2), ..Estimator::default() };
+    let (network, _, report) = estimator.classify_coordinates(draw(2).as_ref(), &labels, 130, None).unwrap();
+    let found = accuracy(&labels, &best_classes(network.evaluate(draw(3).as_ref()).unwrap().as_ref()));
+    assert!(found > 0.95 && report.trials.len() <= 6, "{found} {:?}", report.trials);
 }
