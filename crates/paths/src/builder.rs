@@ -68,9 +68,14 @@ impl PathsBuilder {
         self.check_values(channels.iter().map(|(_, values)| *values))?;
         let case = self.paths.len();
         let (mut start, mut end) = (f64::INFINITY, f64::NEG_INFINITY);
+        // The channels of a table share one slice of stamps, which needs looking at only once.
+        let repeats_stamps = |channel: usize| channel > 0 && std::ptr::eq(channels[channel].0, channels[channel - 1].0);
         for (channel, (stamps, values)) in channels.iter().enumerate() {
             if stamps.len() != values.len() {
                 return Err(Error::StampCount { case, channel, stamps: stamps.len(), values: values.len() });
+            }
+            if repeats_stamps(channel) {
+                continue;
             }
             for &value in *stamps {
                 (start, end) = (start.min(value), end.max(value));
@@ -79,7 +84,15 @@ impl PathsBuilder {
                 }
             }
         }
-        for (stamps, values) in channels {
+        for (channel, (stamps, values)) in channels.iter().enumerate() {
+            // Where the channel before kept every stamp in its order, one without gaps does too.
+            let before =
+                self.paths.series.last().filter(|before| repeats_stamps(channel) && before.len == stamps.len());
+            if let Some(&before) = before.filter(|_| all_finite(values) && stamps.is_sorted()) {
+                self.paths.series.push(Series { offset: self.paths.values.len(), ..before });
+                self.paths.values.to_mut().extend_from_slice(values);
+                continue;
+            }
             let points = stamps.iter().zip(*values).map(|(stamp, &value)| (stamp - start, value));
             if stamps.is_sorted() {
                 self.add_sorted(points);
@@ -205,13 +218,13 @@ impl PathsBuilder {
         stamps.clear();
         let values = self.paths.values.to_mut();
         let offset = values.len();
-        for (stamp, value) in points.filter(|(_, value)| !value.is_nan()) {
-            stamps.push(stamp);
-            values.push(value);
-        }
+        let mut both = (stamps, std::mem::take(values));
+        both.extend(points);
+        (stamps, *values) = both;
+        let observed = values[offset..].iter().filter(|value| !value.is_nan()).count();
         let Channel { times, values: kept } = tidy(&mut stamps, &mut values[offset..]);
         let (kept, step) = (kept.len(), if let Times::Even { step } = times { Some(step) } else { None });
-        self.repeated_stamps += stamps.len() - kept;
+        self.repeated_stamps += observed - kept;
         values.truncate(offset + kept);
         self.close_series(offset, step.map_or(Times::At(&stamps[..kept]), |step| Times::Even { step }));
         self.stamps = stamps;

@@ -42,6 +42,8 @@ pub(crate) struct Collector {
     pub absent_covariates: Vec<String>,
     /// With this, each case is kept as the rows of a recording, to be cut later.
     pub recorded: Option<Recorded>,
+    /// How many values are coming, if the reader knows.
+    pub expected_values: usize,
     builder: PathsBuilder,
     held: usize,
     disk: Option<Disk>,
@@ -63,6 +65,7 @@ impl Collector {
             checkpoint: None,
             id_is_elsewhere: false,
             absent_covariates: Vec::new(),
+            expected_values: 0,
             builder,
             held: 0,
             disk: None,
@@ -177,6 +180,7 @@ impl Collector {
         if self.cases == 0 {
             limits::check_channels(channels).map_err(|error| error.at(place))?;
             self.builder = PathsBuilder::new(channels);
+            self.builder.reserve(self.expected_values.min(self.budget / size_of::<f64>()));
         }
         push(&mut self.builder).map_err(|error| Error::from(error).at(place))?;
         let path = self.builder.paths().get(self.builder.paths().len() - 1);

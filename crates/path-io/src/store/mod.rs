@@ -1,6 +1,7 @@
 //! Where cases are kept: in memory while they fit, and in a temporary file after that.
 
 mod collector;
+mod journal;
 mod recorded;
 mod regroup;
 mod scratch;

@@ -1,8 +1,10 @@
 //! The cases of a long table: their names, and how their stored rows become paths.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::cell::same;
+use super::pieces::Run;
 use crate::error::list;
 use crate::store::{About, Collector};
 use crate::{Error, Stamp};
@@ -18,6 +20,7 @@ pub(super) struct Names {
 }
 
 impl Names {
+    #[inline]
     pub fn number(&mut self, name: &str) -> usize {
         let is_named = |number: &usize| self.list.get(*number).is_some_and(|known| same(known, name));
         let guess = self.successors.get(self.latest).copied().filter(is_named);
@@ -45,6 +48,18 @@ pub(super) struct Case {
     pub width: Option<usize>,
     pub rows: usize,
     pub latest: f64,
+}
+
+impl Case {
+    /// Whether a further run only repeats what is known of the case.
+    #[inline]
+    pub fn learns_nothing_from(&self, run: &Run<'_>) -> bool {
+        let agrees = |known: &Option<String>, found: &str| known.as_ref().is_none_or(|known| same(known, found));
+        self.rows > 0
+            && run.covariates.is_empty()
+            && agrees(&self.about.label, &run.label)
+            && agrees(&self.about.group, &run.group)
+    }
 }
 
 /// Turns stored rows into one case at a time.
@@ -100,7 +115,10 @@ impl Builder {
                 *varies = Some(observed.any(|value| value != first));
             }
         }
-        let channels = self.channels.iter().map(|(stamps, values)| (&stamps[..], &values[..]));
+        // Channels that share one slice of stamps are quicker to build.
+        let first = self.channels.first().map_or(&[][..], |(stamps, _)| stamps);
+        let channels =
+            self.channels.iter().map(|(stamps, values)| (if stamps == first { first } else { stamps }, &values[..]));
         match origin {
             Some(origin) => collector.stamped(&channels.collect::<Vec<_>>(), origin.whole, about)?,
             None => collector.even(&channels.map(|(_, values)| values).collect::<Vec<_>>(), about)?,
@@ -108,4 +126,27 @@ impl Builder {
         self.channels.iter_mut().for_each(|(stamps, values)| _ = (stamps.clear(), values.clear()));
         Ok(())
     }
+}
+
+/// The id of a case in a file: the file's name, and then its `own` id or else its `row`, if it has either.
+pub(super) fn id_in_file<'a>(file: &'a str, own: &str, row: Option<usize>) -> Cow<'a, str> {
+    match (file, row.map_or(own.into(), |row| row.to_string())) {
+        ("", own) => own.into(),
+        (file, own) if own.is_empty() => file.into(),
+        (file, own) => format!("{file}/{own}").into(),
+    }
+}
+
+/// Pads the rows of a recording with gaps for the channels that it lacks, and gives them any `code` for a label.
+pub(super) fn widen(floats: Vec<f64>, width: usize, channels: usize, code: Option<f64>) -> Vec<f64> {
+    if width == channels && code.is_none() {
+        return floats;
+    }
+    let mut widened = Vec::with_capacity(floats.len() / (width + 2) * (channels + 2));
+    for row in floats.chunks(width + 2) {
+        widened.extend(&row[..=width]);
+        widened.extend(std::iter::repeat_n(f64::NAN, channels - width));
+        widened.push(code.unwrap_or(row[width + 1]));
+    }
+    widened
 }

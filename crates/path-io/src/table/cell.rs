@@ -38,8 +38,16 @@ impl<'a> Cell<'a> {
     }
 
     /// An id, a label or the name of a channel.
-    #[inline]
+    #[inline(always)]
     pub fn name(&self) -> Cow<'a, str> {
+        match *self {
+            Self::Text(text) if text.bytes().all(|byte| byte.is_ascii() && byte != b'\'') => text.into(),
+            _ => self.unusual_name(),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_name(&self) -> Cow<'a, str> {
         match *self {
             Self::Text(text) => normalise(unescape(text)),
             Self::Doubled(text) => normalise(unescape(text)).replace("\"\"", "\"").into(),
@@ -79,6 +87,7 @@ impl<'a> Cell<'a> {
         self.number().is_none() && !self.is_gap() && !self.is_date()
     }
 
+    #[inline(always)]
     pub fn stamp(&self, notation: &Notation) -> Result<Stamp, Error> {
         let is_plain = !notation.compact_dates && !notation.serial_days;
         match *self {

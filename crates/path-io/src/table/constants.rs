@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Rows, Table, names};
+use super::{Cell, Reading, Rows, Scan, Table, names};
 use crate::Error;
 use crate::error::{Place, quote};
 
@@ -20,6 +20,17 @@ impl Rows for WithConstants<'_> {
         let place = self.rows.row(index, cells)?;
         cells.extend(self.texts.iter().map(|text| Cell::Text(text)));
         Ok(place)
+    }
+
+    fn scan<'a>(&'a self, index: usize, scan: Scan<'_, 'a>) -> Option<Place> {
+        let own = scan.readings.len() - self.texts.len();
+        let ((readings, of_constants), (cells, constants)) =
+            (scan.readings.split_at(own), scan.cells.split_at_mut(own));
+        if of_constants.iter().any(|reading| matches!(reading, Reading::Value(_))) {
+            return None;
+        }
+        constants.iter_mut().zip(&*self.texts).for_each(|(cell, text)| *cell = Cell::Text(text));
+        self.rows.scan(index, Scan { readings, cells, ..scan })
     }
 }
 

@@ -43,6 +43,9 @@ impl CovariateColumns {
     /// A value for each covariate, which is a gap where it has no column.
     #[inline]
     pub fn read(&self, cells: &[Cell<'_>], notation: &Notation) -> Result<Vec<Value>, Error> {
+        if self.0.is_empty() {
+            return Ok(Vec::new());
+        }
         let read = |(name, column): &(String, Option<usize>)| {
             column.map_or(Ok(Value::Gap), |at| cells[at].covariate(notation).map_err(|error| error.in_column(name)))
         };

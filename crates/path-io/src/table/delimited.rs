@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Header, Rows, Table, split};
+use super::{Cell, Header, Rows, Scan, Table, split};
 use crate::Error;
 use crate::error::{Place, quote};
 use crate::text::{Batch, Lines, utf8};
@@ -42,6 +42,15 @@ impl Rows for TextRows {
             return Err(Error::new(problem, remedy).at(place));
         }
         Ok(Some(place))
+    }
+
+    fn scan<'a>(&'a self, index: usize, scan: Scan<'_, 'a>) -> Option<Place> {
+        let ((place, line), header) = (self.batch.get(index), &*self.header);
+        // It may be a comment, or the header again, with or without a byte-order mark.
+        if matches!(line, [b'#' | b'`' | 0xef, ..]) || line == header.text.as_bytes() {
+            return None;
+        }
+        (scan.line(line, header.delimiter)? >= header.least.min(header.names.len())).then_some(place)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cases::{Builder, Case, Names};
+use super::cases::{Builder, Case, Names, id_in_file, widen};
 use super::cell::same;
 use super::changes::Changes;
 use super::choice::Chooser;
@@ -106,8 +106,24 @@ impl Long {
     }
 
     /// Finds or starts the run's case, and checks its label, group and covariates against the case's other rows.
+    #[inline]
     fn case_of(&mut self, run: &Run<'_>, piece: &Piece<'_>, plan: &Plan, id: &str) -> Result<usize, Error> {
         let number = self.ids.number(id);
+        if self.cases.get(number).is_none_or(|case| !case.learns_nothing_from(run)) {
+            self.describe(number, run, piece, plan, id)?;
+        }
+        Ok(number)
+    }
+
+    #[inline(never)]
+    fn describe(
+        &mut self,
+        number: usize,
+        run: &Run<'_>,
+        piece: &Piece<'_>,
+        plan: &Plan,
+        id: &str,
+    ) -> Result<(), Error> {
         if number == self.cases.len() {
             let (label, group) = (plan.label.map(|_| String::new()), plan.group.map(|_| String::new()));
             let about = About { place: run.place, id: None, label, group, covariates: Vec::new() };
@@ -139,9 +155,10 @@ impl Long {
                 self.changes = Some((error.at(run.place), changes));
             }
         }
-        Ok(number)
+        Ok(())
     }
 
+    #[inline]
     fn add_rows(
         &mut self,
         number: usize,
@@ -238,6 +255,7 @@ impl Long {
             return Err(Error::new(problem, "add a column of dates, or sort the rows if they are of one day"));
         }
         collector.budget /= 2;
+        collector.expected_values = self.cases.iter().map(|case| case.rows * case.width.unwrap_or(1)).sum();
         let has_row_labels = self.row_labels.as_ref().is_some_and(|labels| labels.kind.is_some());
         let labelled = self.cases.iter().any(|case| case.about.label.is_some());
         let grouped = self.cases.iter().any(|case| case.about.group.is_some());
@@ -283,27 +301,4 @@ impl Long {
         collector.data.channels = Some(names);
         Ok(())
     }
-}
-
-/// The id of a case in a file: the file's name, and then its `own` id or else its `row`, if it has either.
-fn id_in_file<'a>(file: &'a str, own: &str, row: Option<usize>) -> Cow<'a, str> {
-    match (file, row.map_or(own.into(), |row| row.to_string())) {
-        ("", own) => own.into(),
-        (file, own) if own.is_empty() => file.into(),
-        (file, own) => format!("{file}/{own}").into(),
-    }
-}
-
-/// Pads the rows of a recording with gaps for the channels that it lacks, and gives them any `code` for a label.
-fn widen(floats: Vec<f64>, width: usize, channels: usize, code: Option<f64>) -> Vec<f64> {
-    if width == channels && code.is_none() {
-        return floats;
-    }
-    let mut widened = Vec::with_capacity(floats.len() / (width + 2) * (channels + 2));
-    for row in floats.chunks(width + 2) {
-        widened.extend(&row[..=width]);
-        widened.extend(std::iter::repeat_n(f64::NAN, channels - width));
-        widened.push(code.unwrap_or(row[width + 1]));
-    }
-    widened
 }

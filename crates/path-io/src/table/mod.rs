@@ -26,6 +26,7 @@ mod plan;
 mod points;
 mod repeats;
 mod roles;
+mod scan;
 mod sideways;
 mod split;
 mod stream;
@@ -58,6 +59,7 @@ pub(crate) use {
     long::Long,
     names::{Role, is as is_named_as, same as is_same_name},
     plan::{InFolder, Plan},
+    scan::{Reading, Scan},
     split::split,
     totals::Totals,
 };
@@ -68,6 +70,11 @@ pub(crate) trait Rows: Send + Sync {
 
     /// Appends a cell for each column, or returns `None` for a row that holds no data.
     fn row<'a>(&'a self, index: usize, cells: &mut Vec<Cell<'a>>) -> Result<Option<Place>, Error>;
+
+    /// A quicker way to read an ordinary row of text. With `None`, the row is left to [`Self::row`].
+    fn scan<'a>(&'a self, _index: usize, _scan: Scan<'_, 'a>) -> Option<Place> {
+        None
+    }
 }
 
 pub(crate) type Batches<'a> = Box<dyn Iterator<Item = Result<Box<dyn Rows + 'a>, Error>> + Send + 'a>;

@@ -4,10 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use paths::Value;
+use rayon::prelude::*;
 
-use super::{Cell, Plan, Rows, Table, Totals, in_pieces, pipeline};
+use super::{Cell, Plan, Reading, Rows, Scan, Table, Totals, pipeline};
 use crate::error::Place;
 use crate::{Error, Layout, Stamp, several};
+
+/// A batch is parsed in so many pieces.
+const PIECES: usize = 16;
 
 /// Parsed rows: a stamp for each if the table has them, and a value for each of the plan's value columns.
 #[derive(Default)]
@@ -38,7 +42,19 @@ impl Plan {
     ) -> Result<(), Error> {
         pipeline(table.first, table.rest, |rows| {
             Totals::check_end(&**rows)?;
-            in_pieces(rows.len(), |range| self.parse(&**rows, range)).into_iter().try_for_each(|piece| take(piece?))
+            let size = rows.len().div_ceil(PIECES).max(1);
+            let starts = Vec::from_iter((0..rows.len()).step_by(size));
+            let parse = |&start: &usize| self.parse(&**rows, start..rows.len().min(start + size));
+            let mut take_all =
+                |pieces: Vec<Result<Piece<'_>, Error>>| pieces.into_iter().try_for_each(|piece| take(piece?));
+            // A few pieces are taken while they are still in the cache, and while other threads parse the next few.
+            let mut parsed = Vec::new();
+            for starts in starts.chunks(rayon::current_num_threads()) {
+                let (taken, next) = rayon::join(|| take_all(parsed), || starts.par_iter().map(parse).collect());
+                taken?;
+                parsed = next;
+            }
+            take_all(parsed)
         })
     }
 
@@ -47,18 +63,39 @@ impl Plan {
         let keys: Vec<usize> = keys.chain(self.covariates.columns()).collect();
         let naming_covariates =
             self.channel.filter(|_| self.layout == Layout::FullyLong && self.covariates.absent().next().is_some());
+        let readings = self.readings(&keys).filter(|_| naming_covariates.is_none());
         let (mut piece, mut cells, mut before, mut count) = (Piece::default(), Vec::new(), Vec::new(), 0);
+        let (notation, width) = (&self.notation, self.values.len());
         piece.runs.reserve(range.len());
-        piece.values.reserve(range.len() * self.values.len().min(64));
-        for index in range {
-            cells.clear();
-            let Some(place) = rows.row(index, &mut cells)? else { continue };
+        piece.stamps.reserve(if self.time.is_empty() { 0 } else { range.len() });
+        for index in range.clone() {
+            if piece.values.len() < (count + 1) * width {
+                // Room is made for many rows at once, but not for all, since rows may be wide and hold no data.
+                piece.values.resize((count + (range.end - index).min(count + 1)) * width, 0.0);
+            }
+            let values = &mut piece.values[count * width..][..width];
+            cells.resize(self.names.len(), Cell::EMPTY);
+            let scan = |readings| rows.scan(index, Scan { readings, notation, cells: &mut cells, values });
+            let scanned = readings.as_deref().and_then(scan);
+            let place = match scanned {
+                Some(place) => place,
+                None => {
+                    cells.clear();
+                    let Some(place) = rows.row(index, &mut cells)? else { continue };
+                    place
+                }
+            };
             if let Some(covariate) = naming_covariates.and_then(|channel| self.covariates.named_by(cells[channel])) {
                 piece.runs.push(self.covariate_run(&cells, place, count, covariate).map_err(|error| error.at(place))?);
                 std::mem::swap(&mut cells, &mut before);
                 continue;
             }
-            self.parse_numbers(&cells, &mut piece).map_err(|error| error.at(place))?;
+            if !self.time.is_empty() {
+                piece.stamps.push(self.stamp(&cells).map_err(|error| error.at(place))?);
+            }
+            if scanned.is_none() {
+                self.parse_values(&cells, values).map_err(|error| error.at(place))?;
+            }
             count += 1;
             match piece.runs.last_mut() {
                 Some(run)
@@ -70,21 +107,35 @@ impl Plan {
             }
             std::mem::swap(&mut cells, &mut before);
         }
+        piece.values.truncate(count * width);
         Ok(piece)
     }
 
-    fn parse_numbers(&self, cells: &[Cell<'_>], piece: &mut Piece<'_>) -> Result<(), Error> {
+    /// How each column is scanned. Rows cannot be if a value's cell is also one of the `keys` or a time.
+    fn readings(&self, keys: &[usize]) -> Option<Vec<Reading>> {
+        let mut readings = vec![Reading::Text; self.names.len()];
+        if !(self.notation.only_dates || self.notation.compact_dates || self.notation.serial_days) {
+            let times = self.time.iter().filter(|column| !keys.contains(column));
+            times.for_each(|&column| readings[column] = Reading::Stamp);
+        }
+        (0..).zip(&self.values).for_each(|(at, &column)| readings[column] = Reading::Value(at));
+        let is_value = |&column: &usize| matches!(readings[column], Reading::Value(_));
+        (!keys.iter().chain(&self.time).any(is_value)).then_some(readings)
+    }
+
+    #[inline(always)]
+    fn stamp(&self, cells: &[Cell<'_>]) -> Result<Stamp, Error> {
         let mut stamp = Stamp::default();
         for &column in &self.time {
             let part = cells[column].stamp(&self.notation).map_err(|error| error.in_column(&self.names[column]))?;
             stamp = Stamp { whole: stamp.whole.saturating_add(part.whole), part: stamp.part + part.part };
         }
-        if !self.time.is_empty() {
-            piece.stamps.push(stamp);
-        }
-        for &column in &self.values {
-            let value = cells[column].value(&self.notation).map_err(|error| error.in_column(&self.names[column]))?;
-            piece.values.push(value);
+        Ok(stamp)
+    }
+
+    fn parse_values(&self, cells: &[Cell<'_>], values: &mut [f64]) -> Result<(), Error> {
+        for (value, &column) in values.iter_mut().zip(&self.values) {
+            *value = cells[column].value(&self.notation).map_err(|error| error.in_column(&self.names[column]))?;
         }
         Ok(())
     }
@@ -95,7 +146,7 @@ impl Plan {
         Ok(run)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize) -> Result<Run<'a>, Error> {
         if let Some(&column) = self.id.iter().chain(&self.channel).find(|&&column| cells[column].is_empty()) {
             return Err(Error::new("the cell is empty", "fill it in on every row").in_column(&self.names[column]));
@@ -106,7 +157,10 @@ impl Plan {
             _ => self.id.iter().map(|&column| cells[column].name()).collect::<Vec<_>>().join("/").into(),
         };
         let (channel, group) = (name(self.channel), name(self.group));
-        let label = several::join(self.labels().map(|column| cells[column].name()));
+        let label = match self.more_labels.is_empty() {
+            true => name(self.label),
+            false => several::join(self.labels().map(|column| cells[column].name())),
+        };
         let covariates = self.covariates.read(cells, &self.notation)?;
         Ok(Run { place, rows: row..row + 1, id, channel, label, group, covariates })
     }

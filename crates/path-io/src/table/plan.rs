@@ -26,7 +26,7 @@ pub(crate) struct Plan {
     pub(super) points: Points,
     pub label: Option<usize>,
     /// The others, where there are several labels or targets.
-    more_labels: Vec<usize>,
+    pub(super) more_labels: Vec<usize>,
     pub kind: Kind,
     pub group: Option<usize>,
     pub covariates: CovariateColumns,

@@ -39,7 +39,7 @@ fn without_closing_semicolon(line: &str) -> &str {
 
 /// Also removes the padding of fixed-width exports, and the byte-order marks of files that were joined.
 #[inline]
-fn trim(text: &str) -> &str {
+pub(super) fn trim(text: &str) -> &str {
     match text.as_bytes() {
         [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
         _ => text.trim_matches(|blank: char| blank.is_whitespace() || matches!(blank, '\0' | '\u{feff}' | '\u{200b}')),

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memchr2_iter};
 
 use super::Bytes;
 use crate::error::{Place, quote};
@@ -16,9 +16,24 @@ pub(crate) struct Batch {
     text: Vec<u8>,
     /// The number, start and end of each line.
     lines: Vec<(u64, usize, usize)>,
+    /// The bytes in all lines that were added. The text may also hold the breaks between them.
+    bytes: usize,
 }
 
 impl Batch {
+    /// Large enough to share among threads, and small enough to stay in cache.
+    const BYTES: usize = 1 << 19;
+
+    /// A few long lines are let in, so that a header comes with some data.
+    fn is_full(&self) -> bool {
+        self.bytes >= Self::BYTES * if self.len() < 8 { 32 } else { 1 }
+    }
+
+    fn add(&mut self, number: u64, start: usize, end: usize) {
+        self.lines.push((number, start, end));
+        self.bytes += end - start;
+    }
+
     pub fn len(&self) -> usize {
         self.lines.len()
     }
@@ -36,7 +51,7 @@ impl Batch {
     pub fn extend(&mut self, other: &Self) {
         let before = self.text.len();
         self.text.extend_from_slice(&other.text);
-        self.lines.extend(other.lines.iter().map(|&(number, start, end)| (number, before + start, before + end)));
+        other.lines.iter().for_each(|&(number, start, end)| self.add(number, before + start, before + end));
     }
 
     /// Forgets the first `count` lines.
@@ -57,9 +72,6 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// Large enough to share among threads, and small enough to stay in cache.
-    const BATCH_BYTES: usize = 1 << 19;
-
     pub fn new(bytes: Bytes, options: &ReadOptions) -> Result<Self, Error> {
         let named = |name: &String| {
             let unknown = || format!("the encoding {} is not known", quote(name));
@@ -80,12 +92,36 @@ impl Lines {
         })
     }
 
-    /// The next lines, or none at the end. A few long lines are let in, so that a header comes with some data.
+    /// The next lines, or none at the end.
     pub fn batch(&mut self) -> Result<Batch, Error> {
         let mut batch = Batch::default();
-        let full = |batch: &Batch| batch.text.len() >= Self::BATCH_BYTES * if batch.len() < 8 { 32 } else { 1 };
-        while !full(&batch) && self.push_line(&mut batch)? {}
+        while !batch.is_full() && self.push_line(&mut batch)? {
+            self.push_buffered_lines(&mut batch);
+        }
         Ok(batch)
+    }
+
+    /// Adds at once the whole lines that have been read already, up to the first that has a quote.
+    fn push_buffered_lines(&mut self, batch: &mut Batch) {
+        if self.skip.is_some() {
+            return;
+        }
+        let (buffer, offset, mut start) = (self.reader.buffer(), batch.text.len(), 0);
+        let unquoted = &buffer[..memchr(b'"', buffer).unwrap_or(buffer.len())];
+        for end in memchr2_iter(b'\n', b'\r', unquoted) {
+            if batch.is_full() {
+                break;
+            }
+            let completes_break = self.after_return && end == start && buffer[end] == b'\n';
+            self.after_return = buffer[end] == b'\r';
+            self.number += u64::from(!completes_break);
+            if !buffer[start..end].trim_ascii_start().is_empty() {
+                batch.add(self.number, offset + start, offset + end);
+            }
+            start = end + 1;
+        }
+        batch.text.extend_from_slice(&buffer[..start]);
+        self.reader.consume(start);
     }
 
     /// Every batch that is left.
@@ -117,7 +153,7 @@ impl Lines {
             }
             open = ends_in_quotes(&text[scanned..], true);
         }
-        batch.lines.push((number, start, text.len()));
+        batch.add(number, start, batch.text.len());
         Ok(true)
     }
 
@@ -134,7 +170,9 @@ impl Lines {
                     let problem = format!("a quote is never closed in {}", quote(&String::from_utf8_lossy(&text)));
                     return Err(Error::new(problem, "close it within its line").at(Place::Line(self.number)));
                 }
-                Ok(true) => return Ok(Some(Batch { lines: vec![(self.number, 0, text.len())], text })),
+                Ok(true) => {
+                    return Ok(Some(Batch { lines: vec![(self.number, 0, text.len())], bytes: text.len(), text }));
+                }
                 Err(_) if was_within_line && self.is_within_line => {}
                 Err(error) => {
                     self.has_failed = !self.is_within_line;

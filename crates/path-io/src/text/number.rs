@@ -1,5 +1,6 @@
 //! Numbers as people write them.
 
+use super::decimal::short_decimal;
 use super::utf8;
 use crate::error::quote;
 use crate::{DateOrder, Decimal, Error, ReadOptions};
@@ -106,12 +107,13 @@ impl Notation {
 
 /// The finite number or NaN at the start, and its length. A minus is taken off without a branch, which the processor
 /// would guess wrong half of the time.
-#[inline]
-fn leading_number(text: &[u8]) -> Option<(f64, usize)> {
+#[inline(always)]
+pub(crate) fn leading_number(text: &[u8]) -> Option<(f64, usize)> {
     let [first, second] = [0, 1].map(|at| text.get(at).copied().unwrap_or(0));
     let minus = usize::from((first == b'-') & second.is_ascii_digit());
-    let (size, end) = fast_float2::parse_partial::<f64, _>(&text[minus..]).ok()?;
-    (!size.is_infinite()).then(|| (f64::from_bits(size.to_bits() | (minus as u64) << 63), minus + end))
+    let any_number = |text| fast_float2::parse_partial::<f64, _>(text).ok().filter(|(size, _)| !size.is_infinite());
+    let (size, end) = short_decimal(&text[minus..]).or_else(|| any_number(&text[minus..]))?;
+    Some((f64::from_bits(size.to_bits() | (minus as u64) << 63), minus + end))
 }
 
 /// Whether the text stands for a missing value.

@@ -14,9 +14,12 @@ pub struct Stamp {
 }
 
 /// Stamps of these sizes are split. The difference of two whole parts cannot overflow.
-const LARGE: std::ops::Range<f64> = 1e6..4e18;
+const LARGE: std::ops::Range<f64> = Stamp::SPLIT_FROM..4e18;
 
 impl Stamp {
+    /// A smaller stamp is just its nearest float.
+    pub(crate) const SPLIT_FROM: f64 = 1e6;
+
     /// The time since `origin`. With a case's first stamp as the origin, it is the time that a reader gives the path.
     pub fn since(self, origin: Self) -> f64 {
         self.offset(origin) - origin.part
@@ -61,9 +64,10 @@ impl Stamp {
         Self { whole: origin.whole + offset.floor() as i64, part: (fraction * scale).round() / scale }
     }
 
+    #[inline]
     pub(crate) fn from_float(number: f64) -> Self {
-        let whole = if LARGE.contains(&number.abs()) { number.trunc() } else { 0.0 };
-        Self { whole: whole as i64, part: number - whole }
+        let whole = if LARGE.contains(&number.abs()) { number as i64 } else { 0 };
+        Self { whole, part: number - whole as f64 }
     }
 
     pub(crate) fn from_integer(whole: i64) -> Self {
