@@ -1,4 +1,5 @@
-use pathlearn::{Mat, Stream};
+use pathlearn::paths::Extent;
+use pathlearn::{Event, EventKind, Mat, Stream, StreamOptions, Timing};
 
 use crate::*;
 
@@ -37,5 +38,31 @@ fn a_refused_row_changes_nothing() {
         assert_eq!(stream.predict("a").unwrap(), before);
         stream.forget("a");
         assert_refused(stream.predict("a"), "no rows");
+    }
+}
+
+#[test]
+fn a_long_case_that_is_read_whole_is_answered_at_growing_steps() {
+    let row = |at: usize| (at as f64, [(at as f64 / 900.0).sin(), 1.0]);
+    // The numbers of the rows that get an answer, from the `first` to the `last`.
+    let answered = |fitted: &Fitted, stride: Option<Extent>, first: usize, last: usize| {
+        let timing = Timing { time_scale: Some(1.0), ..Timing::default() };
+        let options = StreamOptions { stride, timing, ..StreamOptions::default() };
+        let mut stream = Stream::with_options(fitted.model.clone(), None, &options).unwrap();
+        (1..first).map(row).for_each(|(time, values)| stream.push("a", time, &values).unwrap());
+        let feed = |(time, values): (f64, [f64; 2])| stream.feed("a", time, &values).unwrap();
+        let mut events: Vec<Event> = (first..=last).map(row).flat_map(feed).collect();
+        events.extend(stream.finish("a").unwrap());
+        events.retain(|event| matches!(event.kind, EventKind::Answer(_)));
+        Vec::from_iter(events.iter().map(|event| event.time as usize))
+    };
+    for fitted in FITTED.iter() {
+        assert_eq!(answered(fitted, Some(Extent::Rows(1)), 5001, 5003), [5001, 5002, 5003]);
+        if matches!(fitted.settings.kind, Kind::Rnn | Kind::Svm) {
+            assert_eq!(answered(fitted, None, 5001, 5003), [5001, 5002, 5003]);
+        } else {
+            assert_eq!(answered(fitted, None, 4999, 5100), [4999, 5000, 5050, 5100]);
+            assert_eq!(answered(fitted, None, 9901, 10_260), [9950, 10_000, 10_100, 10_200, 10_260]);
+        }
     }
 }

@@ -94,6 +94,10 @@ impl<'a> Reporter<'a> {
                 "{name}: the rows of case {id:?} are more than a window apart; if their times are in another unit \
                  than the model's, pass the factor that converts them as --time-scale"
             )),
+            EventKind::Long => self.console.warn(format_args!(
+                "{name}: case {id:?} is long and each answer reads all its rows, so from time {time} answers come at \
+                 growing steps; pass --every to set the step, or --window to answer from the latest rows"
+            )),
             EventKind::Forgotten => {
                 self.forgotten += 1;
                 if self.forgotten == 1 {

@@ -20,7 +20,7 @@ use crate::reporter::Reporter;
 #[command(after_help = "\
 Cases may be interleaved. Each answer is flushed, and equals what `predict` gives for the case's window, or without one
 for its rows so far. A model that was fitted on windows waits for a full one. A late, cut or garbled row is reported
-and passed over.
+and passed over. Past 5,000 rows, a case that is read whole for each answer gets them at growing steps.
 
 Examples:
   tail -n +1 -f sensors.csv | pathlearn stream walk.safetensors --changes
@@ -31,7 +31,7 @@ pub(crate) struct Stream {
     /// The rows
     #[arg(default_value = "-")]
     data: PathBuf,
-    /// Answer after every so many rows of a case [default: the model's stride; 1 with --window, or without any]
+    /// Answer after every so many rows of a case [default: the model's stride, or else 1 until a case is long]
     #[arg(long, value_name = "ROWS", value_parser = clap::value_parser!(u32).range(1..))]
     every: Option<u32>,
     /// Print only where the label changes, by the smoothing of `timeline`: id, time, start and label

@@ -16,6 +16,10 @@ use crate::{Answer, Error, Time};
 
 /// So many lone rows are no run of outages, but the case's usual pace.
 const SPARSE_ROWS: usize = 10;
+/// Past so many rows, answers that read them all come at growing steps, which keeps the time linear in the rows.
+const LONG_ROWS: usize = 5000;
+/// The first of those steps.
+const LONG_STEP: usize = 50;
 
 #[derive(Clone, Debug)]
 pub(super) struct Case<T> {
@@ -100,7 +104,10 @@ impl<T: Time> Case<T> {
         if self.lone_rows == SPARSE_ROWS {
             events.push(self.event(time, EventKind::Sparse));
         }
-        if matches!(setup.reach, Reach::SoFar { every, .. } if self.rows.is_multiple_of(every)) {
+        if self.rows == LONG_ROWS + 1 && self.is_long(setup) {
+            events.push(self.event(time, EventKind::Long));
+        }
+        if self.step(setup).is_some_and(|step| self.rows.is_multiple_of(step)) {
             events.push(self.event(time, outcome(self.answer(setup))?));
         }
         self.follow(setup, steps, events)
@@ -111,7 +118,7 @@ impl<T: Time> Case<T> {
         if let Some((time, row)) = self.link.held.take() {
             self.add(setup, time, &row, Some(events))?;
         }
-        if matches!(setup.reach, Reach::SoFar { every, .. } if !self.rows.is_multiple_of(every)) {
+        if self.step(setup).is_some_and(|step| !self.rows.is_multiple_of(step)) {
             events.push(self.event(self.link.latest, outcome(self.answer(setup))?));
         }
         let History::Windows(windows) = &mut self.history else { return Ok(()) };
@@ -140,6 +147,22 @@ impl<T: Time> Case<T> {
 
     pub fn event(&self, time: T, kind: EventKind<T>) -> Event<T> {
         Event { id: self.id.clone(), time, kind }
+    }
+
+    /// Whether its answers have become too dear for each row, and the caller has left their pace open.
+    fn is_long(&self, setup: &Setup) -> bool {
+        self.rows > LONG_ROWS
+            && matches!((&setup.reach, &self.history), (Reach::SoFar { every: None, .. }, History::Rows(_)))
+    }
+
+    /// The rows from one answer to the next, unless answers wait for windows.
+    fn step(&self, setup: &Setup) -> Option<usize> {
+        let Reach::SoFar { every, .. } = setup.reach else { return None };
+        if self.is_long(setup) {
+            let doublings = (self.rows / LONG_ROWS).ilog2();
+            return Some(LONG_STEP * 2usize.pow(doublings));
+        }
+        Some(every.unwrap_or(1))
     }
 
     fn follow(&mut self, setup: &Setup, steps: Vec<Step>, events: &mut Vec<Event<T>>) -> Result<(), Error> {

@@ -33,6 +33,9 @@ pub enum EventKind<T = f64> {
     Restarted,
     /// The case's rows keep coming more than a window apart, so none can fill.
     Sparse,
+    /// The case has passed 5,000 rows, which each answer must read. Since no stride was given, answers now come after
+    /// every 50th row, and that step doubles whenever the case's length does.
+    Long,
     /// The case was forgotten to make room for another.
     Forgotten,
 }

@@ -11,7 +11,8 @@ pub struct StreamOptions {
     /// The latest rows or time that an answer is from. By default the model's window, or else all of a case's rows.
     pub window: Option<Extent>,
     /// From one answer to the next. By default the model's stride along with its window, and otherwise one row. With
-    /// `changes`, it is a timeline's.
+    /// `changes`, it is a timeline's. Where each answer reads all of a case's rows, the default grows once it is
+    /// [long](crate::EventKind::Long).
     pub stride: Option<Extent>,
     /// Report only where the label changes, by the smoothing of a timeline.
     pub changes: bool,
@@ -45,8 +46,9 @@ impl Default for StreamOptions {
 /// Which rows an answer is from.
 #[derive(Clone, Debug)]
 pub(super) enum Reach {
-    /// A case's rows so far, or at most so many of the latest. An answer is due after `every` so many.
-    SoFar { most: Option<usize>, every: usize },
+    /// A case's rows so far, or at most so many of the latest. An answer is due after `every` so many, if
+    /// the caller has said.
+    SoFar { most: Option<usize>, every: Option<usize> },
     /// Full windows, which span no outage.
     Windows(Windowing),
     /// The same, smoothed.
@@ -78,10 +80,12 @@ impl StreamOptions {
             return Err(Error::setting("change_cost", cost, "leave it out, or ask for `changes`"));
         }
         model.check_reject(reject)?;
-        let each_row = Extent::Rows(1);
+        let (each_row, is_given) = (Extent::Rows(1), stride.is_some());
         Ok(match (model.windowing(), window, stride.unwrap_or(each_row)) {
-            (None, None, Extent::Rows(every)) => Reach::SoFar { most: None, every },
-            (None, Some(Extent::Rows(most)), Extent::Rows(every)) => Reach::SoFar { most: Some(most), every },
+            (None, None, Extent::Rows(every)) => Reach::SoFar { most: None, every: is_given.then_some(every) },
+            (None, Some(Extent::Rows(most)), Extent::Rows(every)) => {
+                Reach::SoFar { most: Some(most), every: Some(every) }
+            }
             (None, None, Extent::Seconds(_)) => return Err(Error::NoWindow),
             (_, Some(window), stride) => Reach::Windows(Windowing { window, stride }),
             (Some(fitted), None, _) => Reach::Windows(Windowing { stride: stride.unwrap_or(fitted.stride), ..fitted }),
