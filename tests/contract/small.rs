@@ -87,7 +87,7 @@ fn the_choice_does_not_flatter_random_labels() {
 fn many_cases_give_the_same_small_model_in_parts() {
     let (paths, labels) = (changed(3, 1100, |row| row), target(Task::Classification, 1100));
     let groups = Vec::from_iter((0..1100).map(|case| (case % 20).to_string()));
-    let settings = Settings { effort: Some(0.15), ..within(9000) };
+    let settings = Settings { effort: Some(0.1), ..within(9000) };
     for groups in [None, Some(&groups[..])] {
         let cases = Cases { groups, ..Cases::from(&paths) };
         let model = Model::fit(cases, &labels, None, &settings).unwrap();

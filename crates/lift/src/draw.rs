@@ -19,8 +19,6 @@ use crate::recipe::{Weights, recipe};
 
 /// The shortest window, in cells: the least that holds moments up to degree 8.
 const SHORTEST: f64 = (MOMENTS + 1) as f64;
-/// How much the windows lean to the long end of their range. Long ones stand at fewer positions, and so cost far less.
-const TILT: f64 = 1.5;
 /// The most channels in a mixture.
 const MIXED: usize = 9;
 /// One bank in so many may read any channel, as one that seemed to be noise may yet matter together with another.
@@ -70,24 +68,23 @@ pub(crate) fn banks(
     banks.into_iter().collect()
 }
 
-/// Every bank's window and channels. Each kind's windows rise in length, up to the whole case.
+/// Every bank's window and channels. The lengths of each kind's windows rise by a constant factor, up to the whole case.
 fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec<Drawn> {
     let (octaves, mut outlines) = ((grid.cells as f64 / SHORTEST).log2().max(1.0), Vec::new());
     let all = Vec::from_iter(0..grid.channels() as u32);
     for (turn, kind) in NeuronKind::ALL.into_iter().enumerate() {
-        // Several channels get half as many neurons again, in small banks that each read their own mixture of channels.
+        // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
         let bundles = recipe(kind).bundles;
-        let (banks_an_octave, bundles) = if grid.channels() > 1 { (3 * bundles, 1) } else { (2, bundles) };
-        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(2.5, 7.0)).ceil() as usize;
+        let (banks_an_octave, bundles) = if grid.channels() > 1 { (4 * bundles, 1) } else { (2, bundles) };
+        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(3.0, 8.0)).ceil() as usize;
         let phase: f64 = rng.random();
         // The paces alternate, and the kinds take turns at which comes first.
         let paces = [Pace::Real, Pace::Stretched].into_iter().cycle().skip(turn);
         for (step, pace) in (0..count).zip(paces) {
-            let place = place_in_range((step as f64 + phase) / count as f64);
-            let window = SHORTEST * (octaves * place).exp2();
+            let window = SHORTEST * (octaves * (step as f64 + phase) / count as f64).exp2();
             let halvings = (window / (MAX_TAPS / 2) as f64).log2().max(0.0) as u8;
             let taps = (window / f64::from(1 << halvings)).round() as u8;
-            let family = Family { kind, span: if place < 0.5 || step == 0 { Span::Short } else { Span::Long } };
+            let family = Family { kind, span: if 2 * step < count { Span::Short } else { Span::Long } };
             let (inputs, terms) =
                 mixtures(if (outlines.len() + 1).is_multiple_of(OPEN_TO_ALL) { &all } else { telling }, rng);
             let whitening = Default::default();
@@ -96,12 +93,6 @@ fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec
         }
     }
     outlines
-}
-
-/// Where the window that is longer than this `share` of the others lies, from 0 for the shortest to 1 for the longest.
-/// Their density is proportional to exp([`TILT`] · place).
-fn place_in_range(share: f64) -> f64 {
-    (share * TILT.exp_m1()).ln_1p() / TILT
 }
 
 /// The number of a bank's inputs, and the terms that mix each from the channels.
@@ -190,7 +181,7 @@ impl WithSimd for Complete<'_> {
 /// The moments at a random position.
 #[inline(always)]
 fn pick(moments: &Moments<'_>, rng: &mut Rng) -> [f32; MOMENTS] {
-    moments.at((rng.random::<f64>() * moments.positions() as f64) as usize)
+    moments.at(rng.random_range(0..moments.positions() as u32) as usize)
 }
 
 /// Λ^(−power/2) Uᵀ for the windows' second moment U Λ Uᵀ, scaled so that the result has a mean square length of 1.
@@ -222,12 +213,10 @@ fn bundle(sample: &Moments<'_>, source: Weights, rng: &mut Rng) -> Bundle {
     let mut bundle = Bundle::default();
     for pair in 0..BUNDLE {
         let noise: [f32; MOMENTS] = std::array::from_fn(|_| normal(rng) as f32);
+        let window = pick(sample, rng);
         let weights = match source {
             Weights::Drawn => noise,
-            Weights::Copied => {
-                let window = pick(sample, rng);
-                std::array::from_fn(|at| window[at] + 0.01 * noise[at])
-            }
+            Weights::Copied => std::array::from_fn(|at| window[at] + 0.01 * noise[at]),
         };
         let length = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
         bundle.weights.iter_mut().zip(weights).for_each(|(row, weight)| row[pair] = weight / length);
