@@ -26,7 +26,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let (train, model, blob) =
         (write(bench, 0, 1)?, bench.folder.join("model.safetensors"), bench.folder.join("model.blob"));
     for (name, limit) in [("default", ""), ("32 KB", " --max-size 32KB")] {
-        pathlearn(&format!("fit --window {WINDOW} --drop time_s{limit} -o"), &[&model, &train])?;
+        pathlearn(&format!("fit --window {WINDOW}{limit} -o"), &[&model, &train])?;
         pathlearn("export --to blob", &[&model])?;
         let rust =
             seconds(cargo("run --quiet --release --package pathlearn-runtime --features std --example time"), &blob)?;
