@@ -1,7 +1,14 @@
 //! The rows of interleaved cases, in the order that they came.
 //!
-//! Adding each row to its own case would miss the cache every time. Here rows are written in turn, and cases that are
-//! gathered in turn read neighbouring memory.
+//! Adding each row to its own case would miss the cache every time. Here rows are written in turn, and are later
+//! dealt to a few neighbouring cases at a time, whose rows tend to lie side by side.
+
+use std::ops::Range;
+
+/// The most cases in a group that is dealt together.
+const MOST_IN_GROUP: usize = 32;
+/// Groups are smaller where they would be fewer than this, since a group's floats are held twice.
+const LEAST_GROUPS: usize = 64;
 
 /// Entries of floats, each of one case.
 #[derive(Default)]
@@ -18,13 +25,13 @@ struct Entry {
     start: u32,
 }
 
-/// A journal that is complete, and knows the entries of each case.
+/// A journal that is complete, and knows the entries of each group of cases.
 #[derive(Default)]
 pub(super) struct Indexed {
     journal: Journal,
-    /// The numbers of the entries, case by case, and where each case ends among them.
-    order: Vec<u32>,
-    ends: Vec<u32>,
+    cases_in_group: usize,
+    /// The numbers of each group's entries, until they have been dealt.
+    groups: Vec<Vec<u32>>,
 }
 
 impl Journal {
@@ -62,28 +69,38 @@ impl Journal {
         add(&mut self.floats);
     }
 
-    /// Sorts the entries by counting.
     pub fn indexed(self) -> Indexed {
-        // Each case's end starts where the case does, and moves on with each of its entries.
-        let starts = self.counts.iter().scan(0, |total, &count| Some(std::mem::replace(total, *total + count)));
-        let (mut ends, mut order) = (Vec::from_iter(starts), vec![0; self.entries.len()]);
+        let cases_in_group = (self.counts.len() / LEAST_GROUPS).clamp(1, MOST_IN_GROUP);
+        let with_room = |counts: &[u32]| Vec::with_capacity(counts.iter().sum::<u32>() as usize);
+        let mut groups = Vec::from_iter(self.counts.chunks(cases_in_group).map(with_room));
         for (number, entry) in (0..).zip(&self.entries) {
-            let end = &mut ends[entry.case as usize];
-            order[*end as usize] = number;
-            *end += 1;
+            groups[(entry.case / cases_in_group as u32) as usize].push(number);
         }
-        Indexed { journal: self, order, ends }
+        Indexed { journal: self, cases_in_group, groups }
+    }
+
+    fn span(&self, entry: usize) -> Range<usize> {
+        let end = self.entries.get(entry + 1).map_or(self.floats.len(), |next| next.start as usize);
+        self.entries[entry].start as usize..end
     }
 }
 
 impl Indexed {
-    /// Appends the floats of a case, in the order that they came.
-    pub fn gather(&self, case: usize, out: &mut Vec<f64>) {
-        let Journal { floats, entries, counts } = &self.journal;
-        let Some(&end) = self.ends.get(case) else { return };
-        for &number in &self.order[(end - counts[case]) as usize..end as usize] {
-            let end = entries.get(number as usize + 1).map_or(floats.len(), |next| next.start as usize);
-            out.extend_from_slice(&floats[entries[number as usize].start as usize..end]);
+    /// Appends the floats of a case and of its neighbours to their `lists`, unless that has been done.
+    pub fn deal(&mut self, case: usize, lists: &mut [impl AsMut<Vec<f64>>]) {
+        let journal = &self.journal;
+        if !journal.has(case) {
+            return;
+        }
+        for number in std::mem::take(&mut self.groups[case / self.cases_in_group]) {
+            let (owner, span) = (journal.entries[number as usize].case as usize, journal.span(number as usize));
+            let list = lists[owner].as_mut();
+            if list.capacity() < list.len() + span.len() {
+                // Most entries are one row, so one step makes room for them all.
+                let usual = journal.floats.len() / journal.entries.len();
+                list.reserve(span.len().max(usual * journal.counts[owner] as usize));
+            }
+            list.extend_from_slice(&journal.floats[span]);
         }
     }
 }

@@ -29,6 +29,12 @@ struct Case {
     latest: Option<u64>,
 }
 
+impl AsMut<Vec<f64>> for Case {
+    fn as_mut(&mut self) -> &mut Vec<f64> {
+        &mut self.floats
+    }
+}
+
 impl Regroup {
     pub fn new(budget: usize) -> Self {
         let (journal, indexed) = Default::default();
@@ -82,7 +88,8 @@ impl Regroup {
         if !self.journal.is_empty() {
             self.indexed = std::mem::take(&mut self.journal).indexed();
         }
-        let Case { mut floats, mut latest, .. } = self.cases.get_mut(case).map(std::mem::take).unwrap_or_default();
+        self.indexed.deal(case, &mut self.cases);
+        let Case { floats, mut latest, .. } = self.cases.get_mut(case).map(std::mem::take).unwrap_or_default();
         if let Some(file) = &self.file {
             let (mut pieces, mut link) = (Vec::new(), Vec::new());
             while let Some(start) = latest {
@@ -96,7 +103,6 @@ impl Regroup {
                 take(piece)?;
             }
         }
-        self.indexed.gather(case, &mut floats);
         take(floats)
     }
 
@@ -105,9 +111,9 @@ impl Regroup {
             Some(file) => file,
             none => none.insert(Scratch::new()?),
         };
-        let indexed = std::mem::take(&mut self.journal).indexed();
+        let mut indexed = std::mem::take(&mut self.journal).indexed();
         for case in self.touched.drain(..) {
-            indexed.gather(case, &mut self.cases[case].floats);
+            indexed.deal(case, &mut self.cases);
             let case = &mut self.cases[case];
             case.is_touched = false;
             let before = case.latest.replace(file.len());
@@ -131,10 +137,10 @@ mod tests {
 
         #[test]
         fn each_case_gets_its_floats_back_in_order(
-            runs in prop::collection::vec((0..5usize, 0..4usize, any::<bool>()), 0..60),
+            runs in prop::collection::vec((prop_oneof![0..5usize, 195..200usize], 0..4usize, any::<bool>()), 0..60),
             budget in 0..1500usize,
         ) {
-            let (mut regroup, mut expected) = (Regroup::new(budget), vec![Vec::new(); 6]);
+            let (mut regroup, mut expected) = (Regroup::new(budget), vec![Vec::new(); 201]);
             for (number, (case, count, is_whole)) in runs.into_iter().enumerate() {
                 let floats = Vec::from_iter((0..count).map(|at| (10 * number + at) as f64));
                 expected[case].extend_from_slice(&floats);

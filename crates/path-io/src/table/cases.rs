@@ -51,14 +51,11 @@ pub(super) struct Case {
 }
 
 impl Case {
-    /// Whether a further run only repeats what is known of the case.
+    /// Whether a further run only repeats the label and the group of the case.
     #[inline]
     pub fn learns_nothing_from(&self, run: &Run<'_>) -> bool {
         let agrees = |known: &Option<String>, found: &str| known.as_ref().is_none_or(|known| same(known, found));
-        self.rows > 0
-            && run.covariates.is_empty()
-            && agrees(&self.about.label, &run.label)
-            && agrees(&self.about.group, &run.group)
+        self.rows > 0 && agrees(&self.about.label, &run.label) && agrees(&self.about.group, &run.group)
     }
 }
 

@@ -20,6 +20,10 @@ impl CovariateColumns {
         Self(options.covariates().into_iter().map(take).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The columns that are here.
     pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
         self.0.iter().filter_map(|(_, column)| *column)
@@ -43,9 +47,6 @@ impl CovariateColumns {
     /// A value for each covariate, which is a gap where it has no column.
     #[inline]
     pub fn read(&self, cells: &[Cell<'_>], notation: &Notation) -> Result<Vec<Value>, Error> {
-        if self.0.is_empty() {
-            return Ok(Vec::new());
-        }
         let read = |(name, column): &(String, Option<usize>)| {
             column.map_or(Ok(Value::Gap), |at| cells[at].covariate(notation).map_err(|error| error.in_column(name)))
         };

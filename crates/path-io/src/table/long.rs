@@ -83,10 +83,10 @@ impl Long {
         let channels: Vec<usize> = named.iter().map(|&column| self.channels.number(&plan.names[column])).collect();
         let read = plan.each_piece(table, |piece| {
             self.checkpoint.inspect(|checkpoint| checkpoint());
-            piece.runs.iter().try_for_each(|run| {
+            piece.runs.iter().enumerate().try_for_each(|(at, run)| {
                 let row = (plan.layout == Layout::Wide && plan.id.is_empty()).then(|| rows.next()).flatten();
                 let id = file.map_or(Cow::Borrowed(&*run.id), |file| id_in_file(file, &run.id, row));
-                let added = self.case_of(run, &piece, plan, &id).and_then(|case| match plan.layout {
+                let added = self.case_of(at, &piece, plan, &id).and_then(|case| match plan.layout {
                     _ if self.changes.is_some() => {
                         self.changes.iter_mut().for_each(|(_, changes)| changes.add(case, &run.label, run.rows.len()));
                         Ok(())
@@ -105,25 +105,20 @@ impl Long {
         })
     }
 
-    /// Finds or starts the run's case, and checks its label, group and covariates against the case's other rows.
+    /// Finds or starts the case of the run `at` this place, and checks its label, group and covariates against the case's other rows.
     #[inline]
-    fn case_of(&mut self, run: &Run<'_>, piece: &Piece<'_>, plan: &Plan, id: &str) -> Result<usize, Error> {
+    fn case_of(&mut self, at: usize, piece: &Piece<'_>, plan: &Plan, id: &str) -> Result<usize, Error> {
         let number = self.ids.number(id);
-        if self.cases.get(number).is_none_or(|case| !case.learns_nothing_from(run)) {
-            self.describe(number, run, piece, plan, id)?;
+        let is_known = self.cases.get(number).is_some_and(|case| case.learns_nothing_from(&piece.runs[at]));
+        if !is_known || !plan.covariates.is_empty() {
+            self.describe(number, at, piece, plan, id)?;
         }
         Ok(number)
     }
 
     #[inline(never)]
-    fn describe(
-        &mut self,
-        number: usize,
-        run: &Run<'_>,
-        piece: &Piece<'_>,
-        plan: &Plan,
-        id: &str,
-    ) -> Result<(), Error> {
+    fn describe(&mut self, number: usize, at: usize, piece: &Piece<'_>, plan: &Plan, id: &str) -> Result<(), Error> {
+        let run = &piece.runs[at];
         if number == self.cases.len() {
             let (label, group) = (plan.label.map(|_| String::new()), plan.group.map(|_| String::new()));
             let about = About { place: run.place, id: None, label, group, covariates: Vec::new() };
@@ -135,7 +130,7 @@ impl Long {
             let grid = plan.points.channels.first().and_then(|(_, stamps)| stamps.as_ref());
             *origin = piece.stamps.get(run.rows.start).or(grid.and_then(|stamps| stamps.first())).copied();
         }
-        plan.covariates.merge(covariates, &run.covariates, id)?;
+        plan.covariates.merge(covariates, piece.covariates(at), id)?;
         let label = label
             .as_mut()
             .filter(|_| self.changes.is_none() && (self.row_labels.is_none() || plan.layout != Layout::Long));

@@ -19,6 +19,14 @@ pub(super) struct Piece<'a> {
     pub runs: Vec<Run<'a>>,
     pub stamps: Vec<Stamp>,
     pub values: Vec<f64>,
+    /// The covariates of each run, if the plan has any. They are kept apart so that a run is quick to move and to drop.
+    covariates: Vec<Vec<Value>>,
+}
+
+impl Piece<'_> {
+    pub fn covariates(&self, run: usize) -> &[Value] {
+        self.covariates.get(run).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// Consecutive rows with the same id, channel, label, group and covariates. A wide table's rows are runs of one.
@@ -30,7 +38,6 @@ pub(super) struct Run<'a> {
     pub channel: Cow<'a, str>,
     pub label: Cow<'a, str>,
     pub group: Cow<'a, str>,
-    pub covariates: Vec<Value>,
 }
 
 impl Plan {
@@ -86,7 +93,7 @@ impl Plan {
                 }
             };
             if let Some(covariate) = naming_covariates.and_then(|channel| self.covariates.named_by(cells[channel])) {
-                piece.runs.push(self.covariate_run(&cells, place, count, covariate).map_err(|error| error.at(place))?);
+                self.add_covariate_run(&mut piece, &cells, place, count, covariate).map_err(|error| error.at(place))?;
                 std::mem::swap(&mut cells, &mut before);
                 continue;
             }
@@ -103,7 +110,7 @@ impl Plan {
                 {
                     run.rows.end = count;
                 }
-                _ => piece.runs.push(self.run(&cells, place, count - 1).map_err(|error| error.at(place))?),
+                _ => self.add_run(&mut piece, &cells, place, count - 1..count).map_err(|error| error.at(place))?,
             }
             std::mem::swap(&mut cells, &mut before);
         }
@@ -140,14 +147,27 @@ impl Plan {
         Ok(())
     }
 
-    fn covariate_run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize, at: usize) -> Result<Run<'a>, Error> {
-        let mut run = Run { rows: row..row, ..self.run(cells, place, row)? };
-        run.covariates[at] = cells[self.values[0]].covariate(&self.notation)?;
-        Ok(run)
+    fn add_covariate_run<'a>(
+        &self,
+        piece: &mut Piece<'a>,
+        cells: &[Cell<'a>],
+        place: Place,
+        row: usize,
+        at: usize,
+    ) -> Result<(), Error> {
+        self.add_run(piece, cells, place, row..row)?;
+        piece.covariates[piece.runs.len() - 1][at] = cells[self.values[0]].covariate(&self.notation)?;
+        Ok(())
     }
 
     #[inline(always)]
-    fn run<'a>(&self, cells: &[Cell<'a>], place: Place, row: usize) -> Result<Run<'a>, Error> {
+    fn add_run<'a>(
+        &self,
+        piece: &mut Piece<'a>,
+        cells: &[Cell<'a>],
+        place: Place,
+        rows: Range<usize>,
+    ) -> Result<(), Error> {
         if let Some(&column) = self.id.iter().chain(&self.channel).find(|&&column| cells[column].is_empty()) {
             return Err(Error::new("the cell is empty", "fill it in on every row").in_column(&self.names[column]));
         }
@@ -161,7 +181,10 @@ impl Plan {
             true => name(self.label),
             false => several::join(self.labels().map(|column| cells[column].name())),
         };
-        let covariates = self.covariates.read(cells, &self.notation)?;
-        Ok(Run { place, rows: row..row + 1, id, channel, label, group, covariates })
+        piece.runs.push(Run { place, rows, id, channel, label, group });
+        if !self.covariates.is_empty() {
+            piece.covariates.push(self.covariates.read(cells, &self.notation)?);
+        }
+        Ok(())
     }
 }

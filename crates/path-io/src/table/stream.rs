@@ -144,7 +144,7 @@ impl RowReader {
                 let row = std::mem::replace(count, *count + 1);
                 Stamp::from_float(row as f64 / self.rate.unwrap_or(1.0))
             });
-            let covariates = self.plan.covariates.present().map(|(at, _)| run.covariates[at].clone()).collect();
+            let covariates = self.plan.covariates.present().map(|(at, _)| piece.covariates(0)[at].clone()).collect();
             return Ok(Some(Row { line, id, stamp, values: piece.values, covariates }));
         }
         Ok(None)

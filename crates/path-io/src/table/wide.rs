@@ -27,7 +27,7 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
     collector.data.descending = grids.first().is_some_and(|grid| grid.len() > 1 && grid.is_sorted_by(|a, b| a > b));
     let (mut ids, mut totals) = (HashSet::new(), Totals::default());
     plan.each_piece(table, |piece| {
-        for (run, row) in piece.runs.into_iter().zip(piece.values.chunks(plan.values.len())) {
+        for (at, (run, row)) in piece.runs.iter().zip(piece.values.chunks(plan.values.len())).enumerate() {
             if !plan.id.is_empty() && !ids.insert(run.id.to_string()) {
                 let problem =
                     format!("the id {} is on two rows of a wide table, where a row is a case", quote(&run.id));
@@ -40,10 +40,10 @@ pub(super) fn read(table: Table<'_>, plan: &Plan, collector: &mut Collector) -> 
             let (mut series, constants) = row.split_at(points);
             let about = About {
                 place: run.place,
-                id: (!plan.id.is_empty()).then(|| run.id.into()),
-                label: plan.label.map(|_| run.label.into()),
-                group: plan.group.map(|_| run.group.into()),
-                covariates: run.covariates,
+                id: (!plan.id.is_empty()).then(|| run.id.to_string()),
+                label: plan.label.map(|_| run.label.to_string()),
+                group: plan.group.map(|_| run.group.to_string()),
+                covariates: piece.covariates(at).to_vec(),
             };
             if let Some(origin) = origin {
                 let mut channels = Vec::new();
