@@ -102,6 +102,17 @@ fn random_labels_are_reported_at_chance_with_or_without_copies() {
 }
 
 #[test]
+fn random_labels_of_many_classes_are_reported_at_chance() {
+    let target = Target::from_labels(&Vec::from_iter((0..50).map(|case| (case % 5).to_string())));
+    let trial = |seed| {
+        let model = Model::fit(&regular(noise(seed, 50 * POINTS)), &target, None, &quick(Kind::Lifted)).unwrap();
+        reported_accuracy(&model).unwrap()
+    };
+    let accuracy = mean((0..150).map(trial));
+    assert!((accuracy - 0.2).abs() < 0.03, "{accuracy}");
+}
+
+#[test]
 fn the_best_of_many_networks_is_not_sure_of_noise() {
     let trial = |seed| {
         let paths = regular(noise(seed, 20 * POINTS));

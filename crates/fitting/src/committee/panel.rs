@@ -59,6 +59,15 @@ impl<'a> Panel<'a> {
         HashSet::<&usize>::from_iter(tested.map(|(block, _)| block)).len() >= LEAST_BLOCKS
     }
 
+    /// Whether a classifier's scores tell more of the labels than luck would.
+    pub fn has_learnt(&self) -> bool {
+        self.beats_guessing(self.loss)
+    }
+
+    fn beats_guessing(&self, loss: f64) -> bool {
+        self.weights.iter().sum::<f64>() * (self.scores.ncols() as f64).ln() - loss >= CONVINCING
+    }
+
     /// Whether a member could save as much as `cost`. It cannot where every case is right already, and surely so.
     pub fn has_room(&self, cost: f64) -> bool {
         let least_loss = self.weights.iter().sum::<f64>().ln();
@@ -164,8 +173,7 @@ impl<'a> Panel<'a> {
     fn share_of_classifier(&self, member: MatRef<'_, f64>, cost: f64) -> f64 {
         let ([own, other], loss) = self.best_slopes(member);
         // Where nothing can be learnt, the luckiest member would otherwise flatter the held-out figures.
-        let guessing = self.weights.iter().sum::<f64>() * (self.scores.ncols() as f64).ln();
-        if self.loss - loss <= cost || guessing - loss < CONVINCING {
+        if self.loss - loss <= cost || !self.beats_guessing(loss) {
             return 0.0;
         }
         let trust = 1.0 - cost / (self.loss - loss);

@@ -81,8 +81,9 @@ impl<'a> Trial<'a> {
         let (outputs, panel) = (scores.ncols(), Panel::new(supervision, scores));
         let mut trial =
             Self { supervision, panel, members: vec![(1.0, Member::plain_ridge(outputs))], effort, seed, purse };
-        // With two classes, the calibration does all that a discriminant could.
-        if outputs > 2 && trial.panel.can_judge() {
+        // With two classes, the calibration does all that a discriminant could. Where nothing was learnt, it would
+        // find only the traces that holding a case out leaves in its scores, and flatter the held-out figures.
+        if outputs > 2 && trial.panel.can_judge() && trial.panel.has_learnt() {
             let Discriminant { weights, held_out } = Discriminant::fit(trial.panel.scores(), supervision, seed)?;
             let share = (trial.panel.share(held_out.as_ref(), 0.0) + USUAL_DISCRIMINANT) / 2.0;
             trial.join(share, held_out.as_ref(), Member::Ridge(weights));
