@@ -2,6 +2,7 @@
 
 mod awkward;
 mod blob;
+mod committee;
 mod covariates;
 mod coverage;
 mod dependence;
