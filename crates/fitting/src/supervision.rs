@@ -47,6 +47,15 @@ impl Supervision {
         Self { goal: self.goal.select(cases), weights, validation_weights, blocks: self.blocks.select(cases) }
     }
 
+    /// The part for a sample of `cases`, whose held-out errors each count for as many cases as `counts` says. Those
+    /// past the end of `counts` are only trained on.
+    pub fn of_sample(&self, cases: &[usize], counts: &[f64]) -> Self {
+        let mut sample = self.select(cases);
+        let counts = counts.iter().chain(std::iter::repeat(&0.0));
+        sample.validation_weights.iter_mut().zip(counts).for_each(|(weight, count)| *weight *= count);
+        sample
+    }
+
     /// The supervision of one of its goal's aims alone, on the cases of [`Aim::known`].
     pub fn of_aim(&self, aim: &Aim) -> Self {
         let known = aim.known();

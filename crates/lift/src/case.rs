@@ -1,7 +1,10 @@
 //! Paths as the runtime takes them.
 
 use pathlearn_runtime::{Case, Channel};
-use paths::Path;
+use paths::{ChunkSize, Path, Store};
+use rayon::prelude::*;
+
+use crate::Error;
 
 /// A path's channels in the runtime's form. No value is copied.
 pub(crate) struct Borrowed<'a> {
@@ -26,4 +29,24 @@ pub(crate) fn grown(scratch: &mut Vec<f32>, room: usize) -> &mut [f32] {
         *scratch = vec![0.0; room];
     }
     scratch
+}
+
+/// A row of `width` numbers for each of a store's `cases`, a chunk at a time. `write` gets the case, scratch space that
+/// it may grow, and the row.
+pub(crate) fn rows_of(
+    store: &dyn Store,
+    cases: &[usize],
+    width: usize,
+    write: impl Fn(Case<'_>, &mut Vec<f32>, &mut [f32]) + Sync,
+) -> Result<Vec<f32>, Error> {
+    let mut all = vec![0.0; cases.len() * width];
+    let mut rest = &mut all[..];
+    for chunk in store.chunks(cases, ChunkSize::FIT) {
+        let (paths, rows) = (store.load(chunk)?, rest.split_off_mut(..chunk.len() * width).unwrap_or_default());
+        rows.par_chunks_exact_mut(width).enumerate().for_each_init(Vec::new, |scratch, (case, row)| {
+            fitting::interrupt::check();
+            write(Borrowed::new(paths.get(case)).case(), scratch, row);
+        });
+    }
+    Ok(all)
 }

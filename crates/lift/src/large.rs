@@ -142,9 +142,7 @@ impl Fit<'_> {
         rows: &[f32],
         sample: &Sample,
     ) -> Result<Solution, Error> {
-        // Each case's error counts for as many cases as it stands for.
-        let mut sampled = team.supervision.select(&sample.cases);
-        sampled.validation_weights.iter_mut().zip(&sample.counts).for_each(|(weight, count)| *weight *= count);
+        let sampled = team.supervision.of_sample(&sample.cases, &sample.counts);
         let Some(folds) = &self.folds else { return Ok(design.solve(sums.remove(0), rows, &sampled)?) };
         let (fold_of, mut tested) = (fold_of(folds, self.order.len()), vec![Vec::new(); folds.len()]);
         sample.cases.iter().enumerate().for_each(|(row, &case)| tested[fold_of[case]].push(row));

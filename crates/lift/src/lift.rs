@@ -5,12 +5,11 @@ use std::ops::RangeInclusive;
 use fitting::ridge::FeatureSet;
 use fitting::{Goal, Seed};
 use pathlearn_runtime::{Covariate, CovariateKind, Flaw};
-use paths::{ChunkSize, Scaling, Store};
+use paths::{Scaling, Store};
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 
 use crate::Error;
-use crate::case::{Borrowed, grown};
+use crate::case::{grown, rows_of};
 use crate::covariates::{self, check_count, fit_covariates};
 use crate::layer::Layer;
 use crate::listen::listen;
@@ -69,7 +68,7 @@ impl Lift {
         let share = heard.as_ref().map_or(1.0, |heard| 1.0 - heard.likeness / 2.0);
         let bare = Layer::bare(&paths, Scaling::fit(&paths));
         let telling = match goal {
-            Some(goal) => telling_channels(bare.view(), &paths, &goal.select(&order[..paths.len()]), seed.child(4)),
+            Some(goal) => telling_channels(bare.view(), &paths, &goal.select(&order[..paths.len()]), seed.child(4))?,
             None => (0..paths.channel_count() as u32).collect(),
         };
         let first = bare.with_neurons(&paths, &telling, share * effort, seed.child(1))?;
@@ -128,18 +127,10 @@ impl Lift {
     /// The features of every case, a row of [`Self::width`] a case.
     pub fn transform(&self, store: &dyn Store) -> Result<Vec<f32>, Error> {
         self.check(store)?;
-        let (lift, width) = (self.view(), self.width());
-        let mut features = vec![0.0; store.cases() * width];
-        let mut rest = &mut features[..];
-        for chunk in store.chunks(&Vec::from_iter(0..store.cases()), ChunkSize::FIT) {
-            let (paths, rows) = (store.load(chunk)?, rest.split_off_mut(..chunk.len() * width).unwrap_or_default());
-            rows.par_chunks_exact_mut(width).enumerate().for_each_init(Vec::new, |scratch, (case, row)| {
-                fitting::interrupt::check();
-                let path = paths.get(case);
-                lift.features(Borrowed::new(path).case(), grown(scratch, lift.room(path.duration())), row);
-            });
-        }
-        Ok(features)
+        let lift = self.view();
+        rows_of(store, &Vec::from_iter(0..store.cases()), self.width(), |case, scratch, row| {
+            lift.features(case, grown(scratch, lift.room(case.duration)), row);
+        })
     }
 
     fn character(&self) -> Character {

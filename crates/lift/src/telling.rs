@@ -7,7 +7,8 @@ use pathlearn_runtime::{Layer, Lift};
 use paths::{Paths, pick};
 use rayon::prelude::*;
 
-use crate::case::{Borrowed, grown};
+use crate::Error;
+use crate::case::{grown, rows_of};
 use crate::committee::levels_within;
 
 /// The most cases that are tested, and about the most statistics of each.
@@ -20,18 +21,22 @@ const CLEAR: f64 = 8.0;
 const FAINT: [f64; 2] = [2.0, 4.5];
 
 /// All channels, less those that seem to be noise beside one that clearly is not. `goal` is that of the `paths`.
-pub(crate) fn telling_channels(first: Layer<'_>, paths: &Paths<'_>, goal: &Goal, seed: Seed) -> Vec<u32> {
+pub(crate) fn telling_channels(
+    first: Layer<'_>,
+    paths: &Paths<'_>,
+    goal: &Goal,
+    seed: Seed,
+) -> Result<Vec<u32>, Error> {
     let all = Vec::from_iter(0..paths.channel_count() as u32);
     if all.len() == 1 {
-        return all;
+        return Ok(all);
     }
     let lift = &Lift { first, sound: None, covariates: &[] };
     let intervals = Intervals { channels: &all, views: View::ALL.len(), levels: levels_within(STATISTICS, all.len()) };
-    let (width, cases) = (intervals.width(lift), paths.len().min(CASES));
-    let mut statistics = vec![0.0; cases * width];
-    statistics.par_chunks_mut(width).enumerate().for_each_init(Vec::new, |scratch, (case, row)| {
-        intervals.write(lift, Borrowed::new(paths.get(case)).case(), grown(scratch, intervals.room(lift)), row);
-    });
+    let (width, cases) = (intervals.width(lift), Vec::from_iter(0..paths.len().min(CASES)));
+    let statistics = rows_of(paths, &cases, width, |case, scratch, row| {
+        intervals.write(lift, case, grown(scratch, intervals.room(lift)), row);
+    })?;
     let rows: Vec<&[f32]> = statistics.chunks(width).collect();
     let channel_of: Vec<_> = intervals.layout(lift).map(Input::channel).collect();
 
@@ -39,10 +44,10 @@ pub(crate) fn telling_channels(first: Layer<'_>, paths: &Paths<'_>, goal: &Goal,
         known if known.is_empty() => vec![0.0; all.len()],
         known => relevance(&pick(&rows, &known), &channel_of, all.len(), &aim.goal.select(&known), seed),
     };
-    let by_aim: Vec<Vec<f64>> = goal.select(&Vec::from_iter(0..cases)).aims().par_iter().map(of_aim).collect();
+    let by_aim: Vec<Vec<f64>> = goal.select(&cases).aims().par_iter().map(of_aim).collect();
     let is_telling = |relevances: &Vec<f64>, channel: u32| {
         let best = relevances.iter().copied().fold(0.0, f64::max);
         best < CLEAR || relevances[channel as usize] >= (best / 10.0).clamp(FAINT[0], FAINT[1])
     };
-    all.iter().copied().filter(|&channel| by_aim.iter().any(|relevances| is_telling(relevances, channel))).collect()
+    Ok(all.iter().copied().filter(|&channel| by_aim.iter().any(|relevances| is_telling(relevances, channel))).collect())
 }

@@ -70,12 +70,12 @@ impl Candidates<'_> {
         held_out: &mut HeldOut,
         purse: Purse,
     ) -> Result<(Committee, Vec<(MemberKind, f64)>), Error> {
-        let reading = Reading::new(lift.view(), self.channels);
-        let cases = reading.choose(self.store, self.order, held_out, self.effort);
-        let supervision = self.of_sample(&cases, held_out);
-        if supervision.goal.outputs() > MAX_OUTPUTS {
+        if self.supervision.goal.outputs() > MAX_OUTPUTS {
             return Ok((Committee::default(), vec![(MemberKind::Ridge, 1.0)]));
         }
+        let reading = Reading::new(lift.view(), self.channels);
+        let cases = reading.choose(self.store, self.order, held_out, self.effort);
+        let supervision = self.supervision.of_sample(&cases, &held_out.counts);
         let aims = supervision.goal.aims();
         let of_aims: Vec<Supervision> = aims.iter().map(|aim| supervision.of_aim(aim)).collect();
         let in_sample = HeldOut::new((0..held_out.cases.len()).collect(), held_out.outputs.clone());
@@ -118,14 +118,6 @@ impl Candidates<'_> {
             chosen.push(own);
         }
         Ok((assemble(chosen, &reading, &centres), shares.into_iter().collect()))
-    }
-
-    /// The supervision of some `cases`. The `held_out` ones come first, and they alone have validation weights.
-    fn of_sample(&self, cases: &[usize], held_out: &HeldOut) -> Supervision {
-        let mut supervision = self.supervision.select(cases);
-        let counts = held_out.counts.iter().chain(std::iter::repeat(&0.0));
-        supervision.validation_weights.iter_mut().zip(counts).for_each(|(weight, count)| *weight *= count);
-        supervision
     }
 }
 

@@ -4,11 +4,10 @@ use fitting::HeldOut;
 use fitting::committee::MAX_CASES;
 use pathlearn_runtime::Lift;
 use pathlearn_runtime::committee::{Intervals, MAX_LEVELS, Profile, Statistic, View};
-use paths::{ChunkSize, Store};
-use rayon::prelude::*;
+use paths::Store;
 
 use crate::Error;
-use crate::case::{Borrowed, grown};
+use crate::case::{grown, rows_of};
 
 /// Where there are no more channels than these, the members read all: a little noise does them no harm.
 const FEW_CHANNELS: &[u32] = &[0, 1, 2, 3];
@@ -76,18 +75,11 @@ impl<'a> Reading<'a> {
     /// A row for each of some `cases`: its statistics, and then its profile.
     pub(super) fn rows(&self, store: &dyn Store, cases: &[usize]) -> Result<Vec<f32>, Error> {
         let Self { lift, intervals, profile } = self;
-        let (statistics, width) = (self.statistics(), self.width());
-        let mut rows = vec![0.0; cases.len() * width];
-        let mut rest = &mut rows[..];
-        for chunk in store.chunks(cases, ChunkSize::FIT) {
-            let (paths, rows) = (store.load(chunk)?, rest.split_off_mut(..chunk.len() * width).unwrap_or_default());
-            rows.par_chunks_mut(width).enumerate().for_each_init(Vec::new, |scratch, (case, row)| {
-                fitting::interrupt::check();
-                let (borrowed, scratch) = (Borrowed::new(paths.get(case)), grown(scratch, intervals.room(lift)));
-                intervals.write(lift, borrowed.case(), scratch, &mut row[..statistics]);
-                profile.write(&lift.first.grid, borrowed.case(), scratch, &mut row[statistics..]);
-            });
-        }
-        Ok(rows)
+        let statistics = self.statistics();
+        rows_of(store, cases, self.width(), |case, scratch, row| {
+            let scratch = grown(scratch, intervals.room(lift));
+            intervals.write(lift, case, scratch, &mut row[..statistics]);
+            profile.write(&lift.first.grid, case, scratch, &mut row[statistics..]);
+        })
     }
 }
