@@ -59,7 +59,7 @@ pub(crate) fn banks(
     for signal in Signal::ALL {
         sample.par_iter_mut().for_each(|case| instructions().dispatch(Turn { case, signal }));
         let complete = |scratch: &mut Vec<f32>, (index, drawn): (usize, Drawn)| {
-            let moments = Moments::new(positions, grown(scratch, Moments::room(positions)));
+            let moments = Moments::new(positions, grown(scratch, Moments::room(positions, drawn.bank.inputs.into())));
             instructions().dispatch(Complete { drawn, sample: &sample, moments, rng: seed.child(index as u64).rng() })
         };
         let own: Vec<_> = outlines.extract_if(.., |(_, drawn)| drawn.bank.family.kind.signal() == signal).collect();

@@ -71,7 +71,10 @@ impl Layer<'_> {
             )?;
             Flaw::unless([1, 2, 4, 8].contains(&bank.inputs), "a bank does not have 1, 2, 4 or 8 inputs")?;
             Flaw::unless(within(bank.whitening.as_flattened(), 1e7), "a bank's whitening is too large")?;
-            for term in terms.split_off(..bank.terms.into()).ok_or(Flaw("a bank's terms are missing"))? {
+            let own = terms.split_off(..bank.terms.into()).ok_or(Flaw("a bank's terms are missing"))?;
+            let is_read = |input: u8| own.iter().any(|term| term.input == input.into());
+            Flaw::unless((0..bank.inputs).all(is_read), "a bank's terms are missing")?;
+            for term in own {
                 Flaw::unless(term.input < bank.inputs.into(), "a term names an input that does not exist")?;
                 Flaw::unless((term.channel as usize) < grid.channels(), "a term names a channel that does not exist")?;
                 Flaw::unless(term.weight.abs() <= 10.0, "a term's weight is too large")?;
@@ -108,7 +111,7 @@ impl Layer<'_> {
     /// The numbers of scratch space that a case of this duration needs. An infinite duration gives the most.
     pub fn room(&self, duration: f64) -> usize {
         let cells = self.most_cells(duration);
-        let for_neurons = Moments::room(cells) + Signals::room(self.grid.channels(), cells, self.halvings());
+        let for_neurons = Moments::room(cells, self.inputs()) + Signals::room(self.grid.channels(), cells, self.halvings());
         for_neurons.max((1 + RAMPS) * self.knots.len())
     }
 
@@ -128,6 +131,10 @@ impl Layer<'_> {
 
     fn halvings(&self) -> usize {
         self.banks.iter().map(|bank| bank.halvings.into()).fold(self.profile_halvings, usize::max)
+    }
+
+    fn inputs(&self) -> usize {
+        self.banks.iter().map(|bank| bank.inputs.into()).fold(0, usize::max)
     }
 
     fn most_cells(&self, duration: f64) -> usize {
@@ -154,7 +161,7 @@ impl WithSimd for Features<'_, '_> {
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { layer, case, scratch, first, sink } = self;
         let (grid, halvings, most_cells) = (&layer.grid, layer.halvings(), layer.most_cells(case.duration));
-        let (for_moments, for_signals) = scratch.split_at_mut(Moments::room(most_cells));
+        let (for_moments, for_signals) = scratch.split_at_mut(Moments::room(most_cells, layer.inputs()));
         let mut walk =
             Walk { layer, moments: Moments::new(most_cells, for_moments), spare: Bundle::default(), first, sink };
         let first_of_profiles = first + layer.bundles.count() * BUNDLE_FEATURES;

@@ -52,6 +52,7 @@ mod neurons;
 mod order;
 mod output;
 mod parts;
+mod projection;
 mod readout;
 mod refusal;
 mod rounded;

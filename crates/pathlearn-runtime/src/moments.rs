@@ -3,7 +3,8 @@
 use pulp::Simd;
 
 use crate::bank::{Bank, MAX_TAPS, MOMENTS, Term};
-use crate::legendre::{self, Tap};
+use crate::legendre;
+use crate::projection::Projection;
 use crate::scalar::{self, Position};
 use crate::signals::Signals;
 
@@ -11,6 +12,9 @@ use crate::signals::Signals;
 pub(crate) const STRIP: usize = 16;
 /// The moments at consecutive positions, as (moment, position).
 pub(crate) type Strip = [[f32; STRIP]; MOMENTS];
+
+// A strip of padding holds half a window.
+const _: () = assert!(MAX_TAPS / 2 <= STRIP);
 
 /// Where size is ignored, the moments y become y / √(|y|² + `SOFTNESS`), so that a flat stretch stays near 0.
 const SOFTNESS: f32 = 0.05;
@@ -20,14 +24,14 @@ const SOFTNESS: f32 = 0.05;
 pub struct Moments<'a> {
     strips: &'a mut [Strip],
     positions: usize,
-    /// One input, with half a window of padding at each end.
+    /// Each input in turn, with a strip of padding at each end.
     padded: &'a mut [f32],
 }
 
 impl<'a> Moments<'a> {
-    /// The numbers that [`Self::new`] needs room for, for signals of up to so many cells.
-    pub fn room(cells: usize) -> usize {
-        (MOMENTS + 1) * Self::most_positions(cells) + MAX_TAPS + STRIP
+    /// The numbers that [`Self::new`] needs room for, for banks with up to so many `inputs` and `cells`.
+    pub fn room(cells: usize, inputs: usize) -> usize {
+        STRIP + MOMENTS * Self::most_positions(cells) + inputs * Self::padded_cells(cells)
     }
 
     /// No moments yet.
@@ -40,6 +44,10 @@ impl<'a> Moments<'a> {
 
     fn most_positions(cells: usize) -> usize {
         (cells + 1).next_multiple_of(STRIP)
+    }
+
+    fn padded_cells(cells: usize) -> usize {
+        STRIP + Self::most_positions(cells) + STRIP
     }
 
     /// The number of places where the window stood.
@@ -79,69 +87,33 @@ impl<'a> Moments<'a> {
     #[inline(always)]
     pub fn slide<S: Simd>(&mut self, simd: S, bank: &Bank, terms: &[Term], signals: &Signals<'_>) {
         let (taps, halvings) = (usize::from(bank.taps), usize::from(bank.halvings));
-        let (kind, cells, margin) = (bank.family.kind, signals.cells(halvings), taps / 2);
-        let channels = signals.halved(halvings);
-        self.positions = cells + 2 * margin + 1 - taps;
-        let polynomials = &*legendre::folded(taps);
-        for input in 0..usize::from(bank.inputs) {
-            let padded = &mut self.padded[..self.positions.next_multiple_of(STRIP) + taps];
-            padded.fill(0.0);
-            let (before, rest) = padded.split_at_mut(margin);
-            let (mixed, after) = rest.split_at_mut(cells);
-            for term in terms.iter().filter(|term| term.input as usize == input) {
-                for (mixed, value) in mixed.iter_mut().zip(&channels[term.channel as usize * cells..]) {
-                    *mixed += term.weight * value;
-                }
-            }
-            if kind.sees_mean() {
-                before.fill(mixed[0]);
-                after.fill(mixed[cells - 1]);
-            }
+        let (sees_mean, cells) = (bank.family.kind.sees_mean(), signals.cells(halvings));
+        self.positions = cells + 2 * (taps / 2) + 1 - taps;
+        let (polynomials, count) = (&*legendre::folded(taps), MOMENTS / usize::from(bank.inputs));
+        let (length, padded) = (Self::padded_cells(cells), &mut *self.padded);
+        let padded = &mut padded[..usize::from(bank.inputs) * length];
+        mix(simd, terms, signals.onwards(halvings), cells, (padded, length));
+        for input in padded.chunks_exact_mut(length) {
+            let (before, mixed) = input.split_at_mut(STRIP);
+            let (first, last) = if sees_mean { (mixed[0], mixed[cells - 1]) } else { (0.0, 0.0) };
+            before.fill(first);
+            mixed[cells..][..STRIP].fill(last);
+        }
+        for (input, padded) in padded.chunks_exact(length).enumerate() {
+            let padded = &padded[STRIP - taps / 2..];
+            let (first, place) = (usize::from(!sees_mean), input * count);
             if scalar::IS_USED {
-                let (first, count) = (usize::from(!kind.sees_mean()), MOMENTS / usize::from(bank.inputs));
                 let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions.next_multiple_of(4)];
-                scalar::project(polynomials, taps, self.padded, (first, count, input * count), positions);
+                scalar::project(polynomials, taps, padded, (first, count, place), positions);
                 continue;
             }
-            match (bank.inputs, kind.sees_mean()) {
-                (1, true) => self.project::<S, 8, 0>(simd, polynomials, taps, input),
-                (1, false) => self.project::<S, 8, 1>(simd, polynomials, taps, input),
-                (2, true) => self.project::<S, 4, 0>(simd, polynomials, taps, input),
-                (2, false) => self.project::<S, 4, 1>(simd, polynomials, taps, input),
-                (4, true) => self.project::<S, 2, 0>(simd, polynomials, taps, input),
-                (4, false) => self.project::<S, 2, 1>(simd, polynomials, taps, input),
-                (_, true) => self.project::<S, 1, 0>(simd, polynomials, taps, input),
-                (_, false) => self.project::<S, 1, 1>(simd, polynomials, taps, input),
-            }
-        }
-    }
-
-    /// Writes `COUNT` moments of the padded input, from degree `FIRST`. Folding the window halves the products.
-    #[inline(always)]
-    fn project<S: Simd, const COUNT: usize, const FIRST: usize>(
-        &mut self,
-        simd: S,
-        polynomials: &[Tap],
-        taps: usize,
-        input: usize,
-    ) {
-        let lanes = S::F32_LANES;
-        for (index, strip) in self.strips[..self.positions.div_ceil(STRIP)].iter_mut().enumerate() {
-            for part in 0..STRIP / lanes {
-                let window = &self.padded[index * STRIP + part * lanes..][..taps - 1 + lanes];
-                let mut moments = [simd.splat_f32s(0.0); COUNT];
-                let ends = window.windows(lanes).zip(window.windows(lanes).rev());
-                for (values, (early, late)) in polynomials.iter().zip(ends) {
-                    let (early, late) = (S::as_simd_f32s(early).0[0], S::as_simd_f32s(late).0[0]);
-                    let (even, odd) = (simd.add_f32s(early, late), simd.sub_f32s(early, late));
-                    for (at, moment) in moments.iter_mut().enumerate() {
-                        let folded = if (FIRST + at).is_multiple_of(2) { even } else { odd };
-                        *moment = simd.mul_add_e_f32s(simd.splat_f32s(values[FIRST + at]), folded, *moment);
-                    }
-                }
-                for (at, moment) in moments.into_iter().enumerate() {
-                    S::as_mut_simd_f32s(&mut strip[input * COUNT + at]).0[part] = moment;
-                }
+            let projection = Projection { polynomials, taps, padded, first, place };
+            let strips = &mut self.strips[..self.positions.div_ceil(STRIP)];
+            match count {
+                8 => projection.write::<S, 8>(simd, strips),
+                4 => projection.write::<S, 4>(simd, strips),
+                2 => projection.write::<S, 2>(simd, strips),
+                _ => projection.write::<S, 1>(simd, strips),
             }
         }
     }
@@ -189,5 +161,23 @@ impl<'a> Moments<'a> {
                 }
             }
         }
+    }
+}
+
+/// Sums the `terms` of each input into its part of `padded`, which has this `length`. It goes by whole strips, so the
+/// last reads on into what follows each channel.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, terms: &[Term], channels: &[f32], cells: usize, (padded, length): (&mut [f32], usize)) {
+    let (filled, mut started) = (cells.next_multiple_of(STRIP), [false; MOMENTS]);
+    for term in terms {
+        let (input, weight) = (term.input as usize, simd.splat_f32s(term.weight));
+        let values = S::as_simd_f32s(&channels[term.channel as usize * cells..][..filled]).0;
+        let sums = S::as_mut_simd_f32s(&mut padded[input * length + STRIP..][..filled]).0;
+        // What an earlier bank left there is masked out, since a branch would be guessed wrong.
+        let kept = simd.splat_f32s(f32::from_bits(if started[input] { !0 } else { 0 }));
+        for (sum, &value) in sums.iter_mut().zip(values) {
+            *sum = simd.add_f32s(simd.and_f32s(*sum, kept), simd.mul_f32s(weight, value));
+        }
+        started[input] = true;
     }
 }

@@ -5,6 +5,7 @@ use pulp::Simd;
 use crate::bank::Signal;
 use crate::case::Case;
 use crate::grid::Grid;
+use crate::moments::STRIP;
 use crate::scalar;
 
 /// One signal of each channel, and its means over 2, 4, 8, … cells, so that a long window costs no more than a short one.
@@ -24,7 +25,7 @@ impl<'a> Signals<'a> {
     /// The numbers that [`Self::new`] needs room for.
     #[inline(always)]
     pub fn room(channels: usize, cells: usize, halvings: usize) -> usize {
-        channels * (0..=halvings).map(|halved| halve(cells, halved)).sum::<usize>()
+        start(channels, cells, halvings + 1) + STRIP
     }
 
     /// Puts the values of `case` on so many `cells`, and halves that so many times.
@@ -98,9 +99,20 @@ impl<'a> Signals<'a> {
     /// Every channel in turn, after so many halvings.
     #[inline(always)]
     pub(crate) fn halved(&self, halvings: usize) -> &[f32] {
-        let end = Self::room(self.channels, self.cells, halvings);
-        &self.numbers[end - self.channels * self.cells(halvings)..end]
+        &self.onwards(halvings)[..self.channels * self.cells(halvings)]
     }
+
+    /// The same, and then at least a strip of numbers that mean nothing.
+    #[inline(always)]
+    pub(crate) fn onwards(&self, halvings: usize) -> &[f32] {
+        &self.numbers[start(self.channels, self.cells, halvings)..]
+    }
+}
+
+/// Where the signals start that were halved so many times.
+#[inline(always)]
+fn start(channels: usize, cells: usize, halvings: usize) -> usize {
+    channels * (0..halvings).map(|halved| halve(cells, halved)).sum::<usize>()
 }
 
 /// It rounds up.

@@ -59,7 +59,7 @@ impl WithSimd for Kernels {
             [0, cells].map(|at| Channel { times: Times::Even { step: 1.0 }, values: &values[at..][..cells] });
         let grid = Grid { cells, duration: 100.0, centres: &[0.1, 0.0], spreads: &[1.0, 2.0] };
         let (mut for_signals, mut for_moments) =
-            (vec![0.0; Signals::room(2, cells, 2)], vec![0.0; Moments::room(cells)]);
+            (vec![0.0; Signals::room(2, cells, 2)], vec![0.0; Moments::room(cells, MOMENTS)]);
         let mut signals = Signals::new(
             &grid,
             Case { duration: 100.0, covariates: &[], channels: &channels },
