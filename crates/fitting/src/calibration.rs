@@ -1,11 +1,12 @@
 //! Class probabilities from class scores.
 
 use faer::MatRef;
-use pathlearn_runtime::{Output, softmax};
+use pathlearn_runtime::Output;
 
 use crate::Error;
+use crate::exponential::softmax_by_class;
 use crate::lbfgs::Lbfgs;
-use crate::linalg::dot;
+use crate::linalg::{dot, vectorised};
 
 /// The prior on each offset is a Student's t. Near 0 it has this precision, in cases' worth of log-likelihood.
 const OFFSET_PRECISION: f64 = 4.0;
@@ -52,13 +53,25 @@ impl Calibration {
         // Centred scores keep the slope and the offsets from standing in for each other, which would stall the search.
         let mean = |&class: &usize| scores.col(class).iter().zip(weights).map(|(a, b)| a * b).sum::<f64>() / total;
         let means: Vec<f64> = present.iter().map(mean).collect();
-        let centred = |row| present.iter().zip(&means).map(move |(&class, mean)| scores[(row, class)] - mean);
-        let rows: Vec<f64> = (0..labels.len()).flat_map(centred).collect();
-        let spread = (dot(&rows, &rows) / rows.len() as f64).sqrt().max(1e-6 * scores.norm_max()).max(1e-100);
+        let mut centred = Vec::with_capacity(labels.len() * present.len());
+        for (&class, mean) in present.iter().zip(&means) {
+            centred.extend(scores.col(class).iter().map(|score| score - mean));
+        }
+        let spread = (dot(&centred, &centred) / centred.len() as f64).sqrt().max(1e-6 * scores.norm_max()).max(1e-100);
         let (classes, smoothing) = (present.len(), 1.0 / (cases + 1.0));
         let overall = means.iter().sum::<f64>() / classes as f64;
         let offset = |point: &[f64], at: usize| point[1 + at] - point[0].exp() / spread * (means[at] - overall);
-        let mut logits = vec![0.0; classes];
+        let weights = Vec::from_iter(weights.iter().map(|weight| weight / total));
+        // Each class's share of the smoothed labels, and the mean score that those give a case.
+        let (mut wanted_shares, mut wanted_score) = (vec![0.0; classes], 0.0);
+        for ((&class, share), scores) in present.iter().zip(&mut wanted_shares).zip(centred.chunks(labels.len())) {
+            for ((&label, weight), score) in labels.iter().zip(&weights).zip(scores) {
+                let target = smoothing / classes as f64 + if class == label { 1.0 - smoothing } else { 0.0 };
+                *share += weight * target;
+                wanted_score += weight * target * score;
+            }
+        }
+        let mut probabilities = centred.clone();
         // The point is the log of the slope, which keeps it positive, and then the offsets of the centred scores.
         let mut loss = |point: &[f64], gradient: &mut [f64]| {
             let (slope, shifts, mut value) = (point[0].exp() / spread, &point[1..], 0.0);
@@ -70,18 +83,22 @@ impl Calibration {
                 gradient[1 + at] = OFFSET_PRECISION * offset / growth / draws;
                 gradient[0] += gradient[1 + at] * (offset - shifts[at]);
             }
-            for ((row, &label), weight) in rows.chunks_exact(classes).zip(labels).zip(weights) {
-                let weight = weight / total;
-                logits.iter_mut().enumerate().for_each(|(at, logit)| *logit = slope * row[at] + shifts[at]);
-                value += weight * softmax(&mut logits);
-                for (at, probability) in logits.iter().enumerate() {
-                    let target = smoothing / classes as f64 + if present[at] == label { 1.0 - smoothing } else { 0.0 };
-                    value -= weight * target * (slope * row[at] + shifts[at]);
-                    gradient[0] += weight * (probability - target) * slope * row[at];
-                    gradient[1 + at] += weight * (probability - target);
-                }
-            }
-            value
+            vectorised(
+                #[inline(always)]
+                || {
+                    let by_class = probabilities.chunks_mut(labels.len()).zip(centred.chunks(labels.len()));
+                    for ((logits, scores), shift) in by_class.zip(shifts) {
+                        logits.iter_mut().zip(scores).for_each(|(logit, score)| *logit = slope * score + shift);
+                    }
+                    value += dot(&weights, &softmax_by_class(&mut probabilities, labels.len()));
+                    for (at, of_class) in probabilities.chunks_mut(labels.len()).enumerate() {
+                        gradient[1 + at] += dot(of_class, &weights) - wanted_shares[at];
+                        of_class.iter_mut().zip(&weights).for_each(|(probability, weight)| *probability *= weight);
+                    }
+                    gradient[0] += slope * (dot(&probabilities, &centred) - wanted_score);
+                },
+            );
+            value - slope * wanted_score - dot(shifts, &wanted_shares)
         };
         let found =
             Lbfgs { tolerance: 1e-7, iterations: 100, ..Lbfgs::default() }.minimise(&mut loss, vec![0.0; classes + 1]);

@@ -12,6 +12,7 @@ mod blocks;
 mod calibration;
 pub mod committee;
 mod error;
+pub mod exponential;
 pub mod familiarity;
 pub mod folds;
 mod goal;

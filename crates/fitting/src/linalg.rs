@@ -8,15 +8,9 @@ use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_s
 use faer::linalg::solvers::Solve;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
-use crate::Error;
+pub use pathlearn_runtime::vectorised;
 
-/// Runs `work`, an `#[inline(always)]` closure, compiled for the widest vector instructions that this machine has.
-///
-/// Taking it as `FnOnce` matters: any other closure is called through a shim that is compiled without them.
-#[inline(always)]
-pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pathlearn_runtime::instructions().dispatch(work)
-}
+use crate::Error;
 
 /// ⟨a, b⟩, summed in eight interleaved parts so that it vectorises.
 #[inline(always)]

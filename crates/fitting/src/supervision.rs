@@ -88,7 +88,7 @@ impl Supervision {
     }
 
     /// The part for the first so many cases.
-    pub(crate) fn first(&self, cases: usize) -> Self {
+    pub fn first(&self, cases: usize) -> Self {
         self.select(&Vec::from_iter(0..cases))
     }
 

@@ -3,7 +3,7 @@
 
 use faer::Mat;
 
-use crate::ridge::Solution;
+use crate::ridge::{Cases, Solution};
 use crate::{Aim, Error, Goal, Supervision};
 
 /// Up to this many aims are each solved alone. More are solved in teams that are about equally predictable.
@@ -57,15 +57,9 @@ impl Team {
 }
 
 /// Divides the goal's outputs into teams, and has `solve` fit each. A goal of one aim is one team.
+///
+/// The cases may be a sample of those of the `whole` goal. Each team's aims have equal weights on all of those.
 pub fn solve(
-    supervision: &Supervision,
-    solve: impl Fn(&Supervision) -> Result<Solution, Error>,
-) -> Result<Vec<(Team, Solution)>, Error> {
-    solve_sample(supervision, &supervision.goal, solve)
-}
-
-/// As [`solve`], for a sample of the cases of a `whole` goal. Each team's aims have equal weights on all of those.
-pub fn solve_sample(
     supervision: &Supervision,
     whole: &Goal,
     solve: impl Fn(&Supervision) -> Result<Solution, Error>,
@@ -94,6 +88,19 @@ pub fn solve_sample(
     Ok(teams)
 }
 
+/// Solves on all `cases` for each team of a pilot, which was fitted on the first of them.
+pub fn solve_after(
+    pilots: &[(Team, Solution)],
+    cases: &Cases<'_>,
+    supervision: &Supervision,
+) -> Result<Vec<(Team, Solution)>, Error> {
+    let solved = |(team, pilot): &(Team, Solution)| {
+        let team = team.on(supervision);
+        cases.solve_after(pilot, &team.supervision).map(|solution| (team, solution))
+    };
+    pilots.iter().map(solved).collect()
+}
+
 /// The solutions of all teams as one. They must share their standardiser. Its gains and its penalty are their means.
 pub fn join(teams: &[(Team, Solution)]) -> Solution {
     let (first, count) = (&teams[0].1, teams.len() as f64);
@@ -102,6 +109,7 @@ pub fn join(teams: &[(Team, Solution)]) -> Solution {
     if teams.len() == 1 {
         return whole;
     }
+    whole.flattery = None;
     whole.readout.coefficients.resize(outputs * width, 0.0);
     whole.readout.intercepts.resize(outputs, 0.0);
     whole.held_out = Mat::zeros(first.held_out.nrows(), outputs);

@@ -20,7 +20,6 @@
 //! # Ok::<(), fmlp::Error>(())
 //! ```
 
-mod activation;
 mod error;
 mod estimator;
 mod model;

@@ -5,9 +5,9 @@ use fitting::linalg::{dot, vectorised};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::activation::logistic;
 use crate::error::{check_count, check_finite};
 use crate::spaces::by_case;
+use fitting::exponential::logistic;
 
 /// h(g) = c + Σₗ aₗ T(βₗ₀ + Σₖ βₗₖ πₚ(g)ₖ), with the logistic activation T(x) = 1/(1 + e⁻ˣ) and vectors aₗ and c.
 #[derive(Clone, Debug, PartialEq)]

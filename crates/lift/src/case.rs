@@ -39,14 +39,25 @@ pub(crate) fn rows_of(
     width: usize,
     write: impl Fn(Case<'_>, &mut Vec<f32>, &mut [f32]) + Sync,
 ) -> Result<Vec<f32>, Error> {
-    let mut all = vec![0.0; cases.len() * width];
-    let mut rest = &mut all[..];
+    let mut rows = vec![0.0; cases.len() * width];
+    write_rows(store, cases, &mut rows, write)?;
+    Ok(rows)
+}
+
+/// As [`rows_of`], into `rows`.
+pub(crate) fn write_rows(
+    store: &dyn Store,
+    cases: &[usize],
+    mut rows: &mut [f32],
+    write: impl Fn(Case<'_>, &mut Vec<f32>, &mut [f32]) + Sync,
+) -> Result<(), Error> {
+    let width = rows.len() / cases.len().max(1);
     for chunk in store.chunks(cases, ChunkSize::FIT) {
-        let (paths, rows) = (store.load(chunk)?, rest.split_off_mut(..chunk.len() * width).unwrap_or_default());
+        let (paths, rows) = (store.load(chunk)?, rows.split_off_mut(..chunk.len() * width).unwrap_or_default());
         rows.par_chunks_exact_mut(width).enumerate().for_each_init(Vec::new, |scratch, (case, row)| {
             fitting::interrupt::check();
             write(Borrowed::new(paths.get(case)).case(), scratch, row);
         });
     }
-    Ok(all)
+    Ok(())
 }

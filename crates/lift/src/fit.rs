@@ -1,19 +1,20 @@
 //! The fit of the default model, from drawing its neurons to its report.
 
 use fitting::folds::Fold;
-use fitting::ridge::{self, Solution};
-use fitting::{Assessment, Goal, HeldOut, Seed, Supervision, teams};
+use fitting::ridge::{Cases, Pilot, Solution};
+use fitting::{Assessment, Goal, Seed, Supervision};
 use pathlearn_runtime::CovariateKind;
-use paths::{ChunkSize, Store, Subset};
+use paths::{ChunkSize, Store};
 
 use crate::Error;
 use crate::committee::{Candidates, MemberKind, Purse};
+use crate::covariates::with_every_level;
 use crate::familiar::{self, Memory, Solved};
 use crate::lift::{Lift, sampling_order};
 use crate::model::{Lifted, Output};
 use crate::pass::{Pass, Totals};
+use crate::sampling::with_rare_classes;
 use crate::small::budget::Budget;
-use crate::thinning;
 use crate::units::normalise;
 
 /// With more cases than this the readout is solved in features, and keeps this many of them, at the default effort.
@@ -142,7 +143,10 @@ impl<'a> Fit<'a> {
         let (size, width) = (self.size, self.lift.width());
         let solving = if self.holds_all_cases() {
             let for_pruning = self.budget.map_or(0, |_| 3 * 4 * width * self.order.len());
-            for_pruning + ridge::fit_bytes(self.order.len(), &sets, outputs)
+            let for_pilot = Pilot::bytes(Pilot::size(self.order.len()), &sets, outputs);
+            for_pruning
+                + for_pilot.max(Cases::bytes(self.order.len(), &sets, outputs))
+                + 4 * width * Pilot::size(self.order.len())
         } else {
             let rows = 4 * size * (ChunkSize::FIT.cases + SAMPLED);
             let systems = self.folds.as_ref().map_or(12, |folds| 4 * (folds.len() + 2) + 16) * size * size;
@@ -151,7 +155,7 @@ impl<'a> Fit<'a> {
             let sums = 4 * self.folds.as_ref().map_or(1, |folds| folds.len() + 1) * size * size;
             let of_teams = (aims.min(TEAMS_A_PASS) - 1) * (rows + sums);
             let in_features = systems + rows + of_teams + 8 * outputs * (width + 4 * (size + SAMPLED));
-            in_features.max(ridge::fit_bytes(PILOT, &sets, outputs))
+            in_features.max(Pilot::bytes(PILOT, &sets, outputs))
         };
         let scratch = 4 * (self.lift.view().room(f64::INFINITY) + pathlearn_runtime::BATCH * width);
         let choosing = self.candidates().bytes(&self.lift, size.max(2 * SAMPLED));
@@ -199,19 +203,14 @@ impl<'a> Fit<'a> {
     }
 
     pub(crate) fn features(&self, cases: &[usize]) -> Result<Vec<f32>, Error> {
-        self.lift.transform(&Subset { whole: self.store, cases })
+        self.lift.features(self.store, cases)
     }
 
-    fn solve_in_cases(&self) -> Result<Solved, Error> {
-        let (sets, supervision) = (self.lift.feature_sets(), self.supervision.select(&self.order));
-        let mut rows = self.features(&self.order)?;
-        let problem = ridge::Problem::new(&mut rows, &sets)?;
-        let solution = teams::join(&teams::solve(&supervision, |own| thinning::solve(&self.lift, &problem, own))?);
-        drop(problem);
-        let mut held_out = HeldOut::new(self.order.clone(), solution.held_out.clone());
-        held_out.counts.fill(self.store.cases() as f64 / self.order.len() as f64);
-        held_out.restore_shares(&self.supervision, &self.supervision.blocks);
-        Ok(Solved { solution, held_out, columns: (0..self.lift.width()).collect(), rows })
+    /// About so many cases, with each level of a covariate. A rare class has up to the share `most` of its cases there.
+    pub(crate) fn sample(&self, size: usize, most: f64) -> Vec<usize> {
+        let sample = with_rare_classes(&self.order, &self.supervision.goal, size, most);
+        let sample = sample.into_iter().map(|(case, _)| case).collect();
+        with_every_level(sample, &self.order, self.store, &self.lift.parts().covariates)
     }
 
     pub(crate) fn in_units(&self) -> Output {

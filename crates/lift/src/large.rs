@@ -1,12 +1,11 @@
 //! The readout of a fit with too many cases to hold: a pilot on some, then sums over all.
 
 use fitting::folds::Fold;
-use fitting::ridge::{self, Design, Keep, Problem, Solution, Sums};
+use fitting::ridge::{self, Design, Keep, Pilot, Solution, Sums};
 use fitting::teams::{self, Team};
 use fitting::{Blocks, HeldOut, Supervision};
 
 use crate::Error;
-use crate::covariates::with_every_level;
 use crate::familiar::Solved;
 use crate::fit::{Fit, PILOT, SAMPLED, TEAMS_A_PASS};
 use crate::model::Lifted;
@@ -56,9 +55,7 @@ impl Fit<'_> {
 
     /// The cases that are fitted first.
     pub(crate) fn pilot(&self) -> Vec<usize> {
-        let pilot = with_rare_classes(&self.order, &self.supervision.goal, PILOT.min(self.order.len() / 2), 0.5);
-        let pilot = pilot.into_iter().map(|(case, _)| case).collect();
-        with_every_level(pilot, &self.order, self.store, &self.lift.parts().covariates)
+        self.sample(PILOT.min(self.order.len() / 2), 0.5)
     }
 
     /// Fits the `pilot` cases, which fixes the standardisation and the features to keep. Returns the design for all aims
@@ -66,13 +63,13 @@ impl Fit<'_> {
     fn plan(&self, pilot: &[usize]) -> Result<(Design, Vec<(Team, Design)>), Error> {
         let keep = if self.folds.is_some() { Keep::EvenSpread } else { Keep::MostUsed };
         let (sets, mut rows) = (self.lift.feature_sets(), self.features(pilot)?);
-        let problem = Problem::of_sample(&mut rows, &sets, self.order.len())?;
+        let problem = Pilot::new(&mut rows, &sets, self.order.len())?;
         let solve = |own: &Supervision| match self.budget {
             // A small model's features are chosen already.
-            Some(_) => problem.weigh(own)?.solve(&vec![true; self.lift.width()]),
+            Some(_) => problem.solve(own),
             None => thinning::solve(&self.lift, &problem, own),
         };
-        let mut solved = teams::solve_sample(&self.supervision.select(pilot), &self.supervision.goal, solve)?;
+        let mut solved = teams::solve(&self.supervision.select(pilot), &self.supervision.goal, solve)?;
         let whole = Design::new(teams::join(&solved), self.size, keep);
         if self.budget.is_some() && solved.len() > 1 {
             // It has room for only so many features, which its teams must share.

@@ -25,6 +25,7 @@ mod draw;
 mod error;
 mod familiar;
 mod fit;
+mod in_cases;
 mod large;
 mod layer;
 mod lift;

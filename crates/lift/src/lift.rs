@@ -9,7 +9,7 @@ use paths::{Scaling, Store};
 use rand::seq::SliceRandom;
 
 use crate::Error;
-use crate::case::{grown, rows_of};
+use crate::case::{grown, write_rows};
 use crate::covariates::{self, check_count, fit_covariates};
 use crate::layer::Layer;
 use crate::listen::listen;
@@ -126,9 +126,20 @@ impl Lift {
 
     /// The features of every case, a row of [`Self::width`] a case.
     pub fn transform(&self, store: &dyn Store) -> Result<Vec<f32>, Error> {
+        self.features(store, &Vec::from_iter(0..store.cases()))
+    }
+
+    /// Those of some `cases`.
+    pub(crate) fn features(&self, store: &dyn Store, cases: &[usize]) -> Result<Vec<f32>, Error> {
+        let mut rows = vec![0.0; cases.len() * self.width()];
+        self.write_features(store, cases, &mut rows)?;
+        Ok(rows)
+    }
+
+    pub(crate) fn write_features(&self, store: &dyn Store, cases: &[usize], rows: &mut [f32]) -> Result<(), Error> {
         self.check(store)?;
         let lift = self.view();
-        rows_of(store, &Vec::from_iter(0..store.cases()), self.width(), |case, scratch, row| {
+        write_rows(store, cases, rows, |case, scratch, row| {
             lift.features(case, grown(scratch, lift.room(case.duration)), row);
         })
     }

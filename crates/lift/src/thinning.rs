@@ -5,7 +5,7 @@
 //! its cost. Most problems put their gain on a few families.
 
 use fitting::Supervision;
-use fitting::ridge::{Problem, Solution};
+use fitting::ridge::{Pilot, Solution};
 use pathlearn_runtime::Bank;
 
 use crate::lift::{Lift, Parts};
@@ -16,9 +16,9 @@ const ENOUGH_GAIN: f64 = 0.85;
 /// So is one with this share of all gain. Where banks are few, no other could stand in for it.
 const ENOUGH_SHARE: f64 = 0.03;
 
-/// Solves a `problem` of the lift's features on those that are worth their time. The others get a gain of 0.
-pub(crate) fn solve(lift: &Lift, problem: &Problem<'_>, supervision: &Supervision) -> Result<Solution, fitting::Error> {
-    let weighed = problem.weigh(supervision)?;
+/// Solves a `pilot` of the lift's features on those that are worth their time. The others get a gain of 0.
+pub(crate) fn solve(lift: &Lift, pilot: &Pilot<'_>, supervision: &Supervision) -> Result<Solution, fitting::Error> {
+    let weighed = pilot.weigh(supervision)?;
     weighed.solve(&worth_using(lift, &weighed.gains()))
 }
 

@@ -25,3 +25,11 @@ pub fn instructions() -> Arch {
     #[cfg(not(any(all(feature = "std", target_arch = "x86_64"), target_feature = "simd128")))]
     Arch::new()
 }
+
+/// Runs `work`, an `#[inline(always)]` closure, compiled for the widest vector instructions that this machine has.
+///
+/// Taking it as `FnOnce` matters: any other closure is called through a shim that is compiled without them.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    instructions().dispatch(work)
+}

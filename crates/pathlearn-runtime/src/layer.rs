@@ -111,7 +111,8 @@ impl Layer<'_> {
     /// The numbers of scratch space that a case of this duration needs. An infinite duration gives the most.
     pub fn room(&self, duration: f64) -> usize {
         let cells = self.most_cells(duration);
-        let for_neurons = Moments::room(cells, self.inputs()) + Signals::room(self.grid.channels(), cells, self.halvings());
+        let for_neurons =
+            Moments::room(cells, self.inputs()) + Signals::room(self.grid.channels(), cells, self.halvings());
         for_neurons.max((1 + RAMPS) * self.knots.len())
     }
 

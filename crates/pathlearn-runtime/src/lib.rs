@@ -83,7 +83,7 @@ pub use detector::{Detector, novelty_at};
 pub use flaw::Flaw;
 pub use fourier::{Bands, Frames, MAX_FRAME, MIN_FRAME};
 pub use grid::{Grid, MAX_CELLS, MAX_HALVINGS, MIN_CELLS};
-pub use instructions::instructions;
+pub use instructions::{instructions, vectorised};
 pub use layer::{Layer, LayerFeature};
 pub use lift::{FeatureKind, Lift, Sound};
 pub use memory::Memory;

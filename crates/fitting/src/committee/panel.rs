@@ -13,6 +13,8 @@ use crate::{Goal, Supervision};
 const DOUBT: f64 = 0.7;
 /// A smaller share is not worth its time.
 const LEAST_SHARE: f64 = 0.02;
+/// No member is tried if less is left of the log loss than this share of what guessing has.
+const LEAST_ROOM: f64 = 0.04;
 const LEAST_BLOCKS: usize = 4;
 
 /// The scores of a committee on the first so many cases of its supervision.
@@ -68,10 +70,14 @@ impl<'a> Panel<'a> {
         self.weights.iter().sum::<f64>() * (self.scores.ncols() as f64).ln() - loss >= CONVINCING
     }
 
-    /// Whether a member could save as much as `cost`. It cannot where every case is right already, and surely so.
+    /// Whether a member could save as much as `cost`. It cannot where nearly every case is right already, and surely so.
     pub fn has_room(&self, cost: f64) -> bool {
-        let least_loss = self.weights.iter().sum::<f64>().ln();
-        !self.supervision.goal.classifies() || self.loss > least_loss + cost
+        let Goal::Classes { labels, classes } = &self.supervision.goal else { return true };
+        let (cases, mut of_class) = (self.weights.iter().sum::<f64>(), vec![0.0; *classes]);
+        labels.iter().zip(&self.weights).for_each(|(&label, weight)| of_class[label] += weight);
+        let of_guessing: f64 = of_class.iter().filter(|&&own| own > 0.0).map(|own| own * (cases / own).ln()).sum();
+        // The smoothing of the labels alone costs the log of their number.
+        self.loss - cases.ln() > cost.max(LEAST_ROOM * of_guessing)
     }
 
     /// The share, from 0 to 1, that a member with these held-out scores deserves. It is the best one, less what luck
@@ -181,8 +187,7 @@ impl<'a> Panel<'a> {
     }
 
     fn best_slopes(&self, member: MatRef<'_, f64>) -> ([f64; 2], f64) {
-        Pair { scores: self.scores.as_ref(), member, goal: &self.supervision.goal, weights: &self.weights }
-            .best_slopes(self.slope)
+        Pair::new([self.scores.as_ref(), member], &self.supervision.goal, &self.weights).best_slopes(self.slope)
     }
 }
 

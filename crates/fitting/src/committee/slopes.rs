@@ -2,17 +2,37 @@
 
 use faer::MatRef;
 
-use crate::{Goal, softmax};
+use crate::Goal;
+use crate::exponential::softmax_by_class;
+use crate::linalg::{dot, vectorised};
 
 /// Two sets of scores for the same weighted cases.
 pub(super) struct Pair<'a> {
-    pub(super) scores: MatRef<'a, f64>,
-    pub(super) member: MatRef<'a, f64>,
-    pub(super) goal: &'a Goal,
-    pub(super) weights: &'a [f64],
+    /// Each is stored class after class.
+    scores: [Vec<f64>; 2],
+    weights: &'a [f64],
+    /// The weighted sum of each over the labels.
+    wanted: [f64; 2],
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    /// As in a calibration, one case's worth of label mass is spread over all classes, which keeps the slopes finite.
+    pub(super) fn new(scores: [MatRef<'_, f64>; 2], goal: &Goal, weights: &'a [f64]) -> Self {
+        let (labels, smoothing) = (goal.strata(), 1.0 / (weights.iter().sum::<f64>() + 1.0));
+        let by_class = scores.map(|scores| {
+            let mut by_class = Vec::with_capacity(weights.len() * scores.ncols());
+            scores.col_iter().for_each(|of_class| by_class.extend(of_class.iter()));
+            by_class
+        });
+        let wanted = by_class.each_ref().map(|scores| {
+            let of_labels = weights.iter().zip(&labels).enumerate();
+            let of_labels = of_labels.map(|(case, (weight, label))| weight * scores[label * weights.len() + case]);
+            let of_all = scores.chunks(weights.len()).map(|of_class| dot(of_class, weights)).sum::<f64>();
+            (1.0 - smoothing) * of_labels.sum::<f64>() + smoothing * of_all / goal.outputs() as f64
+        });
+        Self { scores: by_class, weights, wanted }
+    }
+
     /// The factors on the scores and on the member's with the least log loss, by Newton's method, and that loss.
     /// Neither is negative. The search starts with the first at `start`.
     pub(super) fn best_slopes(&self, start: f64) -> ([f64; 2], f64) {
@@ -37,39 +57,48 @@ impl Pair<'_> {
         (slopes, here.loss)
     }
 
-    /// As in a calibration, one case's worth of label mass is spread over all classes, which keeps the slopes finite.
     fn expand(&self, slopes: [f64; 2]) -> Expansion {
-        let (classes, smoothing) = (self.scores.ncols(), 1.0 / (self.weights.iter().sum::<f64>() + 1.0));
-        let (mut sum, mut probabilities) = (Expansion::default(), vec![0.0; classes]);
-        for (case, &weight) in self.weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-            let pairs =
-                || self.scores.row(case).iter().zip(self.member.row(case).iter()).map(|(&own, &other)| [own, other]);
-            for (logit, [own, other]) in probabilities.iter_mut().zip(pairs()) {
-                *logit = slopes[0] * own + slopes[1] * other;
-            }
-            sum.loss += weight * softmax(&mut probabilities);
-            let (mut wanted, mut means, mut squares) = ([0.0; 2], [0.0; 2], [0.0; 3]);
-            for (class, ([own, other], probability)) in pairs().zip(&probabilities).enumerate() {
-                let target = smoothing / classes as f64 + (1.0 - smoothing) * self.goal.value(case, class);
-                wanted = [wanted[0] + target * own, wanted[1] + target * other];
-                means = [means[0] + probability * own, means[1] + probability * other];
-                squares[0] += probability * own * own;
-                squares[1] += probability * other * other;
-                squares[2] += probability * own * other;
-            }
-            for at in 0..2 {
-                sum.loss -= weight * slopes[at] * wanted[at];
-                sum.gradient[at] += weight * (means[at] - wanted[at]);
-                sum.curvature[at] += weight * (squares[at] - means[at] * means[at]);
-            }
-            sum.coupling += weight * (squares[2] - means[0] * means[1]);
-        }
-        sum
+        let (Self { scores: [own, other], weights, wanted }, cases) = (self, self.weights.len());
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut probabilities = own.clone();
+                probabilities
+                    .iter_mut()
+                    .zip(other)
+                    .for_each(|(own, other)| *own = slopes[0] * *own + slopes[1] * other);
+                let loss = dot(weights, &softmax_by_class(&mut probabilities, cases)) - dot(&slopes, wanted);
+                // For each case, the means of both scores and of their products under its probabilities.
+                let [mut a, mut b, mut aa, mut bb, mut ab] = [(); 5].map(|()| vec![0.0; cases]);
+                for (probabilities, (own, other)) in
+                    probabilities.chunks(cases).zip(own.chunks(cases).zip(other.chunks(cases)))
+                {
+                    for case in 0..cases {
+                        let (probability, own, other) = (probabilities[case], own[case], other[case]);
+                        a[case] += probability * own;
+                        b[case] += probability * other;
+                        aa[case] += probability * own * own;
+                        bb[case] += probability * other * other;
+                        ab[case] += probability * own * other;
+                    }
+                }
+                for case in 0..cases {
+                    aa[case] -= a[case] * a[case];
+                    bb[case] -= b[case] * b[case];
+                    ab[case] -= a[case] * b[case];
+                }
+                Expansion {
+                    loss,
+                    gradient: [dot(weights, &a) - wanted[0], dot(weights, &b) - wanted[1]],
+                    curvature: [dot(weights, &aa), dot(weights, &bb)],
+                    coupling: dot(weights, &ab),
+                }
+            },
+        )
     }
 }
 
 /// The log loss to second order in two slopes.
-#[derive(Default)]
 struct Expansion {
     loss: f64,
     gradient: [f64; 2],

@@ -37,16 +37,24 @@ impl Bytes {
         Self { quads: vec![[[0; 4]; SIDE]; rows.div_ceil(SIDE) * depth], depth, groups }
     }
 
-    /// A row for each case, and a group for each set. The `features` are left standardised and rounded.
-    pub(super) fn of_cases(features: &mut [f32], sets: &[FeatureSet], standardiser: &Standardiser) -> Self {
+    /// A row for each case, and a group for each set. The `features` are left standardised and rounded, as
+    /// those of the first so many cases are `ready`.
+    pub(super) fn of_cases(
+        features: &mut [f32],
+        sets: &[FeatureSet],
+        standardiser: &Standardiser,
+        ready: usize,
+    ) -> Self {
         let width = standardiser.centres.len();
         let mut bytes = Self::new(features.len() / width, sets.iter().map(|set| set.columns.len()));
         let depth = bytes.depth;
         let panels = bytes.quads.par_chunks_mut(depth).zip(features.par_chunks_mut(SIDE * width));
-        panels.for_each(|(panel, rows)| {
+        panels.enumerate().for_each(|(index, (panel, rows))| {
             let mut quads: Vec<Quad> = vec![[0; 4]; depth];
             for (lane, row) in rows.chunks_mut(width).enumerate() {
-                standardiser.view().apply(row);
+                if index * SIDE + lane >= ready {
+                    standardiser.view().apply(row);
+                }
                 for (set, own) in sets.iter().zip(&bytes.groups) {
                     round(&mut row[set.columns.clone()], quads[own.clone()].as_flattened_mut());
                 }

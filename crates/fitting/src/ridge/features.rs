@@ -35,7 +35,7 @@ pub struct Design {
 impl Design {
     /// Keeps at most `size` of the features that a `pilot` has used.
     pub fn new(pilot: Solution, size: usize, keep: Keep) -> Self {
-        let Solution { readout, gains, penalty, held_out } = pilot;
+        let Solution { readout, gains, penalty, held_out, .. } = pilot;
         let (kept, gains): (Vec<usize>, Vec<f64>) = match keep {
             Keep::MostUsed => {
                 most_used(&readout, &gains, size).into_iter().map(|column| (column, gains[column])).unzip()
@@ -44,7 +44,7 @@ impl Design {
         };
         let total: f64 = gains.iter().sum();
         let gains = gains.iter().map(|gain| (gain / total).max(1e-100)).collect();
-        Self { pilot: readout, kept, gains, power: penalty.log(4.0).round() as i32, held_out }
+        Self { pilot: readout, kept, gains, power: penalty::power(penalty), held_out }
     }
 
     /// The readout fitted on the sample. Its standardisation is final.
@@ -141,7 +141,7 @@ impl Design {
             }
         }
         let readout = Readout { standardiser: self.pilot.standardiser.clone(), coefficients, intercepts };
-        Solution { readout, penalty: penalty::penalty(power), gains, held_out }
+        Solution { readout, penalty: penalty::penalty(power), gains, held_out, flattery: None }
     }
 }
 

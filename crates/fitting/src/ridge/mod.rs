@@ -2,7 +2,7 @@
 //!
 //! It minimises Σᵢ wᵢ |yᵢ − b − Σⱼ zᵢⱼ cⱼ|² + λ Σⱼ |cⱼ|² / gⱼ over standardised features z. The penalty λ has the least
 //! error with each block of cases held out, in closed form, and the gains g are shared within each [`FeatureSet`] of features.
-//! A [`Problem`] is solved in cases; [`Design`] and [`Sums`] solve in features, a chunk of cases at a time.
+//! A [`Pilot`] chooses the gains. [`Cases`] then solves in cases, or [`Design`] and [`Sums`] in features, a chunk at a time.
 
 mod byte_products;
 mod bytes;
@@ -14,6 +14,7 @@ mod features;
 mod grams;
 mod panels;
 mod penalty;
+mod pilot;
 mod readout;
 mod standard;
 mod sums;
@@ -21,8 +22,9 @@ mod sums;
 mod tests;
 mod weighing;
 
-pub use cases::{Problem, Weighed, fit, fit_bytes};
+pub use cases::Cases;
 pub use features::{Design, Keep};
+pub use pilot::{Pilot, Weighed};
 pub use readout::{Readout, Solution};
 pub use standard::{FeatureSet, Standardiser};
 pub use sums::{Sums, reduce, restore};

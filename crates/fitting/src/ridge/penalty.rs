@@ -13,6 +13,11 @@ pub(super) fn penalty(power: i32) -> f64 {
     4f64.powi(power)
 }
 
+/// The inverse of [`penalty`].
+pub(super) fn power(penalty: f64) -> i32 {
+    penalty.log(4.0).round() as i32
+}
+
 /// Tries the powers `start` and `start` + 1, walks on while the error falls by 0.2% or more, and returns the last
 /// power with its result. `solve` takes a penalty, and gives the error and a result.
 pub(super) fn search<T: Send>(

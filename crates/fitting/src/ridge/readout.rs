@@ -43,4 +43,14 @@ pub struct Solution {
     pub gains: Vec<f64>,
     /// For each given case, the outputs of the ridge solution without that case's block.
     pub held_out: faer::Mat<f64>,
+    /// What those would gain from gains that had seen each case's goal, if a pilot has measured that.
+    pub flattery: Option<faer::Mat<f64>>,
+}
+
+impl Solution {
+    /// The part for some `columns` of the features.
+    pub fn select(self, columns: &[usize]) -> Self {
+        let gains = columns.iter().map(|&column| self.gains[column]).collect();
+        Self { readout: self.readout.select(columns), gains, ..self }
+    }
 }

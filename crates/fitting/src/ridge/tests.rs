@@ -13,6 +13,10 @@ fn sets() -> [FeatureSet; 2] {
     [FeatureSet { columns: 0..7, weight: 1.0 }, FeatureSet { columns: 7..WIDTH, weight: 1.0 }]
 }
 
+fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision) -> Result<Solution, crate::Error> {
+    Pilot::new(features, sets, supervision.goal.cases())?.solve(supervision)
+}
+
 /// Only the first set says anything of the targets.
 fn problem(cases: usize, weighted: bool) -> (Vec<f32>, Supervision) {
     let mut rng = Seed(cases as u64).rng();
@@ -75,11 +79,26 @@ fn the_solution_in_cases_and_its_held_out_outputs_are_exact() {
 }
 
 #[test]
+fn so_is_the_solution_after_a_pilot_but_for_the_flattery_that_it_measured() {
+    let ((features, targets), sets) = (problem(150, true), sets());
+    let (mut rows, first) = (features.clone(), targets.first(40));
+    let is_used = Vec::from_iter((0..WIDTH).map(|column| column % 5 != 3));
+    let pilot = Pilot::new(&mut rows[..40 * WIDTH], &sets, 150).unwrap();
+    let pilot = pilot.weigh(&first).unwrap().solve(&is_used).unwrap();
+    let cases = Cases::new(&mut rows, &sets, pilot.readout.standardiser.clone(), 40);
+    let (mut solution, flattery) = (cases.solve_after(&pilot, &targets).unwrap(), pilot.flattery.unwrap());
+    assert!(solution.gains == pilot.gains && flattery.norm_max() > 0.01);
+    let mut of_pilot = solution.held_out.subrows_mut(0, 40);
+    of_pilot += flattery;
+    assert_agrees(&solution, &rounded(&solution, &features, &[1.0; 150]), &targets, 1e-3);
+}
+
+#[test]
 fn unused_features_leave_their_gain_to_the_others_of_their_set() {
     let ((features, targets), sets) = (problem(1030, true), sets());
     let mut rows = features.clone();
-    let problem = Problem::new(&mut rows, &sets).unwrap();
-    let weighed = problem.weigh(&targets).unwrap();
+    let pilot = Pilot::new(&mut rows, &sets, 1030).unwrap();
+    let weighed = pilot.weigh(&targets).unwrap();
     let is_used = Vec::from_iter((0..WIDTH).map(|column| column % 5 != 3));
     let solution = weighed.solve(&is_used).unwrap();
     assert_eq!(Vec::from_iter(solution.gains.iter().map(|&gain| gain > 0.0)), is_used);

@@ -11,7 +11,7 @@ use crate::metrics::mean;
 use crate::{Error, Seed, Supervision};
 
 /// The cases that choose the penalty at which the sets are weighed.
-const FEW: usize = 256;
+const FEW: usize = 128;
 
 /// With at most this many blocks, the gains for held-out cases come from three quarters of them, and else from half.
 const FEW_BLOCKS: usize = 128;
@@ -26,12 +26,12 @@ pub(super) struct Weighing<'a> {
     pub(super) power: i32,
     /// If not, the gains keep their prior values.
     pub(super) uses_goal: bool,
-    supervision: Supervision,
+    supervision: &'a Supervision,
     prior: Vec<f64>,
 }
 
 impl<'a> Weighing<'a> {
-    pub(super) fn new(grams: &'a Grams, sets: &[FeatureSet], supervision: Supervision) -> Result<Self, Error> {
+    pub(super) fn new(grams: &'a Grams, sets: &[FeatureSet], supervision: &'a Supervision) -> Result<Self, Error> {
         let cases = grams.cases();
         let (prior, few) = (grams.prior(sets), supervision.first(cases.min(FEW)));
         let corner = grams.combine(&prior, cases.min(FEW));
@@ -66,7 +66,7 @@ impl<'a> Weighing<'a> {
         held_out: &mut Mat<f64>,
         under: impl Fn(&[f64]) -> Result<Mat<f64>, Error> + Sync,
     ) -> Result<(), Error> {
-        let Supervision { goal, blocks, .. } = &self.supervision;
+        let Supervision { goal, blocks, .. } = self.supervision;
         let folds = blocks.folds(&goal.strata(), if blocks.count() <= FEW_BLOCKS { 4 } else { 2 }, Seed(0));
         let parts = folds.par_iter().with_max_len(1).map(|fold| under(&self.gains(&fold.train)?));
         for (fold, part) in folds.iter().zip(parts.collect::<Vec<_>>()) {
@@ -78,12 +78,12 @@ impl<'a> Weighing<'a> {
 
     fn held_out_under(&self, gains: &[f64]) -> Result<Mat<f64>, Error> {
         let gram = self.grams.combine(gains, self.grams.cases());
-        Dual::solve(gram, penalty::penalty(self.power), &self.supervision)?.held_out(&self.supervision)
+        Dual::solve(gram, penalty::penalty(self.power), self.supervision)?.held_out(self.supervision)
     }
 
     /// Whether gains that were chosen without a block lower its error, by more than luck would over so many blocks.
     fn beats_prior(&self) -> Result<bool, Error> {
-        let Supervision { goal, validation_weights, blocks, .. } = &self.supervision;
+        let Supervision { goal, validation_weights, blocks, .. } = self.supervision;
         if blocks.count() < ENOUGH_BLOCKS {
             return Ok(false);
         }

@@ -6,7 +6,7 @@ use fitting::linalg::{product_into, vectorised};
 use fitting::Goal;
 
 use super::{Sample, Shape};
-use crate::activation::{exp, logistic};
+use fitting::exponential::{exp, logistic};
 
 /// How many cases pass through the layers at a time, so that their activations stay in the cache.
 const BLOCK: usize = 256;

@@ -1,7 +1,7 @@
 //! The readout of a small model, with held-out outputs that its choice of features does not flatter.
 
 use faer::{Mat, MatRef};
-use fitting::ridge::{FeatureSet, Readout, Solution, Standardiser};
+use fitting::ridge::{FeatureSet, Pilot, Readout, Solution, Standardiser};
 use fitting::{Blocks, Goal, HeldOut, Seed, Supervision};
 use pathlearn_runtime::{Bundle, RoundedBundle};
 use paths::pick;
@@ -90,10 +90,18 @@ impl Fit<'_> {
         mut budget: Budget,
         run: impl Fn(&Pass) -> Result<Totals, E>,
     ) -> Result<Solved, E> {
-        let cases = if self.holds_all_cases() { self.order.clone() } else { self.pilot() };
+        let (cases, piloted) = if self.holds_all_cases() {
+            let piloted;
+            (self.order, piloted) = self.pilot_first();
+            (self.order.clone(), piloted)
+        } else {
+            let pilot = self.pilot();
+            let piloted = pilot.len();
+            (pilot, piloted)
+        };
         let (features, supervision) = (self.features(&cases)?, self.supervision.select(&cases));
         let (catalogue, sets) = (Catalogue::of(&self.lift), self.lift.feature_sets());
-        let whole = Whole::fit(features.clone(), &sets, &supervision)?;
+        let whole = Whole::fit(features.clone(), piloted, &sets, &supervision)?;
         let Solution { held_out, gains, .. } = whole.solution();
         self.purse = self.reserve(budget.bytes, HeldOut::new(cases, held_out))?;
         budget.bytes -= self.purse.left;
@@ -101,7 +109,8 @@ impl Fit<'_> {
         let pruning = Pruning { catalogue: &catalogue, budget };
         if self.holds_all_cases() {
             let pruned = pruning.run(whole)?;
-            let held_out = supervision.can_hold_out().then(|| hold_out(&pruning, &features, &sets, &supervision));
+            let held_out =
+                supervision.can_hold_out().then(|| hold_out(&pruning, &features, piloted, &sets, &supervision));
             return Ok(self.keep(&catalogue, pruned, held_out.transpose()?)?);
         }
         drop(features);
@@ -137,7 +146,7 @@ impl Fit<'_> {
 
         self.lift = choice.staying.of(&self.lift)?;
         let sources = catalogue.sources(&choice.staying, &self.lift);
-        let mut solution = Solution { held_out: outputs.clone(), ..narrowed(solution, &sources) };
+        let mut solution = Solution { held_out: outputs.clone(), ..solution.select(&sources) };
         let place = |(column, source)| Some((column, choice.columns.binary_search(source).ok()?));
         let (columns, places): (Vec<usize>, Vec<usize>) = sources.iter().enumerate().filter_map(place).unzip();
         let mut rows = Vec::from_iter(rows.chunks(places.len()).flat_map(|row| pick(row, &places)));
@@ -146,10 +155,12 @@ impl Fit<'_> {
     }
 }
 
-/// Each case's outputs from a readout that was chosen, fitted and rounded without the case's fold.
+/// Each case's outputs from a readout that was chosen, fitted and rounded without the case's fold. The first so
+/// many cases are `piloted`.
 fn hold_out(
     pruning: &Pruning<'_>,
     features: &[f32],
+    piloted: usize,
     sets: &[FeatureSet],
     supervision: &Supervision,
 ) -> Result<Mat<f64>, Error> {
@@ -164,8 +175,9 @@ fn hold_out(
         if fold.train.is_empty() {
             continue;
         }
-        let Pruned { choice, mut solution, mut rows } =
-            pruning.run(Whole::fit(rows_of(&fold.train), sets, &supervision.select(&fold.train))?)?;
+        let piloted = fold.train.partition_point(|&case| case < piloted).max(Pilot::size(fold.train.len()));
+        let whole = Whole::fit(rows_of(&fold.train), piloted, sets, &supervision.select(&fold.train))?;
+        let Pruned { choice, mut solution, mut rows } = pruning.run(whole)?;
         round(&mut solution.readout, &choice.columns, &mut rows);
         let mut scores = vec![0.0; fold.test.len() * outputs];
         solution.readout.view().apply(&mut rows_of(&fold.test), &mut scores);
@@ -174,9 +186,4 @@ fn hold_out(
     }
     held_out.restore_shares(supervision, &Blocks::by_key(fold_of));
     Ok(held_out.outputs)
-}
-
-/// The solution for a lift whose features are the `sources` among the old one's.
-fn narrowed(solution: Solution, sources: &[usize]) -> Solution {
-    Solution { readout: solution.readout.select(sources), gains: pick(&solution.gains, sources), ..solution }
 }

@@ -2,7 +2,7 @@
 
 use faer::Mat;
 use fitting::Supervision;
-use fitting::ridge::{FeatureSet, Problem, Solution};
+use fitting::ridge::{Cases, FeatureSet, Pilot, Solution};
 use fitting::teams::{self, Team};
 use paths::pick;
 
@@ -38,12 +38,22 @@ pub(super) struct Whole {
 }
 
 impl Whole {
-    /// `rows` have all features of each case.
-    pub fn fit(mut rows: Vec<f32>, sets: &[FeatureSet], supervision: &Supervision) -> Result<Self, Error> {
-        let all = vec![true; sets.last().map_or(0, |set| set.columns.end)];
-        let problem = Problem::new(&mut rows, sets)?;
-        let mut teams = teams::solve(supervision, |own| problem.weigh(own)?.solve(&all))?;
-        drop(problem);
+    /// `rows` have all features of each case. The first so many are `piloted`.
+    pub fn fit(
+        mut rows: Vec<f32>,
+        piloted: usize,
+        sets: &[FeatureSet],
+        supervision: &Supervision,
+    ) -> Result<Self, Error> {
+        let cases = supervision.goal.cases();
+        let width = rows.len() / cases;
+        let pilot = Pilot::new(&mut rows[..piloted * width], sets, cases)?;
+        let mut teams = teams::solve(&supervision.first(piloted), &supervision.goal, |own| pilot.solve(own))?;
+        drop(pilot);
+        if piloted < cases {
+            let standardiser = teams[0].1.readout.standardiser.clone();
+            teams = teams::solve_after(&teams, &Cases::new(&mut rows, sets, standardiser, piloted), supervision)?;
+        }
         for (_, Solution { readout, gains, .. }) in &mut teams {
             let constant = gains.iter_mut().zip(&readout.standardiser.scales).filter(|(_, scale)| **scale == 0.0);
             constant.for_each(|(gain, _)| *gain = 0.0);

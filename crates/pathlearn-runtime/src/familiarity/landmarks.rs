@@ -1,9 +1,8 @@
 //! How far a case lies from the training cases, on a few hundred of its features.
 
-use pulp::{Simd, WithSimd};
-
 #[allow(unused_imports)]
 use crate::float::Float;
+use crate::instructions::vectorised;
 
 /// The most features that are compared.
 pub const MAX_COMPARED: usize = 2048;
@@ -53,29 +52,44 @@ impl Landmarks<'_> {
     }
 
     /// Gives `visit` each landmark's number and its squared distance from a case's `bytes`.
-    pub fn each_distance(&self, bytes: &[i8], visit: impl FnMut(usize, f32)) {
-        crate::instructions().dispatch(Distances { landmarks: self.bytes, case: bytes, visit });
+    pub fn each_distance(&self, bytes: &[i8], mut visit: impl FnMut(usize, f32)) {
+        let instructions = crate::instructions();
+        vectorised(
+            #[inline(always)]
+            move || {
+                for (at, landmark) in self.bytes.chunks_exact(bytes.len()).enumerate() {
+                    let distance = match instructions {
+                        #[cfg(target_arch = "x86_64")]
+                        pulp::Arch::V4(simd) => wide_squared_distance(simd, landmark, bytes),
+                        _ => squared_distance(landmark, bytes),
+                    };
+                    visit(at, distance as f32);
+                }
+            },
+        );
     }
 }
 
-struct Distances<'a, F> {
-    landmarks: &'a [i8],
-    case: &'a [i8],
-    visit: F,
+#[inline(always)]
+fn squared_distance(a: &[i8], b: &[i8]) -> i32 {
+    // Products of 16-bit numbers that are summed in 32 bits are one instruction.
+    let square = |(&a, &b): (&i8, &i8)| {
+        let difference = i32::from(i16::from(a).wrapping_sub(i16::from(b)));
+        difference.wrapping_mul(difference)
+    };
+    a.iter().zip(b).map(square).fold(0, i32::wrapping_add)
 }
 
-impl<F: FnMut(usize, f32)> WithSimd for Distances<'_, F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(mut self, _: S) {
-        for (at, landmark) in self.landmarks.chunks_exact(self.case.len()).enumerate() {
-            // Products of 16-bit numbers that are summed in 32 bits are one instruction.
-            let square = |(&a, &b): (&i8, &i8)| {
-                let difference = i32::from(i16::from(a).wrapping_sub(i16::from(b)));
-                difference.wrapping_mul(difference)
-            };
-            (self.visit)(at, landmark.iter().zip(self.case).map(square).fold(0, i32::wrapping_add) as f32);
-        }
+/// The compiler would fill only half of each vector of AVX-512.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn wide_squared_distance(simd: pulp::x86::V4, a: &[i8], b: &[i8]) -> i32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<32>(), b.as_chunks::<32>());
+    let mut sums = simd.splat_i32x16(0);
+    for (&a, &b) in a.iter().zip(b) {
+        let (a, b) = (simd.convert_i8x32_to_i16x32(pulp::cast(a)), simd.convert_i8x32_to_i16x32(pulp::cast(b)));
+        let difference = simd.wrapping_sub_i16x32(a, b);
+        sums = simd.wrapping_add_i32x16(sums, simd.multiply_wrapping_add_adjacent_i16x32(difference, difference));
     }
+    pulp::cast::<_, [i32; 16]>(sums).into_iter().fold(squared_distance(a_rest, b_rest), i32::wrapping_add)
 }
