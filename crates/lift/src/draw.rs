@@ -1,7 +1,5 @@
 //! Drawing the banks: their windows, channels, whitening, weights and thresholds. No label is used.
 
-use faer::MatRef;
-use fitting::linalg::{add_scaled, symmetric_eigen};
 use fitting::{Rng, Seed, normal};
 use pathlearn_runtime::{
     BUNDLE, Bank, Bundle, Family, Grid, MAX_TAPS, MOMENTS, Moments, NeuronKind, Pace, Signal, Signals, Span,
@@ -16,6 +14,7 @@ use rayon::prelude::*;
 use crate::Error;
 use crate::case::{Borrowed, grown};
 use crate::recipe::{Weights, recipe};
+use crate::whitening::whitening;
 
 /// The shortest window, in cells: the least that holds moments up to degree 8.
 const SHORTEST: f64 = (MOMENTS + 1) as f64;
@@ -170,7 +169,7 @@ impl WithSimd for Complete<'_> {
             windows.extend((0..picks).map(|_| pick(&moments, &mut rng)));
         }
         let recipe = recipe(bank.family.kind);
-        bank.whitening = whitening(&windows, recipe.whitening)?;
+        bank.whitening = whitening(&windows, bank.inputs, recipe.whitening)?;
         moments.set(&windows);
         moments.whiten(simd, &bank);
         let bundles = (0..bank.bundles).map(|_| bundle(&moments, recipe.weights, &mut rng)).collect();
@@ -182,30 +181,6 @@ impl WithSimd for Complete<'_> {
 #[inline(always)]
 fn pick(moments: &Moments<'_>, rng: &mut Rng) -> [f32; MOMENTS] {
     moments.at(rng.random_range(0..moments.positions() as u32) as usize)
-}
-
-/// Λ^(−power/2) Uᵀ for the windows' second moment U Λ Uᵀ, scaled so that the result has a mean square length of 1.
-#[inline(always)]
-fn whitening(windows: &[[f32; MOMENTS]], power: f64) -> Result<[[f32; MOMENTS]; MOMENTS], Error> {
-    let count = windows.len() as f64;
-    let mut squares = [[0.0; MOMENTS]; MOMENTS];
-    for window in windows {
-        let window: [f64; MOMENTS] = std::array::from_fn(|at| window[at].into());
-        for (row, moment) in squares.iter_mut().zip(window) {
-            add_scaled(row, moment, &window);
-        }
-    }
-    let (values, vectors) = symmetric_eigen(MatRef::from_row_major_array(&squares))?;
-    // The floor keeps directions that hold only rounding noise from being magnified.
-    let floor = 1e-6 * values[MOMENTS - 1] / count + 1e-8;
-    let values: Vec<f64> = values.iter().map(|value| value.max(0.0) / count + floor).collect();
-    let total: f64 = values.iter().map(|value| value.powf(1.0 - power)).sum();
-    Ok(std::array::from_fn(|row| {
-        // An eigenvector has no sign of its own, and rounding could otherwise flip it.
-        let sign = vectors.col(row).iter().enumerate().map(|(at, entry)| entry * (at as f64 + 1.0).sqrt()).sum::<f64>();
-        let factor = (values[row].powf(-power) / total).sqrt().copysign(sign);
-        std::array::from_fn(|at| (factor * vectors[(at, row)]) as f32)
-    }))
 }
 
 /// Each threshold is the neuron's response to a sampled window, so it lies at a uniformly drawn quantile.

@@ -43,6 +43,7 @@ mod telling;
 mod tests;
 mod thinning;
 mod units;
+mod whitening;
 
 pub use committee::{Committee, Forests, MemberKind, Network};
 pub use covariates::fit_covariates;

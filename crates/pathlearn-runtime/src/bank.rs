@@ -116,6 +116,19 @@ pub struct Bank {
 }
 
 impl Bank {
+    /// Whether it has one input, and its whitening never mixes an even moment with an odd one. The polynomials can then
+    /// be whitened, once, in place of the moments at every position.
+    #[inline(always)]
+    pub(crate) fn keeps_parity(&self) -> bool {
+        let mut mixes = false;
+        for (at, row) in self.whitening.iter().enumerate() {
+            for (moment, &entry) in row.iter().enumerate() {
+                mixes |= (at % 2 != moment % 2) & (entry != 0.0);
+            }
+        }
+        self.inputs == 1 && !mixes
+    }
+
     /// About the arithmetic operations that its moments take at one position. A multiply-add counts as one.
     pub fn operations(&self) -> usize {
         let [taps, inputs, terms] = [self.taps, self.inputs, self.terms].map(usize::from);

@@ -220,8 +220,7 @@ impl Walk<'_, '_> {
                 if bank.family.kind.signal() != signal || !paces.contains(&bank.pace) {
                     continue;
                 }
-                self.moments.slide(simd, bank, own_terms, signals);
-                self.moments.whiten(simd, bank);
+                self.moments.take(simd, bank, own_terms, signals);
                 for at in bundles.clone() {
                     let bundle = self.layer.bundles.get(earlier_bundles + at, &mut self.spare);
                     let pooled = neurons::pool(simd, bundle, &self.moments);

@@ -4,8 +4,10 @@ use core::ops::Deref;
 
 use crate::bank::{MAX_TAPS, MOMENTS};
 
-/// The values of the polynomials of degree 0 to 8 at one tap.
-pub(crate) type Tap = [f32; MOMENTS + 1];
+/// The values of one polynomial at the first half of a window's taps.
+pub(crate) type Polynomial = [f32; MAX_TAPS / 2];
+/// Those of degree 0 to 8.
+pub(crate) type Polynomials = [Polynomial; MOMENTS + 1];
 
 /// The shortest window that has a polynomial of each of those degrees.
 const MIN_TAPS: usize = MOMENTS + 1;
@@ -20,30 +22,30 @@ const LENGTHS: usize = MAX_TAPS + 1 - MIN_TAPS;
 /// about the centre, so a window is folded there. A middle tap then meets itself, and has half its values.
 #[cfg(not(any(target_os = "none", target_os = "unknown")))]
 #[inline(always)]
-pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
-    static TABLE: [[Tap; MAX_TAPS / 2]; LENGTHS] = {
-        let (mut table, mut taps) = ([[[0.0; MOMENTS + 1]; MAX_TAPS / 2]; LENGTHS], MIN_TAPS);
+pub(crate) fn folded(taps: usize) -> impl Deref<Target = Polynomials> {
+    static TABLE: [Polynomials; LENGTHS] = {
+        let (mut table, mut taps) = ([[[0.0; MAX_TAPS / 2]; MOMENTS + 1]; LENGTHS], MIN_TAPS);
         while taps <= MAX_TAPS {
             table[taps - MIN_TAPS] = compute(taps);
             taps += 1;
         }
         table
     };
-    &TABLE[taps - MIN_TAPS][..taps.div_ceil(2)]
+    &TABLE[taps - MIN_TAPS]
 }
 
 /// The same, worked out each time, since the table would add 14 KB to firmware or to a web page.
 #[cfg(any(target_os = "none", target_os = "unknown"))]
-pub(crate) fn folded(taps: usize) -> impl Deref<Target = [Tap]> {
-    struct Folded([Tap; MAX_TAPS / 2], usize);
+pub(crate) fn folded(taps: usize) -> impl Deref<Target = Polynomials> {
+    struct Folded(Polynomials);
     impl Deref for Folded {
-        type Target = [Tap];
+        type Target = Polynomials;
 
-        fn deref(&self) -> &[Tap] {
-            &self.0[..self.1]
+        fn deref(&self) -> &Polynomials {
+            &self.0
         }
     }
-    Folded(compute(taps), taps.div_ceil(2))
+    Folded(compute(taps))
 }
 
 /// For each length n: p₀ = 1 / √n, and then bₖ = (k/2) √((n² − k²) / (4k² − 1)) for k from 1.
@@ -63,18 +65,18 @@ static RECURRENCES: [[Real; MOMENTS + 1]; LENGTHS] = {
 };
 
 /// By the recurrence bₖ₊₁ pₖ₊₁ = x pₖ − bₖ pₖ₋₁, where x counts from the centre.
-const fn compute(taps: usize) -> [Tap; MAX_TAPS / 2] {
-    let (mut values, recurrence) = ([[0.0; MOMENTS + 1]; MAX_TAPS / 2], &RECURRENCES[taps - MIN_TAPS]);
+const fn compute(taps: usize) -> Polynomials {
+    let (mut values, recurrence) = ([[0.0; MAX_TAPS / 2]; MOMENTS + 1], &RECURRENCES[taps - MIN_TAPS]);
     let mut tap = 0;
     while 2 * tap < taps {
         let x = tap as Real - (taps - 1) as Real / 2.0;
         let share = if 2 * tap + 1 == taps { 0.5 } else { 1.0 };
         let (mut before, mut value, mut degree) = (0.0, share * recurrence[0], 0);
-        values[tap][0] = value as f32;
+        values[0][tap] = value as f32;
         while degree < MOMENTS {
             (before, value) = (value, (x * value - recurrence[degree] * before) / recurrence[degree + 1]);
             degree += 1;
-            values[tap][degree] = value as f32;
+            values[degree][tap] = value as f32;
         }
         tap += 1;
     }

@@ -8,13 +8,10 @@ use crate::projection::Projection;
 use crate::scalar::{self, Position};
 use crate::signals::Signals;
 
-/// The positions in a [`Strip`]. It is a multiple of every vector width.
-pub(crate) const STRIP: usize = 16;
+/// The positions in a [`Strip`]. It is a multiple of every vector width, and half the longest window.
+pub(crate) const STRIP: usize = MAX_TAPS / 2;
 /// The moments at consecutive positions, as (moment, position).
 pub(crate) type Strip = [[f32; STRIP]; MOMENTS];
-
-// A strip of padding holds half a window.
-const _: () = assert!(MAX_TAPS / 2 <= STRIP);
 
 /// Where size is ignored, the moments y become y / √(|y|² + `SOFTNESS`), so that a flat stretch stays near 0.
 const SOFTNESS: f32 = 0.05;
@@ -83,9 +80,22 @@ impl<'a> Moments<'a> {
         }
     }
 
+    /// Does what [`Self::slide`] and then [`Self::whiten`] do.
+    #[inline(always)]
+    pub(crate) fn take<S: Simd>(&mut self, simd: S, bank: &Bank, terms: &[Term], signals: &Signals<'_>) {
+        let whitens_polynomials = !scalar::IS_USED && bank.keeps_parity();
+        self.slide_with(simd, bank, terms, signals, whitens_polynomials);
+        self.finish(simd, bank, !whitens_polynomials);
+    }
+
     /// Centres the bank's window on each cell of its signal in turn, and takes its moments. O(4 · taps) a position.
     #[inline(always)]
     pub fn slide<S: Simd>(&mut self, simd: S, bank: &Bank, terms: &[Term], signals: &Signals<'_>) {
+        self.slide_with(simd, bank, terms, signals, false);
+    }
+
+    #[inline(always)]
+    fn slide_with<S: Simd>(&mut self, simd: S, bank: &Bank, terms: &[Term], signals: &Signals<'_>, whitens: bool) {
         let (taps, halvings) = (usize::from(bank.taps), usize::from(bank.halvings));
         let (sees_mean, cells) = (bank.family.kind.sees_mean(), signals.cells(halvings));
         self.positions = cells + 2 * (taps / 2) + 1 - taps;
@@ -99,15 +109,19 @@ impl<'a> Moments<'a> {
             before.fill(first);
             mixed[cells..][..STRIP].fill(last);
         }
+        let first = usize::from(!sees_mean);
+        let mut own: Strip = core::array::from_fn(|moment| polynomials[first + moment]);
+        if whitens {
+            whiten_strip(simd, bank, &mut own);
+        }
         for (input, padded) in padded.chunks_exact(length).enumerate() {
-            let padded = &padded[STRIP - taps / 2..];
-            let (first, place) = (usize::from(!sees_mean), input * count);
+            let (padded, place) = (&padded[STRIP - taps / 2..], input * count);
             if scalar::IS_USED {
                 let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions.next_multiple_of(4)];
                 scalar::project(polynomials, taps, padded, (first, count, place), positions);
                 continue;
             }
-            let projection = Projection { polynomials, taps, padded, first, place };
+            let projection = Projection { polynomials: &own, taps, padded, starts_even: sees_mean, place };
             let strips = &mut self.strips[..self.positions.div_ceil(STRIP)];
             match count {
                 8 => projection.write::<S, 8>(simd, strips),
@@ -121,22 +135,18 @@ impl<'a> Moments<'a> {
     /// Whitens the moments at every position, and drops their size if the bank's kind of neuron ignores it.
     #[inline(always)]
     pub fn whiten<S: Simd>(&mut self, simd: S, bank: &Bank) {
+        self.finish(simd, bank, true);
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, bank: &Bank, whitens: bool) {
         if scalar::IS_USED {
             let positions = &mut bytemuck::cast_slice_mut(self.strips)[..self.positions.next_multiple_of(2)];
             return scalar::whiten(&bank.whitening, bank.family.kind.ignores_size().then_some(SOFTNESS), positions);
         }
-        for strip in &mut self.strips[..self.positions.div_ceil(STRIP)] {
-            for part in 0..STRIP / S::F32_LANES {
-                let mut whitened = [simd.splat_f32s(0.0); MOMENTS];
-                for moment in 0..MOMENTS {
-                    let value = S::as_simd_f32s(&strip[moment]).0[part];
-                    for (entry, row) in whitened.iter_mut().zip(&bank.whitening) {
-                        *entry = simd.mul_add_e_f32s(simd.splat_f32s(row[moment]), value, *entry);
-                    }
-                }
-                for (row, entry) in strip.iter_mut().zip(whitened) {
-                    S::as_mut_simd_f32s(row).0[part] = entry;
-                }
+        if whitens {
+            for strip in &mut self.strips[..self.positions.div_ceil(STRIP)] {
+                whiten_strip(simd, bank, strip);
             }
         }
         if bank.family.kind.ignores_size() {
@@ -179,5 +189,21 @@ fn mix<S: Simd>(simd: S, terms: &[Term], channels: &[f32], cells: usize, (padded
             *sum = simd.add_f32s(simd.and_f32s(*sum, kept), simd.mul_f32s(weight, value));
         }
         started[input] = true;
+    }
+}
+
+#[inline(always)]
+fn whiten_strip<S: Simd>(simd: S, bank: &Bank, strip: &mut Strip) {
+    for part in 0..STRIP / S::F32_LANES {
+        let mut whitened = [simd.splat_f32s(0.0); MOMENTS];
+        for moment in 0..MOMENTS {
+            let value = S::as_simd_f32s(&strip[moment]).0[part];
+            for (entry, row) in whitened.iter_mut().zip(&bank.whitening) {
+                *entry = simd.mul_add_e_f32s(simd.splat_f32s(row[moment]), value, *entry);
+            }
+        }
+        for (row, entry) in strip.iter_mut().zip(whitened) {
+            S::as_mut_simd_f32s(row).0[part] = entry;
+        }
     }
 }

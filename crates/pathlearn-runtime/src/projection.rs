@@ -2,19 +2,17 @@
 
 use pulp::Simd;
 
-use crate::legendre::Tap;
 use crate::moments::{STRIP, Strip};
 
 /// What gives some moments of one input.
 pub(crate) struct Projection<'a> {
-    /// Those of half the window.
-    pub polynomials: &'a [Tap],
+    /// One for each moment, at the first half of the taps. They are even and odd in turn.
+    pub polynomials: &'a Strip,
     pub taps: usize,
     /// The input, from the start of the first window to the end of the last strip's.
     pub padded: &'a [f32],
-    /// The degree of the first moment, which is 0 or 1.
-    pub first: usize,
-    /// The row of a strip that takes that moment.
+    pub starts_even: bool,
+    /// The row of a strip that takes the first moment.
     pub place: usize,
 }
 
@@ -43,19 +41,19 @@ impl Projection<'_> {
         first_vector: usize,
         strips: &mut [Strip],
     ) {
-        let (lanes, first) = (S::F32_LANES, self.first.min(1));
+        let lanes = S::F32_LANES;
         let window = &self.padded[first_vector * lanes..][..self.taps - 1 + VECTORS * lanes];
         let ends = window.windows(VECTORS * lanes).zip(window.windows(VECTORS * lanes).rev());
         // An odd polynomial takes the later half with the opposite sign.
-        let sign = simd.splat_f32s(if first == 0 { 0.0 } else { -0.0 });
+        let sign = simd.splat_f32s(if self.starts_even { 0.0 } else { -0.0 });
         let mut moments = [[simd.splat_f32s(0.0); COUNT]; VECTORS];
-        for (values, (early, late)) in self.polynomials.iter().zip(ends) {
+        for (tap, (early, late)) in (0..self.taps.div_ceil(2).min(STRIP)).zip(ends) {
             for (vector, moments) in moments.iter_mut().enumerate() {
                 let early = S::as_simd_f32s(early).0[vector];
                 let late = simd.xor_f32s(S::as_simd_f32s(late).0[vector], sign);
                 let folded = [simd.add_f32s(early, late), simd.sub_f32s(early, late)];
                 for (at, moment) in moments.iter_mut().enumerate() {
-                    *moment = simd.mul_add_e_f32s(simd.splat_f32s(values[first + at]), folded[at % 2], *moment);
+                    *moment = simd.mul_add_e_f32s(simd.splat_f32s(self.polynomials[at][tap]), folded[at % 2], *moment);
                 }
             }
         }

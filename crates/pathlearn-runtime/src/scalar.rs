@@ -7,7 +7,7 @@ use crate::bank::MOMENTS;
 use crate::bundle::{Bundle, THRESHOLDS};
 #[allow(unused_imports)]
 use crate::float::Float;
-use crate::legendre::Tap;
+use crate::legendre::{Polynomial, Polynomials};
 
 /// Whether these loops take the place of the vector kernels.
 pub(crate) const IS_USED: bool = cfg!(target_os = "none");
@@ -20,19 +20,19 @@ pub(crate) type Position = [f32; MOMENTS];
 /// It takes an even and an odd degree at four positions at a time, so the positions are a multiple of four.
 #[inline(never)]
 pub(crate) fn project(
-    polynomials: &[Tap],
+    polynomials: &Polynomials,
     taps: usize,
     padded: &[f32],
     (first, count, place): (usize, usize, usize),
     positions: &mut [Position],
 ) {
     for at in (0..count).step_by(2) {
-        let degrees = [(first + at).next_multiple_of(2), (first + at) | 1];
+        let (even, odd) = (&polynomials[(first + at).next_multiple_of(2)], &polynomials[(first + at) | 1]);
         // A lone moment is written last, over its unwanted partner.
         let (lower, higher) = (place + at, place + (at + 1).min(count - 1));
         let mut rest = padded;
         for [p, q, r, s] in positions.as_chunks_mut::<4>().0 {
-            let (even, odd) = fold(polynomials, &rest[..taps + 3], degrees);
+            let (even, odd) = fold(even, odd, &rest[..taps + 3]);
             let (low, high) = if first == 0 { (even, odd) } else { (odd, even) };
             (p[higher], q[higher], r[higher], s[higher]) = high;
             (p[lower], q[lower], r[lower], s[lower]) = low;
@@ -43,17 +43,18 @@ pub(crate) fn project(
 
 type Four = (f32, f32, f32, f32);
 
-/// The moments of an even and an odd degree at the four positions that a `window` covers.
+/// The moments of an even and an odd polynomial at the four positions that a `window` covers.
 #[inline(always)]
-fn fold(polynomials: &[Tap], mut window: &[f32], degrees: [usize; 2]) -> (Four, Four) {
-    assert!(degrees[0] <= MOMENTS && degrees[1] <= MOMENTS);
+fn fold(of_even: &Polynomial, of_odd: &Polynomial, mut window: &[f32]) -> (Four, Four) {
     let (mut even, mut odd) = ((0.0, 0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 0.0));
-    for tap in polynomials {
+    let mut tap = 0;
+    // The two ends have met when fewer than four values are left.
+    while tap < of_even.len() {
         let (&[a, b, c, d, ..], &[.., w, x, y, z], [_, inner @ .., _]) = (window, window, window) else { break };
-        let (e, o) = (tap[degrees[0]], tap[degrees[1]]);
+        let (e, o) = (of_even[tap], of_odd[tap]);
         even = (even.0 + e * (a + w), even.1 + e * (b + x), even.2 + e * (c + y), even.3 + e * (d + z));
         odd = (odd.0 + o * (a - w), odd.1 + o * (b - x), odd.2 + o * (c - y), odd.3 + o * (d - z));
-        window = inner;
+        (window, tap) = (inner, tap + 1);
     }
     (even, odd)
 }
