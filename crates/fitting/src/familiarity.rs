@@ -77,19 +77,24 @@ impl Familiarity {
         ranges: Vec<Ranges>,
     ) -> (Self, Vec<f64>) {
         let chosen = in_turn_by_class(examples, most);
-        let bytes: Vec<i8> = chosen.iter().flat_map(|example| example.bytes.iter().copied()).collect();
+        let bytes = Vec::from_iter(chosen.iter().map(|&at| &examples[at].bytes[..])).concat();
         let landmarks = Landmarks { columns: &columns, bytes: &bytes, spacings: &[] };
-        let spacings = spacings(landmarks, &chosen);
-        let landmarks = Landmarks { spacings: &spacings, ..landmarks };
+        let distances = distances(landmarks, &Vec::from_iter(chosen.iter().map(|&at| examples[at].block)), examples);
+        let distances = Vec::from_iter(distances.chunks(chosen.len()));
+        let spacings = spacings(chosen.iter().map(|&at| distances[at]), columns.len());
 
-        let has_others = chosen.iter().any(|landmark| landmark.block != chosen[0].block);
-        let remoteness = |example: &Example| {
-            // The features were standardised on these very cases, which brings them closer than a new one would lie.
-            let shrinkage = 4.0 / examples.len() as f64;
-            landmarks.remoteness(&example.bytes, |at| !has_others || chosen[at].block != example.block)
-                + shrinkage.ln_1p()
+        // The features were standardised on these very cases, which brings them closer than a new one would lie.
+        let shrinkage = (4.0 / examples.len() as f64).ln_1p();
+        let has_others = distances[chosen[0]].iter().any(|distance| distance.is_finite());
+        let remoteness = |(distances, example): (&&[f32], &Example)| {
+            if !has_others {
+                return Landmarks { spacings: &spacings, ..landmarks }.remoteness(&example.bytes, |_| true) + shrinkage;
+            }
+            let ratios = distances.iter().zip(&spacings).map(|(distance, spacing)| distance / spacing);
+            // The bits of numbers that are not negative have the same order, and their least is found in vectors.
+            Landmarks::remoteness_at(f32::from_bits(ratios.map(f32::to_bits).fold(u32::MAX, u32::min))) + shrinkage
         };
-        let mut oddness: Vec<f64> = examples.par_iter().with_min_len(32).map(remoteness).collect();
+        let mut oddness: Vec<f64> = distances.par_iter().zip(examples).with_min_len(32).map(remoteness).collect();
         let indecision: Option<Vec<f64>> = examples.iter().map(|example| example.indecision).collect();
         // Both parts get the same spread.
         let indecision_weight =
@@ -139,37 +144,48 @@ fn class_sizes(examples: &[Example]) -> Vec<usize> {
     sizes
 }
 
-/// The first example of each class, then the second of each, and so on.
-fn in_turn_by_class(examples: &[Example], most: usize) -> Vec<&Example> {
+/// The position of the first example of each class, then of the second of each, and so on.
+fn in_turn_by_class(examples: &[Example], most: usize) -> Vec<usize> {
     let (mut passed, mut turns) = (vec![0; class_sizes(examples).len()], Vec::new());
-    for example in examples {
-        turns.push((passed[example.class], example));
+    for (at, example) in examples.iter().enumerate() {
+        turns.push((passed[example.class], at));
         passed[example.class] += 1;
     }
-    turns.sort_by_key(|(turn, _)| *turn);
-    turns.into_iter().take(most).map(|(_, example)| example).collect()
+    turns.sort_unstable();
+    turns.into_iter().take(most).map(|(_, at)| at).collect()
 }
 
-/// The squared distance from each landmark to its neighbours in other blocks, brought halfway to the median of all.
-fn spacings(landmarks: Landmarks<'_>, chosen: &[&Example]) -> Vec<f32> {
-    let of_landmark = |landmark: &&Example| {
-        let mut distances = Vec::with_capacity(chosen.len());
-        landmarks.each_distance(&landmark.bytes, |other, distance| {
-            distances.extend((chosen[other].block != landmark.block).then_some(f64::from(distance)));
+/// A row for each example: its squared distance from each landmark. The landmarks are of these `blocks`, and those of
+/// its own lie infinitely far away.
+fn distances(landmarks: Landmarks<'_>, blocks: &[usize], examples: &[Example]) -> Vec<f32> {
+    let mut distances = vec![0.0; examples.len() * blocks.len()];
+    distances.par_chunks_mut(blocks.len()).zip(examples).with_min_len(32).for_each(|(row, example)| {
+        landmarks.each_distance(&example.bytes, |at, distance| {
+            row[at] = if blocks[at] == example.block { f32::INFINITY } else { distance };
         });
-        if distances.len() > NEIGHBOURS {
-            distances.select_nth_unstable_by(NEIGHBOURS, f64::total_cmp);
+    });
+    distances
+}
+
+/// From each landmark's row of `distances`: the mean to its neighbours, brought halfway to the median of all.
+fn spacings<'a>(distances: impl Iterator<Item = &'a [f32]>, features: usize) -> Vec<f32> {
+    let of_landmark = |distances: &[f32]| {
+        let mut nearest = [f32::INFINITY; NEIGHBOURS];
+        for &distance in distances {
+            if distance < nearest[NEIGHBOURS - 1] {
+                nearest[NEIGHBOURS - 1] = distance;
+                nearest.sort_unstable_by(f32::total_cmp);
+            }
         }
         // With no neighbour, it is a deviation in each feature.
-        if distances.is_empty() {
-            256.0 * landmark.bytes.len() as f64
-        } else {
-            mean(distances.into_iter().take(NEIGHBOURS))
+        match nearest[0].is_finite() {
+            true => mean(nearest.into_iter().filter(|distance| distance.is_finite()).map(f64::from)),
+            false => 256.0 * features as f64,
         }
     };
-    let own: Vec<f64> = chosen.par_iter().with_min_len(32).map(of_landmark).collect();
+    let own = Vec::from_iter(distances.map(of_landmark));
     // Rounding alone moves each byte by up to 1.
-    let (median, least) = (quantile(&own, 0.5), landmarks.columns.len() as f64);
+    let (median, least) = (quantile(&own, 0.5), features as f64);
     own.iter().map(|own| (own * median).sqrt().max(least) as f32).collect()
 }
 

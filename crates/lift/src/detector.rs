@@ -91,7 +91,7 @@ impl<'a> DetectorFit<'a> {
     /// About the most bytes that [`Self::finish`] needs, on rayon's current pool of threads.
     pub fn bytes(&self) -> usize {
         let (cases, scratch) = (self.sample.len(), 4 * self.lift.view().room(f64::INFINITY));
-        let features = 8 * cases.min(HELD) * self.lift.width() + 2 * cases * MAX_COMPARED;
+        let features = 8 * cases.min(HELD) * self.lift.width() + cases * (2 * MAX_COMPARED + 4 * LANDMARKS);
         features + 3 * self.store.chunk_bytes() + (rayon::current_num_threads() + 4) * scratch
     }
 

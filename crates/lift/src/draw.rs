@@ -23,7 +23,7 @@ const MIXED: usize = 9;
 /// One bank in so many may read any channel, as one that seemed to be noise may yet matter together with another.
 const OPEN_TO_ALL: usize = 12;
 /// The most cases, and the most cells in them, whose windows are sampled.
-const SAMPLE_CASES: usize = 16;
+const SAMPLE_CASES: usize = 32;
 const SAMPLE_CELLS: usize = 1 << 20;
 /// The windows sampled for each bank.
 const SAMPLE_WINDOWS: usize = 256;

@@ -1,8 +1,5 @@
 //! The input of a prediction.
 
-#[allow(unused_imports)]
-use crate::float::Float;
-
 /// The stamps of a channel: strictly increasing, and counted from the start of its case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Times<'a> {
@@ -78,7 +75,7 @@ impl Channel<'_> {
     #[inline]
     pub fn value_at(&self, time: f64) -> Option<f64> {
         let passed = match self.times {
-            Times::Even { step } => ((time / step).floor() + 1.0) as usize,
+            Times::Even { step } => (time / step + 1.0) as usize,
             Times::At(times) => times.partition_point(|&stamp| stamp <= time),
         };
         (!self.is_empty()).then(|| self.value_after(passed, time))

@@ -9,7 +9,7 @@ use crate::assembly::{assemble, spanning};
 
 /// The points on each curve, and the most cases that it averages.
 const CURVE_POINTS: usize = 64;
-const CURVE_CASES: usize = 128;
+const CURVE_CASES: usize = 64;
 /// A class has its own curves if it has so many cases, which hides each of them, and while the curves are few.
 const FEWEST_CASES: usize = 5;
 const MOST_CURVES: usize = 256;
@@ -93,11 +93,11 @@ impl MeanCurves {
 
 fn mean_curve(cases: &[Path<'_>], channel: usize) -> [f64; CURVE_POINTS] {
     let observed = Vec::from_iter(cases.iter().filter(|path| !path.channel(channel).is_empty()).take(CURVE_CASES));
-    let mut curve = [0.0; CURVE_POINTS];
+    let (mut curve, share) = ([0.0; CURVE_POINTS], 1.0 / observed.len() as f64);
     for path in &observed {
         let (series, step) = (path.channel(channel), path.duration() / (CURVE_POINTS - 1) as f64);
         for (point, mean) in curve.iter_mut().enumerate() {
-            *mean += series.value_at(point as f64 * step).unwrap_or(0.0) / observed.len() as f64;
+            *mean += share * series.value_at(point as f64 * step).unwrap_or(0.0);
         }
     }
     curve.map(|mean| mean.clamp(f64::MIN, f64::MAX))

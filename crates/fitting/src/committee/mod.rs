@@ -10,6 +10,7 @@ mod panel;
 mod relevance;
 mod slopes;
 mod smooth;
+mod split;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -3,23 +3,19 @@
 //! A fork tries a random threshold on each of a few dozen inputs, and keeps the one that leaves the least squared
 //! error. The inputs are stored in bundles, so that one pass over a fork's cases tries a whole bundle at once.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use pathlearn_runtime::committee::Node;
 use pathlearn_runtime::instructions;
-use pulp::{Simd, WithSimd};
 use rand::RngExt;
 
+use super::split::{Search, Split};
 use crate::Rng;
 use crate::folds::Fold;
-use crate::linalg::vectorised;
 
 /// The inputs in a bundle.
 pub(super) const LANES: usize = 16;
 pub(super) type Lanes = [f32; LANES];
-/// A fork that finds no input to divide its cases by tries so many more bundles before it becomes a leaf.
-const PATIENCE: usize = 4;
 /// Values are not divided further in a leaf of so many cases.
 const LEAF_OF_VALUES: usize = 3;
 
@@ -51,13 +47,6 @@ pub(super) struct Example {
 pub(super) struct Grown {
     pub(super) nodes: Vec<Node>,
     pub(super) held_out: Vec<(u32, Node)>,
-}
-
-#[derive(Clone, Copy)]
-struct Split {
-    bundle: usize,
-    lane: usize,
-    threshold: f32,
 }
 
 impl Table {
@@ -116,7 +105,8 @@ impl Table {
         (weight, if weight > 0.0 { sum / weight } else { 0.0 })
     }
 
-    fn bundle(&self, bundle: usize) -> &[Lanes] {
+    #[inline(always)]
+    pub(super) fn bundle(&self, bundle: usize) -> &[Lanes] {
         &self.bundles[bundle * self.cases.len()..][..self.cases.len()]
     }
 
@@ -145,93 +135,6 @@ impl Table {
             return None;
         }
         let centre = if self.classifies { 0.0 } else { self.weight_and_mean(cases).1 };
-        vectorised(
-            #[inline(always)]
-            || {
-                let (mut best, mut best_merit) = (None, 0.0);
-                for tried in 0..self.tries + PATIENCE {
-                    if tried >= self.tries && best.is_some() {
-                        break;
-                    }
-                    let bundle = rng.random_range(0..self.inputs.len());
-                    let draws = &self.draws[rng.random_range(0..=self.draws.len() - LANES)..][..LANES];
-                    let thresholds = thresholds(self.bundle(bundle), cases, draws);
-                    let merits = self.merits(self.bundle(bundle), cases, &thresholds, centre);
-                    let greatest = merits.iter().fold(0.0, |most: f32, &merit| most.max(merit));
-                    if greatest > best_merit {
-                        let lane = merits.iter().position(|&merit| merit == greatest)?;
-                        (best, best_merit) = (Some(Split { bundle, lane, threshold: thresholds[lane] }), greatest);
-                    }
-                }
-                best
-            },
-        )
+        instructions().dispatch(Search { table: self, cases, centre, rng })
     }
-
-    /// Σ (weighted sum)² / weight, over the outputs and the two sides of each threshold. The greater it is, the less
-    /// squared error is left. It is 0 where all cases lie on one side.
-    #[inline(always)]
-    fn merits(&self, bundle: &[Lanes], cases: &[u32], thresholds: &Lanes, centre: f32) -> Lanes {
-        instructions().dispatch(Merits { examples: &self.cases, bundle, cases, thresholds, centre })
-    }
-}
-
-/// The arguments of [`Table::merits`]. Left to itself, the compiler takes these lanes apart.
-struct Merits<'a> {
-    examples: &'a [Example],
-    bundle: &'a [Lanes],
-    cases: &'a [u32],
-    thresholds: &'a Lanes,
-    centre: f32,
-}
-
-impl WithSimd for Merits<'_> {
-    type Output = Lanes;
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Lanes {
-        let Self { examples, bundle, cases, thresholds, centre } = self;
-        let (mut merits, zero) = ([0.0; LANES], simd.splat_f32s(0.0));
-        for (part, merits) in S::as_mut_simd_f32s(&mut merits).0.iter_mut().enumerate() {
-            let thresholds = S::as_simd_f32s(thresholds).0[part];
-            // Above the threshold, and below it.
-            let (mut weights, mut squares) = ([zero; 2], [zero; 2]);
-            let (mut sums, mut total) = (zero, 0.0);
-            for (at, &case) in cases.iter().enumerate() {
-                let Example { value, weight, output } = examples[case as usize];
-                let is_above = simd.greater_than_f32s(S::as_simd_f32s(&bundle[case as usize]).0[part], thresholds);
-                let (amount, weight) = (weight * (value - centre), simd.splat_f32s(weight));
-                weights[0] = simd.add_f32s(weights[0], simd.select_f32s(is_above, weight, zero));
-                weights[1] = simd.add_f32s(weights[1], simd.select_f32s(is_above, zero, weight));
-                sums = simd.add_f32s(sums, simd.select_f32s(is_above, simd.splat_f32s(amount), zero));
-                total += amount;
-                if cases.get(at + 1).is_none_or(|&next| examples[next as usize].output != output) {
-                    let below = simd.sub_f32s(simd.splat_f32s(total), sums);
-                    squares[0] = simd.add_f32s(squares[0], simd.mul_f32s(sums, sums));
-                    squares[1] = simd.add_f32s(squares[1], simd.mul_f32s(below, below));
-                    (sums, total) = (zero, 0.0);
-                }
-            }
-            let merit = simd.add_f32s(simd.div_f32s(squares[0], weights[0]), simd.div_f32s(squares[1], weights[1]));
-            *merits =
-                simd.select_f32s(simd.greater_than_f32s(simd.min_f32s(weights[0], weights[1]), zero), merit, zero);
-        }
-        merits
-    }
-}
-
-/// For each input, a threshold so far between its least and its greatest value.
-#[inline(always)]
-fn thresholds(bundle: &[Lanes], cases: &[u32], draws: &[f32]) -> Lanes {
-    /// Values that are closer than this may differ by rounding alone, and are not divided.
-    const RESOLUTION: f32 = 2e-5;
-    let (mut least, mut greatest) = ([f32::MAX; LANES], [f32::MIN; LANES]);
-    for values in cases.iter().map(|&case| &bundle[case as usize]) {
-        least = from_fn(|lane| if values[lane] < least[lane] { values[lane] } else { least[lane] });
-        greatest = from_fn(|lane| if values[lane] > greatest[lane] { values[lane] } else { greatest[lane] });
-    }
-    from_fn(|lane| {
-        let range = greatest[lane] - least[lane];
-        if range > RESOLUTION { least[lane] + draws[lane] * range } else { greatest[lane] }
-    })
 }

@@ -63,22 +63,22 @@ pub(super) fn place(row: usize, column: usize) -> usize {
 pub(super) struct Selection {
     size: usize,
     /// Where each value comes from. The padding comes from past the end.
-    places: Vec<usize>,
+    places: Vec<u32>,
 }
 
 impl Selection {
     pub(super) fn new(indices: &[usize]) -> Self {
-        let mut places = vec![usize::MAX; stored(indices.len())];
+        let mut places = vec![u32::MAX; stored(indices.len())];
         for (row, &a) in indices.iter().enumerate() {
             for (column, &b) in indices.iter().enumerate().take((row + 1).next_multiple_of(SIDE)) {
-                places[place(row, column)] = place(a.max(b), a.min(b));
+                places[place(row, column)] = place(a.max(b), a.min(b)) as u32;
             }
         }
         Self { size: indices.len(), places }
     }
 
     pub(super) fn of(&self, matrix: &Lower) -> Lower {
-        let value = |&place: &usize| matrix.values.get(place).copied().unwrap_or(0.0);
+        let value = |&place: &u32| matrix.values.get(place as usize).copied().unwrap_or(0.0);
         Lower { size: self.size, values: self.places.iter().map(value).collect() }
     }
 }

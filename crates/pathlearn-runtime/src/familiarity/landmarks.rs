@@ -43,12 +43,16 @@ impl Landmarks<'_> {
     pub fn remoteness(&self, bytes: &[i8], usable: impl Fn(usize) -> bool) -> f64 {
         let mut least = f32::MAX;
         self.each_distance(bytes, |landmark, distance| {
-            if usable(landmark) {
-                least = least.min(distance / self.spacings[landmark]);
-            }
+            let ratio = distance / self.spacings[landmark];
+            least = if ratio < least && usable(landmark) { ratio } else { least };
         });
+        Self::remoteness_at(least)
+    }
+
+    /// The same, from that least `ratio`.
+    pub fn remoteness_at(ratio: f32) -> f64 {
         // The floor keeps a copy of a landmark from lying infinitely near.
-        (f64::from(least) + 0.05).ln()
+        (f64::from(ratio) + 0.05).ln()
     }
 
     /// Gives `visit` each landmark's number and its squared distance from a case's `bytes`.
