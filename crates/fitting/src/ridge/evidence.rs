@@ -11,6 +11,9 @@ use crate::{Error, Supervision};
 
 const STEPS: usize = 2;
 const POWER: i32 = 6;
+/// Fewer cases than this give noisier ratios, and take shorter steps.
+const FEW_CASES: usize = 100;
+const POWER_OF_FEW: i32 = 4;
 /// The most that one step can change a share.
 const LIMIT: f64 = 30.0;
 
@@ -21,6 +24,7 @@ pub(super) fn weigh(
     penalty: f64,
     supervision: &Supervision,
 ) -> Result<Vec<f64>, Error> {
+    let power = if grams.cases() < FEW_CASES { POWER_OF_FEW } else { POWER };
     for _ in 0..STEPS {
         let dual = Dual::solve(grams.combine(&gains, grams.cases()), penalty, supervision)?;
         let traces = grams.half_traces([dual.multiplier_products(), dual.precision()]);
@@ -28,7 +32,7 @@ pub(super) fn weigh(
         let overall = dot(&gains, &fits) / dot(&gains, &costs);
         for ((gain, fit), cost) in gains.iter_mut().zip(fits).zip(costs) {
             let ratio = fit / cost / overall;
-            *gain *= if ratio.is_finite() { ratio.max(0.0).powi(POWER).clamp(1.0 / LIMIT, LIMIT) } else { 1.0 };
+            *gain *= if ratio.is_finite() { ratio.max(0.0).powi(power).clamp(1.0 / LIMIT, LIMIT) } else { 1.0 };
         }
         gains = grams.normalised(gains);
     }

@@ -18,9 +18,11 @@ const COST_OF_LINEAR: f64 = 2.5;
 const COST_OF_NETWORK: f64 = 4.0;
 /// The discriminant's share is halfway between this and the best one on the held-out cases.
 const USUAL_DISCRIMINANT: f64 = 0.8;
-/// The trees for each fold in a round. A forest that earns no share after half a round is given up.
+/// The trees for each fold in a round. A forest that earns no share after one round is given up.
 const TREES: usize = 8;
 const ROUNDS: f64 = 3.0;
+/// With so many cases, half a round shows that.
+const MANY_CASES: usize = 256;
 /// Smaller trees are not tried.
 const FEWEST_NODES: usize = 12;
 /// The functional MLP takes several times as long as all the rest. From this effort on it is tried on up to so many cases.
@@ -137,12 +139,13 @@ impl<'a> Trial<'a> {
             if is_tight {
                 forest.aim_at_nodes(nodes);
             }
-            forest.grow(if is_tight { TREES } else { TREES / 2 });
+            let first_trees = if cases >= MANY_CASES && !is_tight { TREES / 2 } else { TREES };
+            forest.grow(first_trees);
             if self.panel.share(forest.held_out().as_ref(), COST_OF_TREES) > 0.0 {
-                if !is_tight {
-                    forest.grow(TREES / 2);
-                    (1..rounds).for_each(|_| forest.grow(TREES));
+                if first_trees < TREES {
+                    forest.grow(TREES - first_trees);
                 }
+                (1..if is_tight { 1 } else { rounds }).for_each(|_| forest.grow(TREES));
                 let held_out = forest.held_out();
                 let mut share = self.panel.share(held_out.as_ref(), COST_OF_TREES);
                 if self.supervision.goal.classifies() {
