@@ -31,6 +31,13 @@ pub(crate) fn grown(scratch: &mut Vec<f32>, room: usize) -> &mut [f32] {
     scratch
 }
 
+/// Zeros for so many `cases`.
+pub(crate) fn blank_rows(cases: usize, width: usize) -> Vec<f32> {
+    let mut rows = vec![0.0; cases * width];
+    paths::prefer_huge_pages(&mut rows);
+    rows
+}
+
 /// A row of `width` numbers for each of a store's `cases`, a chunk at a time. `write` gets the case, scratch space that
 /// it may grow, and the row.
 pub(crate) fn rows_of(
@@ -39,7 +46,7 @@ pub(crate) fn rows_of(
     width: usize,
     write: impl Fn(Case<'_>, &mut Vec<f32>, &mut [f32]) + Sync,
 ) -> Result<Vec<f32>, Error> {
-    let mut rows = vec![0.0; cases.len() * width];
+    let mut rows = blank_rows(cases.len(), width);
     write_rows(store, cases, &mut rows, write)?;
     Ok(rows)
 }

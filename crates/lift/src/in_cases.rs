@@ -6,6 +6,7 @@ use fitting::teams::{self, Team};
 use fitting::{HeldOut, Supervision};
 use rayon::prelude::*;
 
+use crate::case::blank_rows;
 use crate::familiar::Solved;
 use crate::fit::Fit;
 use crate::small::catalogue::Catalogue;
@@ -56,7 +57,7 @@ impl Fit<'_> {
         let pilots = Vec::from_iter(pilots.into_iter().map(|(team, pilot)| (team, pilot.select(&columns))));
 
         let (piloted, width) = (pilot_rows.len() / full_width, columns.len());
-        let mut rows = vec![0.0; (piloted + others.len()) * width];
+        let mut rows = blank_rows(piloted + others.len(), width);
         let (of_pilot, of_others) = rows.split_at_mut(piloted * width);
         let runs = Vec::from_iter(columns.chunk_by(|a, b| a + 1 == *b));
         of_pilot.par_chunks_mut(width).zip(pilot_rows.par_chunks(full_width)).for_each(|(mut narrow, full)| {

@@ -9,7 +9,7 @@ use paths::{Scaling, Store};
 use rand::seq::SliceRandom;
 
 use crate::Error;
-use crate::case::{grown, write_rows};
+use crate::case::{blank_rows, grown, write_rows};
 use crate::covariates::{self, check_count, fit_covariates};
 use crate::layer::Layer;
 use crate::listen::listen;
@@ -131,7 +131,7 @@ impl Lift {
 
     /// Those of some `cases`.
     pub(crate) fn features(&self, store: &dyn Store, cases: &[usize]) -> Result<Vec<f32>, Error> {
-        let mut rows = vec![0.0; cases.len() * self.width()];
+        let mut rows = blank_rows(cases.len(), self.width());
         self.write_features(store, cases, &mut rows)?;
         Ok(rows)
     }

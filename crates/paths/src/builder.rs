@@ -30,6 +30,7 @@ impl PathsBuilder {
     /// Makes room for this many more observations.
     pub fn reserve(&mut self, observations: usize) {
         self.paths.values.to_mut().reserve(observations);
+        crate::prefer_huge_pages(self.paths.values.to_mut());
     }
 
     /// Adds a case without stamps. NaN is a gap.
@@ -77,7 +78,9 @@ impl PathsBuilder {
             if repeats_stamps(channel) {
                 continue;
             }
-            for &value in *stamps {
+            // Of stamps in order, the two ends tell all.
+            let ends = stamps.first().zip(stamps.last()).map(|(&first, &last)| [first, last]);
+            for &value in ends.as_ref().filter(|_| stamps.is_sorted()).map_or(*stamps, |ends| ends) {
                 (start, end) = (start.min(value), end.max(value));
                 if !(value.is_finite() && (end - start).is_finite()) {
                     return Err(Error::Stamp { case, value });

@@ -5,24 +5,28 @@
 
 use std::ops::Range;
 
+use paths::prefer_huge_pages;
+
 /// The most cases in a group that is dealt together.
 const MOST_IN_GROUP: usize = 32;
 /// Groups are smaller where they would be fewer than this, since a group's floats are held twice.
 const LEAST_GROUPS: usize = 64;
 
-/// Entries of floats, each of one case.
+/// Floats in the order that they came, and whose they are.
 #[derive(Default)]
 pub(super) struct Journal {
     floats: Vec<f64>,
     entries: Vec<Entry>,
-    /// How many entries each case has.
-    counts: Vec<u32>,
+    /// How many floats each case has, if it is in any entry.
+    counts: Vec<Option<u32>>,
 }
 
+/// Equally many floats for each of some consecutive cases. Where cases take turns, one entry has a whole round.
 struct Entry {
-    case: u32,
-    /// Where its floats start.
+    cases: Range<u32>,
+    /// Where its floats start, and how many each case has.
     start: u32,
+    each: u32,
 }
 
 /// A journal that is complete, and knows the entries of each group of cases.
@@ -38,6 +42,7 @@ impl Journal {
     /// Makes room for so many bytes of floats.
     pub fn reserve(&mut self, bytes: usize) {
         self.floats.reserve(bytes / size_of::<f64>());
+        prefer_huge_pages(&mut self.floats);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -45,10 +50,10 @@ impl Journal {
     }
 
     pub fn has(&self, case: usize) -> bool {
-        self.counts.get(case).is_some_and(|&count| count > 0)
+        self.counts.get(case).is_some_and(Option::is_some)
     }
 
-    /// What it will hold once it is indexed.
+    /// About what it will hold once it is indexed.
     pub fn bytes(&self) -> usize {
         size_of::<f64>() * self.floats.len() + (size_of::<Entry>() + size_of::<u32>()) * self.entries.len()
     }
@@ -58,49 +63,52 @@ impl Journal {
         self.floats.len().max(self.entries.len()) >= u32::MAX as usize
     }
 
-    /// Lets `add` append the floats of an entry.
+    /// Lets `add` append some floats of a case.
     #[inline]
     pub fn add(&mut self, case: usize, add: impl FnOnce(&mut Vec<f64>)) {
         if case >= self.counts.len() {
-            self.counts.resize(case + 1, 0);
+            self.counts.resize(case + 1, None);
         }
-        self.counts[case] += 1;
-        self.entries.push(Entry { case: case as u32, start: self.floats.len() as u32 });
+        let start = self.floats.len();
         add(&mut self.floats);
+        let (each, number) = ((self.floats.len() - start) as u32, case as u32);
+        self.counts[case] = Some(self.counts[case].unwrap_or(0).saturating_add(each));
+        match self.entries.last_mut() {
+            Some(last) if last.cases.end == number && last.each == each => last.cases.end += 1,
+            _ => self.entries.push(Entry { cases: number..number + 1, start: start as u32, each }),
+        }
     }
 
     pub fn indexed(self) -> Indexed {
         let cases_in_group = (self.counts.len() / LEAST_GROUPS).clamp(1, MOST_IN_GROUP);
-        let with_room = |counts: &[u32]| Vec::with_capacity(counts.iter().sum::<u32>() as usize);
-        let mut groups = Vec::from_iter(self.counts.chunks(cases_in_group).map(with_room));
-        for (number, entry) in (0..).zip(&self.entries) {
-            groups[(entry.case / cases_in_group as u32) as usize].push(number);
+        let mut groups = vec![Vec::new(); self.counts.len().div_ceil(cases_in_group)];
+        for (number, Entry { cases, .. }) in (0..).zip(&self.entries) {
+            let [first, last] = [cases.start, cases.end - 1].map(|case| case as usize / cases_in_group);
+            groups[first..=last].iter_mut().for_each(|group| group.push(number));
         }
         Indexed { journal: self, cases_in_group, groups }
-    }
-
-    fn span(&self, entry: usize) -> Range<usize> {
-        let end = self.entries.get(entry + 1).map_or(self.floats.len(), |next| next.start as usize);
-        self.entries[entry].start as usize..end
     }
 }
 
 impl Indexed {
     /// Appends the floats of a case and of its neighbours to their `lists`, unless that has been done.
     pub fn deal(&mut self, case: usize, lists: &mut [impl AsMut<Vec<f64>>]) {
-        let journal = &self.journal;
-        if !journal.has(case) {
+        let (journal, group) = (&self.journal, case / self.cases_in_group.max(1));
+        if !journal.has(case) || self.groups[group].is_empty() {
             return;
         }
-        for number in std::mem::take(&mut self.groups[case / self.cases_in_group]) {
-            let (owner, span) = (journal.entries[number as usize].case as usize, journal.span(number as usize));
-            let list = lists[owner].as_mut();
-            if list.capacity() < list.len() + span.len() {
-                // Most entries are one row, so one step makes room for them all.
-                let usual = journal.floats.len() / journal.entries.len();
-                list.reserve(span.len().max(usual * journal.counts[owner] as usize));
+        let own = group * self.cases_in_group..journal.counts.len().min((group + 1) * self.cases_in_group);
+        for case in own.clone() {
+            journal.counts[case].inspect(|&count| lists[case].as_mut().reserve_exact(count as usize));
+        }
+        for number in std::mem::take(&mut self.groups[group]) {
+            let Entry { cases, start, each } = &journal.entries[number as usize];
+            let (first, each) = (cases.start as usize, *each as usize);
+            for case in first.max(own.start)..own.end.min(cases.end as usize) {
+                lists[case]
+                    .as_mut()
+                    .extend_from_slice(&journal.floats[*start as usize + (case - first) * each..][..each]);
             }
-            list.extend_from_slice(&journal.floats[span]);
         }
     }
 }

@@ -63,13 +63,15 @@ impl Case {
 pub(crate) struct Builder {
     /// The stamps and values of each channel.
     channels: Vec<(Vec<f64>, Vec<f64>)>,
+    /// So many of the first channels have the stamps of the very first, and none of their own.
+    sharing: usize,
     /// Whether each channel has ever changed within a case, once one has observed it twice.
     varies: Vec<Option<bool>>,
 }
 
 impl Builder {
     pub fn new(channels: usize) -> Self {
-        Self { channels: vec![Default::default(); channels], varies: vec![None; channels] }
+        Self { channels: vec![Default::default(); channels], sharing: 0, varies: vec![None; channels] }
     }
 
     /// Warns of the channels that never changed within a case.
@@ -97,8 +99,11 @@ impl Builder {
             return;
         };
         let rows = floats.chunks_exact(1 + width + skip);
+        self.sharing = width;
         for (channel, (stamps, values)) in self.channels[..width].iter_mut().enumerate() {
-            stamps.extend(rows.clone().map(|row| row[0]));
+            if channel == 0 {
+                stamps.extend(rows.clone().map(|row| row[0]));
+            }
             values.extend(rows.clone().map(|row| row[1 + channel]));
         }
     }
@@ -114,8 +119,10 @@ impl Builder {
         }
         // Channels that share one slice of stamps are quicker to build.
         let first = self.channels.first().map_or(&[][..], |(stamps, _)| stamps);
-        let channels =
-            self.channels.iter().map(|(stamps, values)| (if stamps == first { first } else { stamps }, &values[..]));
+        let sharing = std::mem::take(&mut self.sharing);
+        let channels = self.channels.iter().enumerate().map(|(channel, (stamps, values))| {
+            (if channel < sharing || stamps == first { first } else { stamps }, &values[..])
+        });
         match origin {
             Some(origin) => collector.stamped(&channels.collect::<Vec<_>>(), origin.whole, about)?,
             None => collector.even(&channels.map(|(_, values)| values).collect::<Vec<_>>(), about)?,

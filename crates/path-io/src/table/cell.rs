@@ -40,10 +40,14 @@ impl<'a> Cell<'a> {
     /// An id, a label or the name of a channel.
     #[inline(always)]
     pub fn name(&self) -> Cow<'a, str> {
-        match *self {
-            Self::Text(text) if text.bytes().all(|byte| byte.is_ascii() && byte != b'\'') => text.into(),
-            _ => self.unusual_name(),
-        }
+        self.plain_name().map_or_else(|| self.unusual_name(), Cow::Borrowed)
+    }
+
+    /// That name, if it is just the cell's text.
+    #[inline(always)]
+    pub fn plain_name(&self) -> Option<&'a str> {
+        let Self::Text(text) = *self else { return None };
+        text.bytes().all(|byte| byte.is_ascii() && byte != b'\'').then_some(text)
     }
 
     #[inline(never)]

@@ -81,6 +81,7 @@ impl Long {
             Layout::Wide => &plan.values[plan.points.columns.len()..],
         };
         let channels: Vec<usize> = named.iter().map(|&column| self.channels.number(&plan.names[column])).collect();
+        let are_first = channels.iter().copied().eq(0..channels.len());
         let read = plan.each_piece(table, |piece| {
             self.checkpoint.inspect(|checkpoint| checkpoint());
             piece.runs.iter().enumerate().try_for_each(|(at, run)| {
@@ -92,7 +93,7 @@ impl Long {
                         Ok(())
                     }
                     _ if run.rows.is_empty() => self.rows.extend(case, 0, |_| ()),
-                    Layout::Long => self.add_rows(case, run, &piece, plan, &channels),
+                    Layout::Long => self.add_rows(case, run, &piece, plan, (&channels, are_first)),
                     _ => self.add_observations(case, run, &piece, plan, sole_channel, &channels),
                 });
                 added.map_err(|error| error.at(run.place))
@@ -153,14 +154,15 @@ impl Long {
         Ok(())
     }
 
-    #[inline]
+    /// `are_first` says that the table's `channels` are the first ones, in their order.
+    #[inline(always)]
     fn add_rows(
         &mut self,
         number: usize,
         run: &Run<'_>,
         piece: &Piece<'_>,
         plan: &Plan,
-        channels: &[usize],
+        (channels, are_first): (&[usize], bool),
     ) -> Result<(), Error> {
         let case = &mut self.cases[number];
         let code = self.row_labels.as_mut().map(|labels| labels.code(&run.label, plan.kind, &plan.notation));
@@ -168,6 +170,7 @@ impl Long {
             .transpose()
             .map_err(|error| plan.label.into_iter().fold(error, |error, at| error.in_column(&plan.names[at])))?;
         let size = 1 + case.width.unwrap_or(0) + usize::from(label.is_some());
+        let is_in_order = are_first && Some(channels.len()) == case.width;
         self.rows.extend(number, run.rows.len() * size, |floats| {
             for row in run.rows.clone() {
                 let time = case.origin.map_or(case.rows as f64, |origin| piece.stamps[row].offset(origin));
@@ -179,11 +182,17 @@ impl Long {
                     }
                 }
                 (case.rows, case.latest) = (case.rows + 1, time);
+                let values = &piece.values[row * channels.len()..][..channels.len()];
+                if is_in_order {
+                    floats.push(time);
+                    values.iter().chain(&label).for_each(|&value| floats.push(value));
+                    continue;
+                }
                 let start = floats.len();
                 floats.resize(start + size, f64::NAN);
                 floats[start + size - 1] = label.unwrap_or(f64::NAN);
                 floats[start] = time;
-                for (channel, value) in channels.iter().zip(&piece.values[row * channels.len()..]) {
+                for (channel, value) in channels.iter().zip(values) {
                     floats[start + 1 + channel] = *value;
                 }
             }

@@ -32,6 +32,7 @@ mod split;
 mod stream;
 mod totals;
 mod transpose;
+mod turns;
 mod values;
 mod wide;
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use paths::Value;
-use rayon::prelude::*;
 
-use super::{Cell, Plan, Reading, Rows, Scan, Table, Totals, pipeline};
+use super::turns::in_turns;
+use super::{Cell, Plan, Reading, Rows, Scan, Table, Totals};
 use crate::error::Place;
 use crate::{Error, Layout, Stamp, several};
 
@@ -45,23 +45,20 @@ impl Plan {
     pub(super) fn each_piece(
         &self,
         table: Table<'_>,
-        mut take: impl FnMut(Piece<'_>) -> Result<(), Error> + Send,
+        take: impl FnMut(Piece<'_>) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
-        pipeline(table.first, table.rest, |rows| {
+        in_turns([Ok(table.first)].into_iter().chain(table.rest), take, |rows, turn| {
             Totals::check_end(&**rows)?;
-            let size = rows.len().div_ceil(PIECES).max(1);
-            let starts = Vec::from_iter((0..rows.len()).step_by(size));
-            let parse = |&start: &usize| self.parse(&**rows, start..rows.len().min(start + size));
-            let mut take_all =
-                |pieces: Vec<Result<Piece<'_>, Error>>| pieces.into_iter().try_for_each(|piece| take(piece?));
-            // A few pieces are taken while they are still in the cache, and while other threads parse the next few.
-            let mut parsed = Vec::new();
-            for starts in starts.chunks(rayon::current_num_threads()) {
-                let (taken, next) = rayon::join(|| take_all(parsed), || starts.par_iter().map(parse).collect());
-                taken?;
-                parsed = next;
+            let (size, mut parsed) = (rows.len().div_ceil(PIECES).max(1), Vec::new());
+            for start in (0..rows.len()).step_by(size) {
+                parsed.push(self.parse(&**rows, start..rows.len().min(start + size)));
+                // A piece is best taken at once, while it is still in the cache.
+                let is_last = start + size >= rows.len();
+                if let Some(take) = if is_last { turn.get() } else { turn.try_get() } {
+                    parsed.drain(..).try_for_each(|piece| take(piece?))?;
+                }
             }
-            take_all(parsed)
+            Ok(())
         })
     }
 
@@ -132,9 +129,11 @@ impl Plan {
 
     #[inline(always)]
     fn stamp(&self, cells: &[Cell<'_>]) -> Result<Stamp, Error> {
-        let mut stamp = Stamp::default();
-        for &column in &self.time {
-            let part = cells[column].stamp(&self.notation).map_err(|error| error.in_column(&self.names[column]))?;
+        let part =
+            |column: usize| cells[column].stamp(&self.notation).map_err(|error| error.in_column(&self.names[column]));
+        let mut stamp = part(self.time[0])?;
+        for &column in &self.time[1..] {
+            let part = part(column)?;
             stamp = Stamp { whole: stamp.whole.saturating_add(part.whole), part: stamp.part + part.part };
         }
         Ok(stamp)
@@ -171,20 +170,38 @@ impl Plan {
         if let Some(&column) = self.id.iter().chain(&self.channel).find(|&&column| cells[column].is_empty()) {
             return Err(Error::new("the cell is empty", "fill it in on every row").in_column(&self.names[column]));
         }
-        let name = |column: Option<usize>| column.map_or(Cow::Borrowed(""), |column| cells[column].name());
-        let id = match self.id[..] {
-            [column] => cells[column].name(),
-            _ => self.id.iter().map(|&column| cells[column].name()).collect::<Vec<_>>().join("/").into(),
-        };
-        let (channel, group) = (name(self.channel), name(self.group));
-        let label = match self.more_labels.is_empty() {
-            true => name(self.label),
-            false => several::join(self.labels().map(|column| cells[column].name())),
-        };
-        piece.runs.push(Run { place, rows, id, channel, label, group });
+        let plain = |column: Option<&usize>| column.map_or(Some(""), |&column| cells[column].plain_name());
+        // Interleaved rows are each a run. The usual one is written straight to its place, which is quicker than to move it.
+        if self.id.len() <= 1
+            && self.more_labels.is_empty()
+            && let (Some(id), Some(channel)) = (plain(self.id.first()), plain(self.channel.as_ref()))
+            && let (Some(label), Some(group)) = (plain(self.label.as_ref()), plain(self.group.as_ref()))
+        {
+            piece.runs.extend(std::iter::once_with(|| Run {
+                place,
+                rows,
+                id: id.into(),
+                channel: channel.into(),
+                label: label.into(),
+                group: group.into(),
+            }));
+        } else {
+            piece.runs.push(self.unusual_run(cells, place, rows));
+        }
         if !self.covariates.is_empty() {
             piece.covariates.push(self.covariates.read(cells, &self.notation)?);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn unusual_run<'a>(&self, cells: &[Cell<'a>], place: Place, rows: Range<usize>) -> Run<'a> {
+        let name = |column: Option<usize>| column.map_or(Cow::Borrowed(""), |column| cells[column].name());
+        let id = self.id.iter().map(|&column| cells[column].name()).collect::<Vec<_>>().join("/").into();
+        let label = match self.more_labels.is_empty() {
+            true => name(self.label),
+            false => several::join(self.labels().map(|column| cells[column].name())),
+        };
+        Run { place, rows, id, channel: name(self.channel), label, group: name(self.group) }
     }
 }

@@ -69,6 +69,8 @@ pub(crate) struct Lines {
     /// The latest line was over the limit, and the rest of it is still to come.
     is_within_line: bool,
     has_failed: bool,
+    /// A little more than the latest batch had.
+    usual_lines: usize,
 }
 
 impl Lines {
@@ -89,15 +91,19 @@ impl Lines {
             skip: options.skip.clone(),
             is_within_line: false,
             has_failed: false,
+            usual_lines: 0,
         })
     }
 
     /// The next lines, or none at the end.
     pub fn batch(&mut self) -> Result<Batch, Error> {
         let mut batch = Batch::default();
+        batch.lines.reserve(self.usual_lines);
+        batch.text.reserve(if self.usual_lines > 0 { Batch::BYTES + Batch::BYTES / 4 } else { 0 });
         while !batch.is_full() && self.push_line(&mut batch)? {
             self.push_buffered_lines(&mut batch);
         }
+        self.usual_lines = batch.len() + batch.len() / 8;
         Ok(batch)
     }
 

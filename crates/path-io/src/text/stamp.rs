@@ -66,7 +66,10 @@ impl Stamp {
 
     #[inline]
     pub(crate) fn from_float(number: f64) -> Self {
-        let whole = if LARGE.contains(&number.abs()) { number as i64 } else { 0 };
+        if !LARGE.contains(&number.abs()) {
+            return Self { whole: 0, part: number };
+        }
+        let whole = number as i64;
         Self { whole, part: number - whole as f64 }
     }
 
