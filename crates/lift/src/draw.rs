@@ -18,6 +18,9 @@ use crate::whitening::whitening;
 
 /// The shortest window, in cells: the least that holds moments up to degree 8.
 const SHORTEST: f64 = (MOMENTS + 1) as f64;
+/// The number of banks follows the octaves from that window to the whole case, within these limits.
+const FEWEST_OCTAVES: f64 = 2.5;
+const MOST_OCTAVES: f64 = 8.0;
 /// The most channels in a mixture.
 const MIXED: usize = 9;
 /// One bank in so many may read any channel, as one that seemed to be noise may yet matter together with another.
@@ -75,7 +78,7 @@ fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec
         // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
         let bundles = recipe(kind).bundles;
         let (banks_an_octave, bundles) = if grid.channels() > 1 { (4 * bundles, 1) } else { (2, bundles) };
-        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(3.0, 8.0)).ceil() as usize;
+        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(FEWEST_OCTAVES, MOST_OCTAVES)).ceil() as usize;
         let phase: f64 = rng.random();
         // The paces alternate, and the kinds take turns at which comes first.
         let paces = [Pace::Real, Pace::Stretched].into_iter().cycle().skip(turn);

@@ -143,10 +143,9 @@ impl<'a> Fit<'a> {
         let (size, width) = (self.size, self.lift.width());
         let solving = if self.holds_all_cases() {
             let for_pruning = self.budget.map_or(0, |_| 3 * 4 * width * self.order.len());
-            let for_pilot = Pilot::bytes(Pilot::size(self.order.len()), &sets, outputs);
-            for_pruning
-                + for_pilot.max(Cases::bytes(self.order.len(), &sets, outputs))
-                + 4 * width * Pilot::size(self.order.len())
+            let piloted = Pilot::size(&self.supervision.goal, self.order.len());
+            let for_pilot = Pilot::bytes(piloted, &sets, outputs);
+            for_pruning + for_pilot.max(Cases::bytes(self.order.len(), &sets, outputs)) + 4 * width * piloted
         } else {
             let rows = 4 * size * (ChunkSize::FIT.cases + SAMPLED);
             let systems = self.folds.as_ref().map_or(12, |folds| 4 * (folds.len() + 2) + 16) * size * size;

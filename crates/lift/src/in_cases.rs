@@ -18,7 +18,9 @@ impl Fit<'_> {
         let (sets, supervision) = (self.lift.feature_sets(), self.supervision.select(&order));
         let mut rows = self.features(&order[..piloted])?;
         let pilot = Pilot::new(&mut rows, &sets, order.len())?;
-        let solve = |own: &Supervision| thinning::solve(&self.lift, &pilot, own);
+        // A value can be predicted so closely that each bank lowers its error.
+        let thins = supervision.goal.classifies();
+        let solve = |own: &Supervision| if thins { thinning::solve(&self.lift, &pilot, own) } else { pilot.solve(own) };
         let mut teams = teams::solve(&supervision.first(piloted), &supervision.goal, solve)?;
         drop(pilot);
         if piloted < order.len() {
@@ -33,7 +35,7 @@ impl Fit<'_> {
 
     /// All cases, starting with those of the pilot, and the number of those.
     pub(crate) fn pilot_first(&self) -> (Vec<usize>, usize) {
-        let mut order = self.sample(Pilot::size(self.order.len()), 1.0);
+        let mut order = self.sample(Pilot::size(&self.supervision.goal, self.order.len()), 1.0);
         let (piloted, mut is_taken) = (order.len(), vec![false; self.store.cases()]);
         order.iter().for_each(|&case| is_taken[case] = true);
         order.extend(self.order.iter().filter(|&&case| !is_taken[case]));

@@ -11,7 +11,7 @@ use crate::{Error, Supervision};
 
 const STEPS: usize = 2;
 const POWER: i32 = 6;
-/// Fewer cases than this give noisier ratios, and take shorter steps.
+/// Fewer labels than this give noisy ratios, and take shorter steps.
 const FEW_CASES: usize = 100;
 const POWER_OF_FEW: i32 = 4;
 /// The most that one step can change a share.
@@ -24,7 +24,7 @@ pub(super) fn weigh(
     penalty: f64,
     supervision: &Supervision,
 ) -> Result<Vec<f64>, Error> {
-    let power = if grams.cases() < FEW_CASES { POWER_OF_FEW } else { POWER };
+    let power = if grams.cases() < FEW_CASES && supervision.goal.classifies() { POWER_OF_FEW } else { POWER };
     for _ in 0..STEPS {
         let dual = Dual::solve(grams.combine(&gains, grams.cases()), penalty, supervision)?;
         let traces = grams.half_traces([dual.multiplier_products(), dual.precision()]);

@@ -6,10 +6,12 @@ use super::grams::Grams;
 use super::panels::SIDE;
 use super::weighing::Weighing;
 use super::{FeatureSet, Solution, Standardiser};
-use crate::{Error, Supervision};
+use crate::{Error, Goal, Supervision};
 
 /// A pilot has half the cases, within these limits. Each set needs its own Gram matrix there.
-const SIZES: [usize; 2] = [256, 1024];
+const FEWEST_LABELS: usize = 256;
+const FEWEST_VALUES: usize = 512;
+const MOST_CASES: usize = 1024;
 /// Fewer other cases than this are not worth a second fit.
 const FEWEST_OTHERS: usize = 48;
 /// With more cases than this, the few gains have too little hold on each to flatter its held-out outputs.
@@ -33,9 +35,10 @@ pub struct Weighed<'a> {
 }
 
 impl<'a> Pilot<'a> {
-    /// How many of so many `cases` a pilot should have.
-    pub fn size(cases: usize) -> usize {
-        let size = (cases / 2).next_multiple_of(SIDE).clamp(SIZES[0], SIZES[1]);
+    /// How many of so many `cases` a pilot for this `goal` should have.
+    pub fn size(goal: &Goal, cases: usize) -> usize {
+        let fewest = if goal.classifies() { FEWEST_LABELS } else { FEWEST_VALUES };
+        let size = (cases / 2).next_multiple_of(SIDE).clamp(fewest, MOST_CASES);
         if size + FEWEST_OTHERS <= cases { size } else { cases }
     }
 

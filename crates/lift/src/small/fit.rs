@@ -175,7 +175,8 @@ fn hold_out(
         if fold.train.is_empty() {
             continue;
         }
-        let piloted = fold.train.partition_point(|&case| case < piloted).max(Pilot::size(fold.train.len()));
+        let piloted =
+            fold.train.partition_point(|&case| case < piloted).max(Pilot::size(&supervision.goal, fold.train.len()));
         let whole = Whole::fit(rows_of(&fold.train), piloted, sets, &supervision.select(&fold.train))?;
         let Pruned { choice, mut solution, mut rows } = pruning.run(whole)?;
         round(&mut solution.readout, &choice.columns, &mut rows);
