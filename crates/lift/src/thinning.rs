@@ -1,4 +1,4 @@
-//! Dropping the banks that a readout has little use for, which halves the time of a prediction.
+//! Dropping the banks that a readout has little use for, which saves much of the time of a prediction.
 //!
 //! A family's banks are draws from one distribution, so a few of them stand in for all with an error that grows with
 //! their gain. For a given time, that error is least if a bank's chance of staying follows its gain over the root of
@@ -12,7 +12,7 @@ use crate::lift::{Lift, Parts};
 use crate::small::catalogue::Catalogue;
 
 /// A bank of average cost is sure to stay if it has this multiple of the average gain.
-const ENOUGH_GAIN: f64 = 0.85;
+const ENOUGH_GAIN: f64 = 0.6;
 /// So is one with this share of all gain. Where banks are few, no other could stand in for it.
 const ENOUGH_SHARE: f64 = 0.03;
 
