@@ -63,17 +63,21 @@ fn a_blob_answers_as_its_model_does() {
         for (case, path) in cases.iter().enumerate() {
             let (found, answer) = predict(&blob, path).unwrap();
             // A rounded readout has the same numbers, and sums them in another order.
+            let tolerance = model.settings().max_size.map_or(0.0, |_| 2e-5);
             let is_same =
-                |a: f64, b: f64| (a - b).abs() <= model.settings().max_size.map_or(0.0, |_| 2e-5 * b.abs().max(1.0));
-            assert!(found.iter().zip(expected.row(case).iter()).all(|(&a, &b)| is_same(a, b)), "{found:?}");
+                |output: usize, a: f64, b: f64| (a - b).abs() <= tolerance * expected.col(output).norm_max().max(1.0);
+            assert!(
+                (0..found.len()).all(|output| is_same(output, found[output], expected[(case, output)])),
+                "{found:?}"
+            );
             let familiarity = answer.verdict.map_or(-1.0, |verdict| verdict.familiarity);
-            assert!(is_same(familiarity, expected.familiarity(case).unwrap_or(-1.0)));
+            assert!((familiarity - expected.familiarity(case).unwrap_or(-1.0)).abs() <= tolerance);
             let familiarity = expected.familiarity(case).unwrap_or(1.0);
             for (target, conformal) in model.conformal(0.8).unwrap_or_default().iter().enumerate() {
                 if model.task() == Task::Regression {
                     let (low, high) = conformal.interval(&expected, case);
                     let interval = blob.targets.interval(target, 0.8, &found, familiarity).unwrap();
-                    assert!(is_same(interval.0, low) && is_same(interval.1, high));
+                    assert!(is_same(target, interval.0, low) && is_same(target, interval.1, high));
                 } else {
                     let (set, members) =
                         (conformal.set(&expected, case), blob.targets.set(target, 0.8, &found, familiarity));

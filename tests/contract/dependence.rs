@@ -67,7 +67,8 @@ fn labels_that_only_tell_subjects_apart_are_not_reported_as_learnt() {
             assert_eq!(model.report().figures["held_out_unit"], "group");
             (reported_accuracy(&model), confidence(&model, &subjects(seed + 500, 20, 1).0))
         };
-        let (accuracies, confidences): (Vec<_>, Vec<_>) = (0..60).map(trial).unzip();
+        let (accuracies, confidences): (Vec<_>, Vec<_>) =
+            (0..if kind == Kind::Lifted { 200 } else { 60 }).map(trial).unzip();
         let confidence = mean(confidences);
         assert!(confidence < 0.6, "{kind}: {confidence}");
         // The functional MLP reports no accuracy.

@@ -17,7 +17,7 @@ impl Fit<'_> {
         let (order, piloted) = self.pilot_first();
         let (sets, supervision) = (self.lift.feature_sets(), self.supervision.select(&order));
         let mut rows = self.features(&order[..piloted])?;
-        let pilot = Pilot::new(&mut rows, &sets, order.len())?;
+        let pilot = Pilot::new(&mut rows, &sets)?;
         // A value can be predicted so closely that each bank lowers its error.
         let thins = supervision.goal.classifies();
         let solve = |own: &Supervision| if thins { thinning::solve(&self.lift, &pilot, own) } else { pilot.solve(own) };

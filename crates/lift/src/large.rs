@@ -63,7 +63,7 @@ impl Fit<'_> {
     fn plan(&self, pilot: &[usize]) -> Result<(Design, Vec<(Team, Design)>), Error> {
         let keep = if self.folds.is_some() { Keep::EvenSpread } else { Keep::MostUsed };
         let (sets, mut rows) = (self.lift.feature_sets(), self.features(pilot)?);
-        let problem = Pilot::new(&mut rows, &sets, self.order.len())?;
+        let problem = Pilot::new(&mut rows, &sets)?;
         let solve = |own: &Supervision| match self.budget {
             // A small model's features are chosen already.
             Some(_) => problem.solve(own),

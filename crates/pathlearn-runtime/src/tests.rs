@@ -59,12 +59,12 @@ impl WithSimd for Kernels {
             [0, cells].map(|at| Channel { times: Times::Even { step: 1.0 }, values: &values[at..][..cells] });
         let grid = Grid { cells, duration: 100.0, centres: &[0.1, 0.0], spreads: &[1.0, 2.0] };
         let (mut for_signals, mut for_moments) =
-            (vec![0.0; Signals::room(2, cells, 2)], vec![0.0; Moments::room(cells, MOMENTS)]);
+            (vec![f32::NAN; Signals::room(2, cells, 4)], vec![f32::NAN; Moments::room(cells, MOMENTS)]);
         let mut signals = Signals::new(
             &grid,
             Case { duration: 100.0, covariates: &[], channels: &channels },
             cells,
-            2,
+            4,
             &mut for_signals,
         );
         signals.turn_to(simd, bank.family.kind.signal());
@@ -74,8 +74,7 @@ impl WithSimd for Kernels {
             weight: noise(at as usize),
         }));
         let mut moments = Moments::new(cells, &mut for_moments);
-        moments.slide(simd, &bank, &terms, &signals);
-        moments.whiten(simd, &bank);
+        moments.take(simd, &bank, &terms, &signals);
         let positions = moments.positions();
         for position in [0, positions / 2, positions - 1] {
             for (fast, plain) in moments.at(position).into_iter().zip(plain_moments(&bank, &terms, &signals, position))
@@ -107,17 +106,20 @@ impl WithSimd for Kernels {
 #[test]
 fn the_kernels_match_plain_versions_on_every_instruction_set() {
     for taps in MOMENTS + 1..=MAX_TAPS {
-        for kind in NeuronKind::ALL {
+        for (kind, keeps_parity) in NeuronKind::ALL.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+            let entry =
+                |row: usize, at: usize| if keeps_parity && row % 2 != at % 2 { 0.0 } else { noise(MOMENTS * row + at) };
             let kernels = Kernels(Bank {
                 family: Family { kind, span: Span::Short },
                 pace: Pace::Stretched,
-                halvings: taps as u8 % 3,
+                halvings: taps as u8 % 5,
                 taps: taps as u8,
-                inputs: [1, 2, 4, 8][taps % 4],
+                inputs: if keeps_parity && taps % 5 > 0 { 1 } else { [1, 2, 4, 8][taps % 4] },
                 terms: 0,
                 bundles: 1,
-                whitening: std::array::from_fn(|row| std::array::from_fn(|at| noise(MOMENTS * row + at))),
+                whitening: std::array::from_fn(|row| std::array::from_fn(|at| entry(row, at))),
             });
+            assert_eq!(kernels.0.keeps_parity(), keeps_parity && kernels.0.inputs == 1);
             Arch::new().dispatch(kernels);
             Arch::Scalar.dispatch(kernels);
             #[cfg(target_arch = "x86_64")]

@@ -6,6 +6,7 @@ mod curves;
 mod devices;
 mod erm;
 mod explain;
+mod features;
 mod functional;
 mod harness;
 mod kernels;
@@ -52,6 +53,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("explain", explain::run),
     ("threads", threads::run),
     ("kernels", kernels::run),
+    ("features", features::run),
     ("shapes", shapes::run),
     ("timeline", timeline::run),
     ("devices", devices::run),

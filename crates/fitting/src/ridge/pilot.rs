@@ -14,15 +14,11 @@ const FEWEST_VALUES: usize = 512;
 const MOST_CASES: usize = 1024;
 /// Fewer other cases than this are not worth a second fit.
 const FEWEST_OTHERS: usize = 48;
-/// With more cases than this, the few gains have too little hold on each to flatter its held-out outputs.
-const FLATTERED: usize = 1024;
 
 /// Features that are ready for any goal.
 pub struct Pilot<'a> {
     cases: Cases<'a>,
     grams: Grams,
-    /// The cases that these are a sample of.
-    all_cases: usize,
 }
 
 /// A [`Pilot`] with the gains that suit one goal.
@@ -48,14 +44,14 @@ impl<'a> Pilot<'a> {
     }
 
     /// Leaves the `features` standardised, and rounded to sixteenths. `sets` cover the columns in order. The cases
-    /// should come in random order, and the gains are to serve so many cases in all.
-    pub fn new(features: &'a mut [f32], sets: &'a [FeatureSet], all_cases: usize) -> Result<Self, Error> {
+    /// should come in random order.
+    pub fn new(features: &'a mut [f32], sets: &'a [FeatureSet]) -> Result<Self, Error> {
         let width = sets.last().map_or(0, |set| set.columns.end);
         let count = features.len().checked_div(width).unwrap_or(0).max(1);
         Error::check_count("feature values", count * width.max(1), features.len())?;
         let standardiser = Standardiser::fit(features, sets);
         let cases = Cases::new(features, sets, standardiser, 0);
-        Ok(Self { grams: Grams::new(&cases.bytes, sets.len(), count), cases, all_cases })
+        Ok(Self { grams: Grams::new(&cases.bytes, sets.len(), count), cases })
     }
 
     /// Chooses the gain of each set.
@@ -85,7 +81,7 @@ impl Weighed<'_> {
     /// The marks may follow the gains, which have seen the goal. So where the held-out outputs choose their gains
     /// again, they come from all features.
     pub fn solve(&self, is_used: &[bool]) -> Result<Solution, Error> {
-        let Self { pilot: Pilot { cases, grams, all_cases }, supervision, weighing, .. } = self;
+        let Self { pilot: Pilot { cases, grams }, supervision, weighing, .. } = self;
         Error::check_count("marks on features", cases.width(), is_used.len())?;
         let mut gains = Vec::with_capacity(is_used.len());
         for (set, gain) in cases.sets.iter().zip(&self.gains) {
@@ -96,7 +92,7 @@ impl Weighed<'_> {
         let gram =
             if is_used.contains(&false) { cases.gram(&gains) } else { grams.combine(&self.gains, grams.cases()) };
         let mut solution = cases.solve(&gram, gains, weighing.power, supervision)?;
-        if weighing.uses_goal && *all_cases <= FLATTERED {
+        if weighing.uses_goal {
             let (flattered, penalty) = (solution.held_out.clone(), solution.penalty);
             weighing.hold_out(&mut solution.held_out, |gains| {
                 Dual::solve(grams.combine(gains, grams.cases()), penalty, supervision)?.held_out(supervision)

@@ -14,7 +14,7 @@ fn sets() -> [FeatureSet; 2] {
 }
 
 fn fit(features: &mut [f32], sets: &[FeatureSet], supervision: &Supervision) -> Result<Solution, crate::Error> {
-    Pilot::new(features, sets, supervision.goal.cases())?.solve(supervision)
+    Pilot::new(features, sets)?.solve(supervision)
 }
 
 /// Only the first set says anything of the targets.
@@ -68,8 +68,8 @@ fn in_blocks(targets: Supervision) -> Supervision {
 #[test]
 fn the_solution_in_cases_and_its_held_out_outputs_are_exact() {
     // With one set of features there are no gains to choose, which held-out outputs would choose again.
-    let one_set = [FeatureSet { columns: 0..WIDTH, weight: 1.0 }];
-    for (cases, weighted, sets) in [(20, false, &one_set[..]), (60, true, &one_set), (1101, true, &sets())] {
+    let sets = &[FeatureSet { columns: 0..WIDTH, weight: 1.0 }];
+    for (cases, weighted) in [(20, false), (60, true), (601, true)] {
         let (features, targets) = problem(cases, weighted);
         for targets in [targets.clone(), in_blocks(targets)] {
             let solution = fit(&mut features.clone(), sets, &targets).unwrap();
@@ -83,7 +83,7 @@ fn so_is_the_solution_after_a_pilot_but_for_the_flattery_that_it_measured() {
     let ((features, targets), sets) = (problem(150, true), sets());
     let (mut rows, first) = (features.clone(), targets.first(40));
     let is_used = Vec::from_iter((0..WIDTH).map(|column| column % 5 != 3));
-    let pilot = Pilot::new(&mut rows[..40 * WIDTH], &sets, 150).unwrap();
+    let pilot = Pilot::new(&mut rows[..40 * WIDTH], &sets).unwrap();
     let pilot = pilot.weigh(&first).unwrap().solve(&is_used).unwrap();
     let cases = Cases::new(&mut rows, &sets, pilot.readout.standardiser.clone(), 40);
     let (mut solution, flattery) = (cases.solve_after(&pilot, &targets).unwrap(), pilot.flattery.unwrap());
@@ -95,15 +95,16 @@ fn so_is_the_solution_after_a_pilot_but_for_the_flattery_that_it_measured() {
 
 #[test]
 fn unused_features_leave_their_gain_to_the_others_of_their_set() {
-    let ((features, targets), sets) = (problem(1030, true), sets());
+    let ((features, targets), sets) = (problem(130, true), sets());
     let mut rows = features.clone();
-    let pilot = Pilot::new(&mut rows, &sets, 1030).unwrap();
+    let pilot = Pilot::new(&mut rows, &sets).unwrap();
     let weighed = pilot.weigh(&targets).unwrap();
     let is_used = Vec::from_iter((0..WIDTH).map(|column| column % 5 != 3));
-    let solution = weighed.solve(&is_used).unwrap();
+    let mut solution = weighed.solve(&is_used).unwrap();
+    solution.held_out += solution.flattery.take().unwrap();
     assert_eq!(Vec::from_iter(solution.gains.iter().map(|&gain| gain > 0.0)), is_used);
     assert!((solution.gains[0] - weighed.gains()[0] * 7.0 / 6.0).abs() < 1e-12);
-    assert_agrees(&solution, &rounded(&solution, &features, &[1.0; 1030]), &targets, 1e-3);
+    assert_agrees(&solution, &rounded(&solution, &features, &[1.0; 130]), &targets, 1e-3);
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Whole {
     ) -> Result<Self, Error> {
         let cases = supervision.goal.cases();
         let width = rows.len() / cases;
-        let pilot = Pilot::new(&mut rows[..piloted * width], sets, cases)?;
+        let pilot = Pilot::new(&mut rows[..piloted * width], sets)?;
         let mut teams = teams::solve(&supervision.first(piloted), &supervision.goal, |own| pilot.solve(own))?;
         drop(pilot);
         if piloted < cases {

@@ -56,7 +56,7 @@ fn a_refit_on_all_features_is_the_ridge_and_rounding_hardly_moves_it() {
     let goal = Goal::Classes { labels: (0..cases).map(|case| case % 3).collect(), classes: 3 };
     let weights = Vec::from_iter((0..cases).map(|case| 1.0 + (case % 4) as f64));
     let supervision = Supervision::new(goal, Some(&weights), None).unwrap();
-    let solution = ridge::Pilot::new(&mut features.clone(), &[FeatureSet { columns: 0..width, weight: 1.0 }], 0)
+    let solution = ridge::Pilot::new(&mut features.clone(), &[FeatureSet { columns: 0..width, weight: 1.0 }])
         .unwrap()
         .solve(&supervision)
         .unwrap();

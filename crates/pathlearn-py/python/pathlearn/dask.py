@@ -18,8 +18,9 @@ from sklearn.base import clone
 from . import _core
 from ._convert import Array
 from ._dependence import group_names, join_cuts, join_groups
+from ._fitting import _warned
 from ._input import gather
-from ._model import PathModel, _warned
+from ._model import PathModel
 from ._pairing import by_id, ids_of
 from ._paths import Paths, read
 from ._static import join_static, names_in
