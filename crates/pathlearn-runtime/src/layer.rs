@@ -71,10 +71,7 @@ impl Layer<'_> {
             )?;
             Flaw::unless([1, 2, 4, 8].contains(&bank.inputs), "a bank does not have 1, 2, 4 or 8 inputs")?;
             Flaw::unless(within(bank.whitening.as_flattened(), 1e7), "a bank's whitening is too large")?;
-            let own = terms.split_off(..bank.terms.into()).ok_or(Flaw("a bank's terms are missing"))?;
-            let is_read = |input: u8| own.iter().any(|term| term.input == input.into());
-            Flaw::unless((0..bank.inputs).all(is_read), "a bank's terms are missing")?;
-            for term in own {
+            for term in terms.split_off(..bank.terms.into()).ok_or(Flaw("a bank's terms are missing"))? {
                 Flaw::unless(term.input < bank.inputs.into(), "a term names an input that does not exist")?;
                 Flaw::unless((term.channel as usize) < grid.channels(), "a term names a channel that does not exist")?;
                 Flaw::unless(term.weight.abs() <= 10.0, "a term's weight is too large")?;

@@ -178,17 +178,15 @@ impl<'a> Moments<'a> {
 /// last reads on into what follows each channel.
 #[inline(always)]
 fn mix<S: Simd>(simd: S, terms: &[Term], channels: &[f32], cells: usize, (padded, length): (&mut [f32], usize)) {
-    let (filled, mut started) = (cells.next_multiple_of(STRIP), [false; MOMENTS]);
+    let filled = cells.next_multiple_of(STRIP);
+    padded.fill(0.0);
     for term in terms {
         let (input, weight) = (term.input as usize, simd.splat_f32s(term.weight));
         let values = S::as_simd_f32s(&channels[term.channel as usize * cells..][..filled]).0;
         let sums = S::as_mut_simd_f32s(&mut padded[input * length + STRIP..][..filled]).0;
-        // What an earlier bank left there is masked out, since a branch would be guessed wrong.
-        let kept = simd.splat_f32s(f32::from_bits(if started[input] { !0 } else { 0 }));
         for (sum, &value) in sums.iter_mut().zip(values) {
-            *sum = simd.add_f32s(simd.and_f32s(*sum, kept), simd.mul_f32s(weight, value));
+            *sum = simd.add_f32s(*sum, simd.mul_f32s(weight, value));
         }
-        started[input] = true;
     }
 }
 
