@@ -11,7 +11,7 @@ use crate::metrics::mean;
 use crate::{Error, Seed, Supervision};
 
 /// The cases that choose the penalty at which the sets are weighed.
-const FEW: usize = 128;
+const FEW: usize = 256;
 
 /// With at most this many blocks, the gains for held-out cases come from three quarters of them, and else from half.
 const FEW_BLOCKS: usize = 128;
