@@ -18,7 +18,7 @@ use crate::whitening::whitening;
 
 /// The shortest window, in cells: the least that holds moments up to degree 8.
 const SHORTEST: f64 = (MOMENTS + 1) as f64;
-/// The number of banks follows the octaves from that window to the whole case, within these limits.
+/// The number of banks follows the [`octaves`], within these limits.
 const FEWEST_OCTAVES: f64 = 2.5;
 const MOST_OCTAVES: f64 = 8.0;
 /// The most channels in a mixture.
@@ -70,15 +70,30 @@ pub(crate) fn banks(
     banks.into_iter().collect()
 }
 
+/// The share of the banks that serves a classifier of few cases as well as all: its labels limit it, not its neurons.
+pub(crate) fn share_for_few_labels(grid: &Grid<'_>) -> f64 {
+    const ENOUGH_OCTAVES: f64 = 5.0;
+    const OF_SEVERAL_CHANNELS: f64 = 0.75;
+    let for_length = (ENOUGH_OCTAVES / octaves(grid).min(MOST_OCTAVES)).min(1.0);
+    if grid.channels() > 1 { OF_SEVERAL_CHANNELS * for_length } else { for_length }
+}
+
+/// Those from the shortest window to the whole case.
+fn octaves(grid: &Grid<'_>) -> f64 {
+    (grid.cells as f64 / SHORTEST).log2().max(1.0)
+}
+
 /// Every bank's window and channels. The lengths of each kind's windows rise by a constant factor, up to the whole case.
 fn outlines(grid: &Grid<'_>, telling: &[u32], effort: f64, rng: &mut Rng) -> Vec<Drawn> {
-    let (octaves, mut outlines) = ((grid.cells as f64 / SHORTEST).log2().max(1.0), Vec::new());
+    let (octaves, mut outlines) = (octaves(grid), Vec::new());
     let all = Vec::from_iter(0..grid.channels() as u32);
     for (turn, kind) in NeuronKind::ALL.into_iter().enumerate() {
         // Several channels get twice the neurons, in small banks that each read their own mixture of channels.
         let bundles = recipe(kind).bundles;
         let (banks_an_octave, bundles) = if grid.channels() > 1 { (4 * bundles, 1) } else { (2, bundles) };
-        let count = (effort * f64::from(banks_an_octave) * octaves.clamp(FEWEST_OCTAVES, MOST_OCTAVES)).ceil() as usize;
+        let count = effort * f64::from(banks_an_octave) * octaves.clamp(FEWEST_OCTAVES, MOST_OCTAVES);
+        // A whole number must not gain a bank by a rounding error.
+        let count = (count - 1e-9).ceil() as usize;
         let phase: f64 = rng.random();
         // The paces alternate, and the kinds take turns at which comes first.
         let paces = [Pace::Real, Pace::Stretched].into_iter().cycle().skip(turn);
@@ -188,13 +203,20 @@ fn pick(moments: &Moments<'_>, rng: &mut Rng) -> [f32; MOMENTS] {
 
 /// Each threshold is the neuron's response to a sampled window, so it lies at a uniformly drawn quantile.
 fn bundle(sample: &Moments<'_>, source: Weights, rng: &mut Rng) -> Bundle {
-    let mut bundle = Bundle::default();
+    let (mut bundle, mut spread) = (Bundle::default(), [[0.0; MOMENTS]; 4]);
     for pair in 0..BUNDLE {
-        let noise: [f32; MOMENTS] = std::array::from_fn(|_| normal(rng) as f32);
-        let window = pick(sample, rng);
         let weights = match source {
-            Weights::Drawn => noise,
-            Weights::Copied => std::array::from_fn(|at| window[at] + 0.01 * noise[at]),
+            Weights::Drawn => {
+                if pair % spread.len() == 0 {
+                    spread = at_right_angles(rng);
+                }
+                spread[pair % spread.len()]
+            }
+            Weights::Copied => {
+                let noise: [f32; MOMENTS] = std::array::from_fn(|_| normal(rng) as f32);
+                let window = pick(sample, rng);
+                std::array::from_fn(|at| window[at] + 0.01 * noise[at])
+            }
         };
         let length = weights.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
         bundle.weights.iter_mut().zip(weights).for_each(|(row, weight)| row[pair] = weight / length);
@@ -204,4 +226,31 @@ fn bundle(sample: &Moments<'_>, source: Weights, rng: &mut Rng) -> Bundle {
         }
     }
     bundle
+}
+
+/// The weights of four pairs whose eight neurons are at right angles, so that none repeats another. Their even entries
+/// are a random quaternion times 1, i, j and k, and so are their odd ones.
+fn at_right_angles(rng: &mut Rng) -> [[f32; MOMENTS]; 4] {
+    let halves = [(); 2].map(|()| {
+        let [a, b, c, d] = [(); 4].map(|()| normal(rng) as f32);
+        let length = (a * a + b * b + c * c + d * d).sqrt();
+        [[a, b, c, d], [-b, a, -d, c], [-c, d, a, -b], [-d, -c, b, a]].map(|half| half.map(|entry| entry / length))
+    });
+    std::array::from_fn(|pair| std::array::from_fn(|at| halves[at % 2][pair][at / 2]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_neurons_of_four_pairs_are_at_right_angles() {
+        let partner = |weights: [f32; MOMENTS]| std::array::from_fn(|at| weights[at] * [1.0, -1.0][at % 2]);
+        let neurons = at_right_angles(&mut Seed(0).rng()).map(|weights| [weights, partner(weights)]).concat();
+        for (first, a) in neurons.iter().enumerate() {
+            for (second, b) in neurons.iter().enumerate() {
+                assert!((pathlearn_runtime::dot(a, b) - 2.0 * f32::from(first == second)).abs() < 1e-5);
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use pathlearn_runtime::{FeatureKind, LayerFeature, NeuronKind, Pooling, Signal, 
 /// Where a neuron's weights come from.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Weights {
-    /// Normal draws.
+    /// Random directions.
     Drawn,
     /// The moments of a window of a training case.
     Copied,

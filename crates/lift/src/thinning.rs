@@ -1,8 +1,7 @@
 //! Dropping the banks that a readout has little use for, which saves much of the time of a prediction.
 //!
 //! A family's banks are draws from one distribution, so a few of them stand in for all with an error that grows with
-//! their gain. For a given time, that error is least if a bank's chance of staying follows its gain over the root of
-//! its cost. Most problems put their gain on a few families.
+//! their gain. So a bank's chance of staying follows its gain over its cost. Most problems put their gain on a few families.
 
 use fitting::Supervision;
 use fitting::ridge::{Pilot, Solution};
@@ -12,7 +11,7 @@ use crate::lift::{Lift, Parts};
 use crate::small::catalogue::Catalogue;
 
 /// A bank of average cost is sure to stay if it has this multiple of the average gain.
-const ENOUGH_GAIN: f64 = 0.6;
+const ENOUGH_GAIN: f64 = 0.8;
 /// So is one with this share of all gain. Where banks are few, no other could stand in for it.
 const ENOUGH_SHARE: f64 = 0.03;
 
@@ -32,7 +31,7 @@ fn worth_using(lift: &Lift, gains: &[f64]) -> Vec<bool> {
     let (mean_cost, mut is_used) = (costs.iter().sum::<f64>() / count, vec![true; gains.len()]);
     for (index, (columns, cost)) in Catalogue::of(lift).columns_of_banks().zip(costs).enumerate() {
         let share = columns.iter().map(|&column| gains[column]).sum::<f64>() / all_gain;
-        let chance = share * count / ENOUGH_GAIN / (cost / mean_cost).sqrt();
+        let chance = share * count / ENOUGH_GAIN / (cost / mean_cost);
         // Multiples of the golden ratio serve as draws that are evenly spread over any run of banks.
         let draw = (0.5 + index as f64 * std::f64::consts::GOLDEN_RATIO).fract();
         if chance < draw && share < ENOUGH_SHARE {
