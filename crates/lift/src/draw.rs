@@ -1,6 +1,6 @@
 //! Drawing the banks: their windows, channels, whitening, weights and thresholds. No label is used.
 
-use fitting::{Rng, Seed, normal};
+use fitting::{Goal, Rng, Seed, normal};
 use pathlearn_runtime::{
     BUNDLE, Bank, Bundle, Family, Grid, MAX_TAPS, MOMENTS, Moments, NeuronKind, Pace, Signal, Signals, Span,
     THRESHOLDS, Term, instructions,
@@ -70,12 +70,17 @@ pub(crate) fn banks(
     banks.into_iter().collect()
 }
 
-/// The share of the banks that serves a classifier of few cases as well as all: its labels limit it, not its neurons.
-pub(crate) fn share_for_few_labels(grid: &Grid<'_>) -> f64 {
+/// The factor on the number of banks for a `goal` with few cases. A classifier is then limited by its labels, not by its
+/// neurons. A value can be predicted so closely that each bank lowers its error.
+pub(crate) fn factor_for_few_cases(goal: &Goal, grid: &Grid<'_>) -> f64 {
     const ENOUGH_OCTAVES: f64 = 5.0;
-    const OF_SEVERAL_CHANNELS: f64 = 0.75;
     let for_length = (ENOUGH_OCTAVES / octaves(grid).min(MOST_OCTAVES)).min(1.0);
-    if grid.channels() > 1 { OF_SEVERAL_CHANNELS * for_length } else { for_length }
+    match (goal.classifies(), grid.channels()) {
+        (true, 1) => for_length,
+        (true, _) => 0.75 * for_length,
+        (false, 1) => 1.5,
+        (false, _) => 1.0,
+    }
 }
 
 /// Those from the shortest window to the whole case.

@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use crate::Error;
 use crate::case::{blank_rows, grown, write_rows};
 use crate::covariates::{self, check_count, fit_covariates};
-use crate::draw::share_for_few_labels;
+use crate::draw::factor_for_few_cases;
 use crate::layer::Layer;
 use crate::listen::listen;
 use crate::recipe::{Character, prior_weights};
@@ -21,8 +21,8 @@ use crate::telling::telling_channels;
 /// The efforts that a lift can be drawn with.
 pub const EFFORTS: RangeInclusive<f64> = 0.1..=16.0;
 
-/// A classifier of up to so many cases gets fewer neurons.
-const FEW_LABELS: usize = 3072;
+/// With up to so many cases, the number of neurons depends on the kind of goal.
+const FEW_CASES: usize = 3072;
 
 /// Everything that defines a [`Lift`].
 #[derive(Clone, Debug, PartialEq)]
@@ -75,8 +75,8 @@ impl Lift {
             Some(goal) => telling_channels(bare.view(), &paths, &goal.select(&order[..paths.len()]), seed.child(4))?,
             None => (0..paths.channel_count() as u32).collect(),
         };
-        let has_few_labels = goal.is_some_and(Goal::classifies) && store.cases() <= FEW_LABELS;
-        let share = if has_few_labels { share * share_for_few_labels(&bare.view().grid) } else { share };
+        let of_few_cases = goal.filter(|_| store.cases() <= FEW_CASES);
+        let share = share * of_few_cases.map_or(1.0, |goal| factor_for_few_cases(goal, &bare.view().grid));
         let first = bare.with_neurons(&paths, &telling, share * effort, seed.child(1))?;
         let sound = heard.map(|heard| Sound::fit(&paths, &first.view().grid, &heard, effort, seed.child(2)));
         Ok((Self::from_parts(Parts { sound: sound.transpose()?, first, covariates: Vec::new() })?, telling))
