@@ -111,9 +111,17 @@ impl Notation {
 pub(crate) fn leading_number(text: &[u8]) -> Option<(f64, usize)> {
     let [first, second] = [0, 1].map(|at| text.get(at).copied().unwrap_or(0));
     let minus = usize::from((first == b'-') & second.is_ascii_digit());
-    let any_number = |text| fast_float2::parse_partial::<f64, _>(text).ok().filter(|(size, _)| !size.is_infinite());
-    let (size, end) = short_decimal(&text[minus..]).or_else(|| any_number(&text[minus..]))?;
+    // With `or_else`, the compiler may leave the usual case behind a call too, which halves the speed of reading.
+    let (size, end) = match short_decimal(&text[minus..]) {
+        Some(found) => found,
+        None => any_number(&text[minus..])?,
+    };
     Some((f64::from_bits(size.to_bits() | (minus as u64) << 63), minus + end))
+}
+
+#[inline(never)]
+fn any_number(text: &[u8]) -> Option<(f64, usize)> {
+    fast_float2::parse_partial::<f64, _>(text).ok().filter(|(size, _)| !size.is_infinite())
 }
 
 /// Whether the text stands for a missing value.
