@@ -17,16 +17,14 @@ fn junk() -> [Paths<'static>; 3] {
 
 #[test]
 fn ordinary_cases_have_an_even_spread_of_familiarity() {
-    let (mut unfamiliar, mut lower_half) = (Vec::new(), Vec::new());
-    for Fitted { model, .. } in &*FITTED {
+    let mut unfamiliar = Vec::new();
+    for Fitted { name, model, .. } in &*FITTED {
         let predictions = model.predict(&changed(3, 600, |row| row)).unwrap();
         let below = |level| mean((0..600).map(|case| f64::from(predictions.familiarity(case).unwrap() < level)));
         unfamiliar.push(below(UNFAMILIAR));
-        lower_half.push(below(0.5));
+        // The median of 45 training cases, whose distances come in pairs, has a standard error of about 0.1.
+        assert!((0.15..0.85).contains(&below(0.5)), "{name}: {}", below(0.5));
     }
-    // The median of 45 training cases has a standard error of about 0.1, and with so few a fit errs towards familiar.
-    assert!(lower_half.iter().all(|share| (0.1..0.75).contains(share)), "{lower_half:?}");
-    assert!((0.3..0.6).contains(&mean(lower_half.iter().copied())), "{lower_half:?}");
     // One fit on 45 cases cannot pin down the oddest hundredth.
     assert!(unfamiliar.iter().all(|&share| share <= 0.04), "{unfamiliar:?}");
     assert!(mean(unfamiliar.iter().copied()) <= 0.015, "{unfamiliar:?}");

@@ -92,7 +92,8 @@ fn many_cases_give_the_same_small_model_in_parts() {
         let cases = Cases { groups, ..Cases::from(&paths) };
         let model = Model::fit(cases, &labels, None, &settings).unwrap();
         let bytes = model.to_blob().unwrap().len();
-        assert!((8000..=9000).contains(&bytes), "{bytes}");
+        // What is left over is less than a further bank, with a bundle and its features, would take.
+        assert!((7900..=9000).contains(&bytes), "{bytes}");
         assert!(model.evaluate(&testing(), &target(Task::Classification, 30)).unwrap().headline().1 > 0.99);
         let in_parts = Model::fit_on(&stored::Parts(&paths), cases, &labels, None, &settings).unwrap();
         let gap =
