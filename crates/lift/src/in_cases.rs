@@ -12,6 +12,9 @@ use crate::fit::Fit;
 use crate::small::catalogue::Catalogue;
 use crate::{Error, thinning};
 
+/// That of each team.
+type Solutions = Vec<(Team, Solution)>;
+
 impl Fit<'_> {
     pub(crate) fn solve_in_cases(&mut self) -> Result<Solved, Error> {
         let (order, piloted) = self.pilot_first();
@@ -46,11 +49,11 @@ impl Fit<'_> {
     /// Returns the standardised rows of all, as `pilot_rows` has them of the first.
     fn solve_after(
         &mut self,
-        pilots: Vec<(Team, Solution)>,
+        pilots: Solutions,
         pilot_rows: Vec<f32>,
         others: &[usize],
         supervision: &Supervision,
-    ) -> Result<(Vec<(Team, Solution)>, Vec<f32>), Error> {
+    ) -> Result<(Solutions, Vec<f32>), Error> {
         let (catalogue, full_width) = (Catalogue::of(&self.lift), self.lift.width());
         let is_used = |column: usize| pilots.iter().any(|(_, pilot)| pilot.gains[column] > 0.0);
         let staying = catalogue.in_use(&Vec::from_iter((0..full_width).map(is_used)));

@@ -104,10 +104,9 @@ impl Indexed {
         for number in std::mem::take(&mut self.groups[group]) {
             let Entry { cases, start, each } = &journal.entries[number as usize];
             let (first, each) = (cases.start as usize, *each as usize);
-            for case in first.max(own.start)..own.end.min(cases.end as usize) {
-                lists[case]
-                    .as_mut()
-                    .extend_from_slice(&journal.floats[*start as usize + (case - first) * each..][..each]);
+            let shared = first.max(own.start)..own.end.min(cases.end as usize);
+            for (case, list) in shared.clone().zip(&mut lists[shared]) {
+                list.as_mut().extend_from_slice(&journal.floats[*start as usize + (case - first) * each..][..each]);
             }
         }
     }
